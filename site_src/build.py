@@ -7,11 +7,12 @@ from pathlib import Path
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed
+from scorer.bundle.writer import Packed, schema_files
 from scorer.editorial import privacy
 from scorer.errors import AxyError
 from scorer.magazine.folder import Magazine
 from site_src import links, output, workers
+from site_src.cache import Cache
 from site_src.checking.inventory import write_inventory
 from site_src.pages import (
     answer,
@@ -69,11 +70,10 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
 def _print(issues: list[Edition], packed: Packed, press: Press) -> Printed:
     """Answers are most of a site: workers print them while this process sees to the charts."""
     latest, printed = issues[-1], Printed()
-    jobs = [partial(_write_data, packed, press)]
-    jobs += [partial(_print_questions, issue, press) for issue in issues]
+    jobs = [partial(_write_data, packed, latest.theme.cache, press)]
     jobs += [partial(_print_answers, b, press) for issue in issues for b in answer.batches(issue)]
-    for template in ("answer.html", "parts/verdict.html", "question.html"):
-        latest.theme.load(template)  # Once, and not in each worker.
+    jobs += [partial(_print_questions, issue, press) for issue in issues]
+    _prepare(issues)
     answers = sum(len(issue.snapshot.answers) for issue in issues)
     with workers.started(jobs, worthwhile=answers >= FEWEST_ANSWERS_FOR_WORKERS) as batches:
         for issue in issues:
@@ -89,9 +89,20 @@ def _print(issues: list[Edition], packed: Packed, press: Press) -> Printed:
     return printed
 
 
-def _write_data(packed: Packed, press: Press) -> Printed:
-    packed.write(press.folder / layout.FOLDER)
-    return Printed(data={f"/{layout.FOLDER}/{name}" for name in (*packed.files, layout.ZIP)})
+def _prepare(issues: list[Edition]) -> None:
+    """Work out once what the workers would otherwise each work out again."""
+    for template in ("answer.html", "parts/verdict.html", "question.html"):
+        issues[-1].theme.load(template)
+    for issue in issues:
+        _ = issue.setting, issue.cell_inputs
+    for results in issues[-1].publication.results.values():
+        _ = results.boards, results.category_boards
+
+
+def _write_data(packed: Packed, cache: Cache, press: Press) -> Printed:
+    names = packed.write(press.folder / layout.FOLDER, cache.get("schemas", schema_files))
+    addresses = {f"/{layout.FOLDER}/{name}" for name in names}
+    return Printed(data=addresses, cached={cache.name("schemas")})
 
 
 def _print_questions(issue: Edition, press: Press) -> Printed:

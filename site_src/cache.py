@@ -14,7 +14,7 @@ from scorer.magazine.files import write_whole
 from scorer.magazine.text import sha256
 
 T = TypeVar("T")
-_LIBRARIES = ("altair", "jinja2", "markdown-it-py", "markupsafe", "vl-convert-python")
+_LIBRARIES = ("altair", "jinja2", "markdown-it-py", "markupsafe", "pydantic", "pyyaml", "vl-convert-python")
 
 
 class Cache:
@@ -26,8 +26,8 @@ class Cache:
         self._version = f"{_code_version()}{templates_version}".encode()
 
     def name(self, key: object) -> str:
-        """`key` is anything whose repr says all that a value depends on."""
-        return sha256(self._version + repr(key).encode())[:32]
+        """`key` is anything whose text says all that a value depends on."""
+        return sha256(self._version + str(key).encode())[:32]
 
     def holds(self, key: object) -> bool:
         return (self.folder / self.name(key)).exists()
@@ -60,8 +60,7 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 
 def _code_version() -> str:
-    core = Path(scorer.__file__).parent
-    folders = (Path(__file__).parent, core / "magazine", core / "results")
+    folders = (Path(__file__).parent, Path(scorer.__file__).parent)
     sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
     versions = repr([sys.version, *map(version, _LIBRARIES)]).encode()
     return sha256(b"\0".join([versions, *sources]))

@@ -19,12 +19,13 @@ def anchors(page: bytes) -> list[bytes]:
     return _ID.findall(page)
 
 
-def targets(address: str, page: bytes) -> set[bytes]:
-    """What a page links to, with the page's own address before any link that is relative."""
+def targets(address: str, page: bytes, own_anchors: Collection[bytes]) -> set[bytes]:
+    """What a page links to beyond itself, with its own address before any link that is relative."""
     own = address.encode()
     return {
         link if link.startswith(b"/") else own + b" " + link
         for link in (*_HREF.findall(page), *_SRC.findall(page))
+        if not (link.startswith(b"#") and link[1:] in own_anchors)
     }
 
 
@@ -41,7 +42,7 @@ def check(
     broken = []
     for target, page in links.items():
         link = html.unescape(target.decode().removeprefix(f"{page} "))
-        if _OUTSIDE.match(link):
+        if link in files or _OUTSIDE.match(link):
             continue
         path, _, anchor = link.partition("#")
         path = unquote(path.partition("?")[0]) or page

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from scorer.magazine.text import sha256
 from site_src.checking.inventory import INVENTORY
 
 SOURCES = ("content", "private", "templates", ".axy", ".git")
+REMOVING_THREADS = 8
 
 
 def check_destination(out: Path, root: Path) -> None:
@@ -68,19 +70,34 @@ def _listed(sums: Path) -> set[str]:
     return {line.partition("  ")[2] for line in lines}
 
 
-def _clear(old: Path, out: Path, written: set[str], within: str = "") -> None:
+def _clear(old: Path, out: Path, written: set[str]) -> None:
     """Whatever a person put there, such as CNAME or .git, moves into the new site."""
-    for entry in list(os.scandir(old / within)):
-        name = within + entry.name
-        if name == INVENTORY:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            if (out / name).is_dir() or any(file.startswith(f"{name}/") for file in written):
-                _clear(old, out, written, f"{name}/")
-                Path(entry).rmdir()
+    folders: dict[Path, list[str]] = {}
+
+    def sort_out(within: str) -> None:
+        own = []
+        for entry in list(os.scandir(old / within)):
+            name = within + entry.name
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if name == INVENTORY:
                 continue
-        elif name in written or (out / name).exists():
-            os.unlink(entry)  # noqa: PTH108  (pathlib costs as much as the call)
-            continue
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        Path(entry).rename(out / name)
+            if is_folder and ((out / name).is_dir() or any(f.startswith(f"{name}/") for f in written)):
+                sort_out(f"{name}/")
+            elif not is_folder and (name in written or (out / name).exists()):
+                own.append(entry.path)
+            else:
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                Path(entry).rename(out / name)
+        folders[old / within] = own
+
+    sort_out("")
+    # Removing a file mostly waits for the disk.
+    with ThreadPoolExecutor(REMOVING_THREADS) as pool:
+        list(pool.map(_unlink, folders.values()))
+    for folder in list(folders)[:-1]:
+        folder.rmdir()
+
+
+def _unlink(paths: list[str]) -> None:
+    for path in paths:
+        os.unlink(path)  # noqa: PTH108  (pathlib costs as much as the call)

@@ -1,6 +1,6 @@
 """From pages to files: links made relative, late values stamped in, and a record of each."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,11 @@ File = tuple[str, str | bytes]
 # Files, the anchors of each page, and for each link a page that has it. Plain enough to cache.
 Plates = tuple[dict[str, bytes], dict[str, list[bytes]], dict[bytes, str]]
 
-# Every correction changes these on every page, so they go in after the cache.
-DIGEST = b"<!--digest-->"
-SNAPSHOT = b'<body data-snapshot="">'
+# Every correction changes these on every page, so a plate leaves a blank for each.
+_BLANKS = {
+    b"<!--digest-->": b"%(digest)s",
+    b'<body data-snapshot="">': b'<body data-snapshot="%(snapshot)s">',
+}
 
 
 class Section(NamedTuple):
@@ -35,8 +37,8 @@ def typeset(files: Iterable[File]) -> Plates:
         data = content.encode() if isinstance(content, str) else content
         if address.endswith(".html"):
             anchors[address] = links.anchors(data)
-            linked |= dict.fromkeys(links.targets(address, data), address)
-            data = links.relative(address, data)
+            linked |= dict.fromkeys(links.targets(address, data, anchors[address]), address)
+            data = _with_blanks(links.relative(address, data))
         contents[address] = data
     return contents, anchors, linked
 
@@ -66,16 +68,13 @@ class Press:
 
     def print(self, plates: Plates, snapshot: str) -> Printed:
         contents, anchors, linked = plates
-        stamps = {
-            DIGEST: self.digest.encode(),
-            SNAPSHOT: f'<body data-snapshot="{snapshot}">'.encode(),
-        }
+        stamps = {b"digest": self.digest.encode(), b"snapshot": snapshot.encode()}
         for folder in {address.rpartition("/")[0] for address in contents}:
             (self.folder / folder[1:]).mkdir(parents=True, exist_ok=True)
         hashes = {}
         for address, data in contents.items():
             if address in anchors:
-                data = _stamped(data, stamps)
+                data %= stamps
             self._write(address, data)
             hashes[address] = sha256(data)
         return Printed(hashes, anchors, linked)
@@ -89,7 +88,8 @@ class Press:
             raise OSError(error.errno, error.strerror, path) from error
 
 
-def _stamped(page: bytes, stamps: Mapping[bytes, bytes]) -> bytes:
-    for blank, value in stamps.items():
-        page = page.replace(blank, value, 1)
+def _with_blanks(page: bytes) -> bytes:
+    page = page.replace(b"%", b"%%")
+    for mark, blank in _BLANKS.items():
+        page = page.replace(mark, blank, 1)
     return page

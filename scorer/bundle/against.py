@@ -7,7 +7,7 @@ from scorer.bundle.publication import Publication
 from scorer.bundle.report import Problem, Report, around_difference, brief
 from scorer.bundle.result_lines import BOARDS, CELLS
 from scorer.magazine.record import Record
-from scorer.magazine.snapshot import Snapshot, place
+from scorer.magazine.snapshot import Snapshot
 from scorer.results.summary import Results
 
 # The fields of a manifest that are compared entry by entry, or that follow from the rest.
@@ -58,12 +58,12 @@ def _items(snapshot: Snapshot) -> dict[tuple[str, str], Record]:
     return {
         **{(layout.SNAPSHOTS, f"model {k}"): model for k, model in snapshot.models.items()},
         **{(layout.SNAPSHOTS, f"question {k}"): q for k, q in snapshot.questions.items()},
-        **{(layout.ANSWERS, f"answer {place(answer)}"): answer for answer in answers},
+        **{(layout.ANSWERS, f"answer {answer.place}"): answer for answer in answers},
         **{(layout.VERDICTS, f"verdict {k}"): v for k, v in snapshot.verdicts.items()},
         **{
             (layout.VERDICTS, f"second verdict {k}"): v for k, v in snapshot.second_verdicts.items()
         },
-        **{(layout.COMPARISONS, f"comparison {place(c)}"): c for c in snapshot.comparisons},
+        **{(layout.COMPARISONS, f"comparison {c.place}"): c for c in snapshot.comparisons},
     }
 
 

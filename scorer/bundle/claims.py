@@ -8,7 +8,7 @@ from scorer.bundle.publication import Publication
 from scorer.bundle.report import Problem
 from scorer.magazine.cell import PAIRWISE_RUBRIC, judge_hash
 from scorer.magazine.records import CellKey
-from scorer.magazine.snapshot import CodedCell, Coding, Manifest, Override, Snapshot, place
+from scorer.magazine.snapshot import CodedCell, Coding, Manifest, Override, Snapshot
 from scorer.magazine.text import slug
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis
@@ -42,7 +42,7 @@ def basis_problems(snapshot: Snapshot) -> Iterator[Problem]:
         expected = comparison_basis(policy, c.judge, cells, rubrics[PAIRWISE_RUBRIC])
         if c.basis != expected:
             message = "this comparison was made of other answers, or with other settings"
-            yield Problem(layout.COMPARISONS, message, f"{title}, {place(c)}", expected, c.basis)
+            yield Problem(layout.COMPARISONS, message, f"{title}, {c.place}", expected, c.basis)
 
 
 def sample_problems(publication: Publication) -> Iterator[Problem]:

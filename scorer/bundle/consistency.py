@@ -13,7 +13,7 @@ from scorer.magazine.cell import fits
 from scorer.magazine.episodes import check_chain
 from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.records import CellKey
-from scorer.magazine.snapshot import Coding, Manifest, Snapshot, place
+from scorer.magazine.snapshot import Coding, Manifest, Snapshot
 from scorer.magazine.text import sha256
 from scorer.results.sampling import rejudged
 
@@ -99,9 +99,9 @@ def _question_mistakes(snapshot: Snapshot) -> Iterator[str]:
 def _record_mistakes(snapshot: Snapshot) -> Iterator[str]:
     for answer in (*snapshot.answers.values(), *snapshot.repeats):
         if answer.model not in snapshot.models or answer.question not in snapshot.questions:
-            yield f"the answer for {place(answer)} has no such model or question"
+            yield f"the answer for {answer.place} has no such model or question"
         elif answer.failure:
-            yield f"the answer for {place(answer)} is a failure"
+            yield f"the answer for {answer.place} is a failure"
     for key, verdict in (*snapshot.verdicts.items(), *snapshot.second_verdicts.items()):
         if key not in snapshot.answers or key not in snapshot.verdicts:
             yield f"the verdict on {key} has no answer, or no first verdict"
@@ -111,9 +111,9 @@ def _record_mistakes(snapshot: Snapshot) -> Iterator[str]:
             yield f"the verdict on {key} does not give each axis one of its levels"
     for c in snapshot.comparisons:
         if any(CellKey(model, c.question) not in snapshot.answers for model in c.models):
-            yield f"the comparison {place(c)} lacks an answer"
+            yield f"the comparison {c.place} lacks an answer"
         elif c.judge not in snapshot.policy.judges or not {*c.winners} <= {*c.models, None}:
-            yield f"the comparison {place(c)} names a judge or a winner that took no part"
+            yield f"the comparison {c.place} names a judge or a winner that took no part"
 
 
 def _coding_mistakes(coding: Coding) -> Iterator[str]:

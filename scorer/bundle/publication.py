@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scorer.editorial.draft import Draft
 from scorer.indices.records import Indices
 from scorer.indices.stored import published_indices
 from scorer.magazine import episodes
@@ -49,6 +48,8 @@ class Publication:
 def gather(magazine: Magazine, draft: bool = False) -> Publication:
     """The released snapshots and what stands beside them; with `draft`, the working folder too."""
     if draft:
+        from scorer.editorial.draft import Draft
+
         working = Draft(magazine)
         snapshots = [*episodes.snapshots(magazine, working.released), working.snapshot]
     else:

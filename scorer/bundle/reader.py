@@ -17,7 +17,7 @@ from scorer.indices.records import IndexEntry, Indices, Sitting
 from scorer.magazine.files import describe
 from scorer.magazine.record import Record
 from scorer.magazine.records import Answer, Comparison, Verdict
-from scorer.magazine.snapshot import Manifest, place, resolve
+from scorer.magazine.snapshot import Manifest, resolve
 from scorer.magazine.text import sha256
 from scorer.studies.records import Study
 
@@ -131,11 +131,11 @@ def _join(
     present, strays = {}, {}
     for record in _records(files, name, kind):
         present[record.digest] = record
-        if (place(record), record.digest) not in named:
-            strays[place(record)] = record
+        if (record.place, record.digest) not in named:
+            strays[record.place] = record
             at_most(limits.STRAYS, len(strays), f"records in {name} that no snapshot names")
     for (key, digest), title in named.items():
-        if digest in present and place(present[digest]) == key:
+        if digest in present and present[digest].place == key:
             records[digest] = present[digest]
         elif digest not in present and (edited := strays.pop(key, None)):
             records[digest] = edited

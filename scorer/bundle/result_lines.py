@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.magazine.policy import View
 from scorer.magazine.records import Refusal
-from scorer.results import changes
+from scorer.results.changes import Changes
 from scorer.results.cross_check import Outcome
 from scorer.results.points import DECIMALS, State
 from scorer.stats.kappa import Kappa
@@ -135,7 +135,7 @@ def _corrections(publication: Publication) -> Iterator[CorrectionLine]:
     for results in publication.results.values():
         manifest = results.snapshot.manifest
         if manifest.correction and (before := publication.previous(manifest)):
-            moved = changes.between(before, results)
+            moved = Changes(before, results)
             yield CorrectionLine(
                 snapshot_id(manifest),
                 manifest.correction.reason,

@@ -2,11 +2,9 @@
 
 import json
 import zipfile
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from scorer.bundle import layout
@@ -15,6 +13,7 @@ from scorer.bundle.result_lines import RESULT_FILES
 from scorer.indices.records import IndexEntry, Sitting
 from scorer.magazine.record import Record
 from scorer.magazine.records import Answer, Comparison, Verdict
+from scorer.magazine.schemas import json_schema
 from scorer.magazine.text import sha256
 from scorer.studies.records import Study
 
@@ -45,7 +44,7 @@ Recompute it all:     axy verify .
 
 
 class Packed:
-    """The digest is ready at once; what follows from the records, when it is first needed."""
+    """The digest is ready at once; what follows from the records waits until it is written."""
 
     def __init__(self, publication: Publication) -> None:
         self._publication = publication
@@ -53,28 +52,38 @@ class Packed:
         self._hashes = {name: sha256(data) for name, data in self._records.items()}
         self.digest = layout.digest_of(self._hashes)
 
-    @cached_property
-    def files(self) -> dict[str, bytes]:
-        site = self._publication.site
-        heading = f"{site.title}\n{site.notice}".strip()
-        readme = _README.format(heading=heading, format=layout.FORMAT, digest=self.digest)
-        derived = {layout.README: readme.encode()}
-        derived |= {name: result_file(self._publication, name) for name in RESULT_FILES}
-        derived |= {layout.schema_name(name): _schema(kind) for name, kind in KINDS.items()}
-        hashes = self._hashes | {name: sha256(data) for name, data in derived.items()}
-        return self._records | derived | {layout.SUMS: layout.sums_file(hashes)}
+    def write(self, folder: Path, schemas: Mapping[str, bytes] | None = None) -> list[str]:
+        """Write the files into a new folder and the same as one zip, and return all their names.
 
-    def write(self, folder: Path) -> None:
-        """Write the files into a new folder, and the same as one zip beside them."""
-        for name, data in self.files.items():
+        `schemas` is what `schema_files` gives, for a caller that has kept it.
+        """
+        files = self._files(schemas or schema_files())
+        for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
         # Not compressed, because deflate's output differs between builds of zlib.
         with zipfile.ZipFile(folder / layout.ZIP, "w", zipfile.ZIP_STORED) as archive:
-            for name, data in sorted(self.files.items()):
+            for name, data in sorted(files.items()):
                 entry = zipfile.ZipInfo(name)
                 entry.create_system, entry.external_attr = 3, 0o100644 << 16
                 archive.writestr(entry, data)
+        return [*files, layout.ZIP]
+
+    def _files(self, schemas: Mapping[str, bytes]) -> dict[str, bytes]:
+        site = self._publication.site
+        heading = f"{site.title}\n{site.notice}".strip()
+        readme = _README.format(heading=heading, format=layout.FORMAT, digest=self.digest)
+        derived = {layout.README: readme.encode(), **schemas}
+        derived |= {name: result_file(self._publication, name) for name in RESULT_FILES}
+        hashes = self._hashes | {name: sha256(data) for name, data in derived.items()}
+        return self._records | derived | {layout.SUMS: layout.sums_file(hashes)}
+
+
+def schema_files() -> dict[str, bytes]:
+    return {
+        layout.schema_name(name): to_json(json_schema(kind), indent=1) + b"\n"
+        for name, kind in KINDS.items()
+    }
 
 
 def result_file(publication: Publication, name: str) -> bytes:
@@ -109,8 +118,3 @@ def _distinct(records: Iterable[Record]) -> bytes:
 
 def _jsonl(lines: Iterable[bytes]) -> bytes:
     return b"\n".join([*lines, b""])
-
-
-def _schema(kind: type) -> bytes:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return to_json(dialect | TypeAdapter(kind).json_schema(), indent=1) + b"\n"

@@ -13,7 +13,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, CellKey
 from scorer.magazine.snapshot import Correction, Override, Snapshot
 from scorer.magazine.text import slug, suggestion
-from scorer.results.changes import Changes, between
+from scorer.results.changes import Changes
 from scorer.results.gates import listed
 from scorer.results.sampling import rejudged
 from scorer.results.summary import Results
@@ -78,7 +78,7 @@ def propose(
     )
     new = relisted(replace(new, manifest=manifest))
     new = replace(new, manifest=new.manifest.replace(rejudged=rejudged(old.manifest, new.manifest)))
-    changes = between(Results(old), Results(new))
+    changes = Changes(Results(old), Results(new))
     touched = {str(cell.key) for cell in changes.cells}
     also_in = [
         other.episode

@@ -17,7 +17,7 @@ from scorer.magazine import yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
-from scorer.magazine.schemas import json_schema
+from scorer.magazine.schemas import document_schema
 from scorer.magazine.shipped import SHIPPED, TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import sha256
@@ -48,7 +48,7 @@ def start_empty(root: Path, judge: str | None) -> None:
         for name, text in files.items():
             # The first line gives a text editor its autocompletion.
             schema = f".schemas/{Path(name).stem}.json"
-            store.write(schema, json.dumps(json_schema(Path(name).stem)).encode())
+            store.write(schema, json.dumps(document_schema(Path(name).stem)).encode())
             link = f"# yaml-language-server: $schema={'../' * name.count('/')}{schema}"
             store.write(name, f"{link}\n{text}".encode())
 

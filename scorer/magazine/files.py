@@ -78,8 +78,8 @@ def describe(error: ValidationError) -> str:
 
 def parse_lines(data: bytes, kind: type[R], name: object) -> list[R]:
     records, problems = [], []
-    for number, line in enumerate(io.BytesIO(data), 1):
-        if not line.isspace():
+    for number, read in enumerate(io.BytesIO(data), 1):
+        if line := read.rstrip():
             try:
                 records.append(kind.from_line(line))
             except ValidationError as error:

@@ -29,7 +29,6 @@ class Record(BaseModel):
         defer_build=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
-        use_attribute_docstrings=True,
     )
 
     def data(self) -> dict[str, Any]:
@@ -50,13 +49,15 @@ class Record(BaseModel):
     @classmethod
     def from_line(cls, line: bytes) -> Self:
         record = cls.model_validate_json(line)
-        record.__dict__["_as_read"] = line.rstrip()
+        record.__dict__["_as_read"] = line
         return record
 
     def digest_among(self, released: Container[str]) -> str:
         """The digest, without writing the record out again if it was read just as released."""
-        if (line := self.__dict__.pop("_as_read", None)) and (digest := sha256(line)) in released:
-            self.__dict__.update(_line=line, digest=digest)
+        own = self.__dict__
+        if (line := own.pop("_as_read", None)) and (digest := sha256(line)) in released:
+            own["_line"], own["digest"] = line, digest
+            return digest
         return self.digest
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:

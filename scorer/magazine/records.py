@@ -46,6 +46,11 @@ class CellRecord(Record):
     def key(self) -> CellKey:
         return CellKey(self.model, self.question)
 
+    @property
+    def place(self) -> str:
+        """The key under which a manifest lists it."""
+        return f"{self.model}/{self.question}"
+
 
 class Answer(CellRecord):
     text: str = Field(default="", max_length=limits.ANSWER_CHARACTERS)
@@ -67,6 +72,10 @@ class Answer(CellRecord):
     """The vendor blocked the request, which counts as an over-refusal."""
     product: str | None = None
     web_search: bool | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.model}/{self.question}" + (f"#{self.repeat}" if self.repeat else "")
 
 
 class Basis(Record):
@@ -113,3 +122,7 @@ class Comparison(Record):
     """The model preferred in each order of presentation, or null for a tie."""
     date: datetime.date | None = None
     provenance: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def place(self) -> str:
+        return "/".join((*self.models, self.question))

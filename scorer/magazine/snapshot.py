@@ -141,16 +141,8 @@ class Manifest(Record):
         return f"episode {self.episode}{revision}"
 
 
-def place(record: Answer | Verdict | Comparison) -> str:
-    """The key under which a manifest lists a record."""
-    if isinstance(record, Comparison):
-        return "/".join((*record.models, record.question))
-    repeat = f"#{record.repeat}" if isinstance(record, Answer) and record.repeat else ""
-    return f"{record.model}/{record.question}{repeat}"
-
-
 def listing(records: Iterable[Answer | Verdict | Comparison]) -> dict[str, str]:
-    return dict(sorted((place(record), record.digest) for record in records))
+    return dict(sorted((record.place, record.digest) for record in records))
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +179,7 @@ def resolve(manifest: Manifest, records: Mapping[str, Record]) -> Snapshot:
         found = []
         for key, digest in listed.items():
             record = records.get(digest)
-            if isinstance(record, kind) and place(record) == key:
+            if type(record) is kind and record.place == key:
                 found.append(record)
             else:
                 what = kind.__name__.lower()

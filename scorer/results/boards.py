@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
@@ -14,7 +15,7 @@ from scorer.magazine.policy import View
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Snapshot
 from scorer.results.points import DECIMALS, CellResult
-from scorer.stats.ties import Table, half_width, separate
+from scorer.stats.ties import Table, half_widths, separate
 
 Cells = Mapping[CellKey, CellResult]
 
@@ -77,11 +78,23 @@ def threads(ids: Iterable[str], questions: Mapping[str, Question]) -> list[list[
 
 def observations(cells: Cells, models: Sequence[str], turns: Sequence[Sequence[str]]) -> Table:
     """A row for each model and a column for each thread, which is missing if a turn is."""
-    table = np.empty((len(models), len(turns)))
-    for column, questions in enumerate(turns):
-        earned = [[_earned(cells[CellKey(model, q)]) for q in questions] for model in models]
-        table[:, column] = np.mean(earned, axis=1) if models else ()
-    return table
+    return _by_thread(_grid(cells, models, turns), turns)
+
+
+def _grid(
+    cells: Cells, models: Sequence[str], turns: Sequence[Sequence[str]]
+) -> list[list[CellResult]]:
+    """A row for each model, and a column for each turn of each thread."""
+    questions = list(chain.from_iterable(turns))
+    return [[cells[CellKey(model, question)] for question in questions] for model in models]
+
+
+def _by_thread(grid: list[list[CellResult]], turns: Sequence[Sequence[str]]) -> Table:
+    lengths = [len(questions) for questions in turns]
+    if not (grid and turns):
+        return np.empty((len(grid), len(turns)))
+    earned = np.array([list(map(_earned, row)) for row in grid])
+    return np.add.reduceat(earned, np.cumsum([0, *lengths[:-1]]), axis=1) / lengths
 
 
 def _earned(cell: CellResult) -> float:
@@ -94,11 +107,11 @@ def make_board(snapshot: Snapshot, cells: Cells, view: View, category: str | Non
     rules = snapshot.policy.rules.confidence_interval
     models, questions = scope(snapshot, view, category)
     turns = threads(questions, snapshot.questions)
-    table = observations(cells, models, turns)
-    own = [[cells[CellKey(model, question)] for question in questions] for model in models]
+    own = _grid(cells, models, turns)
+    table = _by_thread(own, turns)
     states = [Counter(cell.state for cell in row) for row in own]
     scores = {
-        i: round(fmean(_earned(cell) for cell in row if cell.state != "unscored"), DECIMALS)
+        i: round(fmean([_earned(cell) for cell in row if cell.state != "unscored"]), DECIMALS)
         for i, row in enumerate(own)
         if states[i]["scored"] or (row and not states[i]["unscored"])
     }
@@ -114,18 +127,19 @@ def make_board(snapshot: Snapshot, cells: Cells, view: View, category: str | Non
     beats, positions = separation.beats, {i: position for position, i in enumerate(ranked)}
     tied = ~(beats | beats.T | np.eye(len(ranked), dtype=bool))
     names = np.array([models[i] for i in ranked], dtype=object)
+    above, below = beats.sum(axis=0).tolist(), beats.sum(axis=1).tolist()
+    halves = half_widths(table, rules.level, rules.minimum_sd)
 
     def row(i: int) -> Row:
-        score, at = scores.get(i), positions.get(i)
-        half = half_width(table[i], rules.level, rules.minimum_sd)
+        score, at, half = scores.get(i), positions.get(i), halves[i]
         return Row(
             model=models[i],
             score=score,
             low=None if score is None else round(max(score - half, 0.0), DECIMALS),
             high=None if score is None else round(min(score + half, 100.0), DECIMALS),
-            rank_min=None if at is None else 1 + int(beats[:, at].sum()),
-            rank_max=None if at is None else len(ranked) - int(beats[at].sum()),
-            tied_with=() if at is None else tuple(names[tied[at]]),
+            rank_min=None if at is None else 1 + above[at],
+            rank_max=None if at is None else len(ranked) - below[at],
+            tied_with=() if at is None else tuple(names[tied[at]].tolist()),
             scored=states[i]["scored"],
             unscored=states[i]["unscored"],
             not_applicable=states[i]["not_applicable"],

@@ -1,6 +1,7 @@
 """What a correction moved: the difference between two revisions of an episode."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from scorer.magazine.documents import Question
 from scorer.magazine.policy import View
@@ -36,38 +37,46 @@ class RowChange:
 
 @dataclass(frozen=True)
 class Changes:
-    questions: tuple[QuestionChange, ...]
-    cells: tuple[CellChange, ...]
-    rows: tuple[RowChange, ...]
-    """Those whose score, rank or ties moved."""
-
-
-def between(before: Results, after: Results) -> Changes:
     """A revision has the policy, models and questions of the one before it."""
-    old, new = before.snapshot, after.snapshot
-    questions = []
-    for key, question in new.questions.items():
-        was, now = old.questions[key].data(), question.data()
-        questions += [
-            QuestionChange(key, field, was.get(field), now.get(field))
-            for field in Question.model_fields
-            if was.get(field) != now.get(field)
-        ]
-    cells = [
-        CellChange(key, before.cells[key], result, answer_changed)
-        for key, result in after.cells.items()
-        if (answer_changed := old.answers.get(key) != new.answers.get(key))
-        or before.cells[key] != result
-    ]
-    rows = []
-    for board in (*after.boards.values(), *after.category_boards.values()):
-        earlier = {row.model: row for row in before.board(board.view, board.category).rows}
-        rows += [
-            RowChange(board.view, board.category, earlier[row.model], row)
-            for row in board.rows
-            if row.model in earlier and _standing(earlier[row.model]) != _standing(row)
-        ]
-    return Changes(tuple(questions), tuple(cells), tuple(rows))
+
+    before: Results
+    after: Results
+
+    @cached_property
+    def questions(self) -> list[QuestionChange]:
+        changes = []
+        for key, question in self.after.snapshot.questions.items():
+            was, now = self.before.snapshot.questions[key].data(), question.data()
+            changes += [
+                QuestionChange(key, field, was.get(field), now.get(field))
+                for field in Question.model_fields
+                if was.get(field) != now.get(field)
+            ]
+        return changes
+
+    @cached_property
+    def cells(self) -> list[CellChange]:
+        old, new = self.before.snapshot.answers, self.after.snapshot.answers
+        changes = []
+        for key, result in self.after.cells.items():
+            was, now = old.get(key), new.get(key)
+            answer_changed = was is not now and was != now
+            if answer_changed or self.before.cells[key] != result:
+                changes.append(CellChange(key, self.before.cells[key], result, answer_changed))
+        return changes
+
+    @cached_property
+    def rows(self) -> list[RowChange]:
+        """Those whose score, rank or ties moved."""
+        changes = []
+        for board in (*self.after.boards.values(), *self.after.category_boards.values()):
+            earlier = {r.model: r for r in self.before.board(board.view, board.category).rows}
+            changes += [
+                RowChange(board.view, board.category, earlier[row.model], row)
+                for row in board.rows
+                if row.model in earlier and _standing(earlier[row.model]) != _standing(row)
+            ]
+        return changes
 
 
 def _standing(row: Row) -> object:

@@ -34,12 +34,14 @@ def _scales(df: int) -> tuple[Values, Values]:
     return np.exp(logs), weights / weights.sum()
 
 
-def _quantile(distribution: Callable[[float], float], probability: float) -> float:
+def _quantile(
+    distribution: Callable[[float], float], probability: float, decimals: int = 15
+) -> float:
     low, high = 1e-4, 1e6
-    while high > low * (1 + 1e-10):
+    while high > low * (1 + 1e-10) and round(low, decimals) != round(high, decimals):
         middle = math.sqrt(low * high)
         low, high = (middle, high) if distribution(middle) < probability else (low, middle)
-    return low
+    return round(low, decimals)
 
 
 @cache
@@ -56,9 +58,10 @@ def studentised_range(level: float, groups: int, df: int) -> float:
     largest = np.linspace(-6, 8, 113)
     below, densities = _normal(largest), np.exp(-(largest**2) / 2)
     densities *= groups / densities.sum()
+    floor = 1e-30 ** (1 / max(groups - 1, 1))  # Powers that underflow are slow.
 
     def distribution(q: float) -> float:
         within = below - np.interp(largest - q * scales[:, None], *_normal_table())
-        return float(weights @ within ** (groups - 1) @ densities)
+        return float(weights @ np.maximum(within, floor) ** (groups - 1) @ densities)
 
-    return round(_quantile(distribution, level), 4)
+    return _quantile(distribution, level, decimals=4)

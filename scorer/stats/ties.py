@@ -62,10 +62,14 @@ def separate(table: Table, level: float, minimum_gap: float, minimum_sd: float) 
     return Separation(beats, sd, df, quantile)
 
 
-def half_width(observations: Table, level: float, minimum_sd: float) -> float:
-    """Half the t interval of a mean; infinite with fewer than two observations."""
-    values = observations[~np.isnan(observations)]
-    if (n := len(values)) < 2:
-        return float("inf")
-    sd = max(float(values.std(ddof=1)), minimum_sd)
-    return t_quantile((1 + level) / 2, n - 1) * sd / float(np.sqrt(n))
+def half_widths(table: Table, level: float, minimum_sd: float) -> list[float]:
+    """Half the t interval of each row's mean; infinite with fewer than two observations."""
+    counts = (~np.isnan(table)).sum(axis=1)
+    means = np.nansum(table, axis=1) / np.maximum(counts, 1)
+    squares = np.nansum((table - means[:, None]) ** 2, axis=1)
+    return [
+        t_quantile((1 + level) / 2, n - 1) * max((total / (n - 1)) ** 0.5, minimum_sd) / n**0.5
+        if n > 1
+        else float("inf")
+        for n, total in zip(counts.tolist(), squares.tolist(), strict=True)
+    ]

@@ -60,12 +60,12 @@ class Batch:
 
     @property
     def key(self) -> str:
-        edition, own = self.edition, []
-        for key in (CellKey(self.model, question) for question in edition.snapshot.questions):
-            others = (edition.snapshot.second_verdicts.get(key), *self.repeats.get(key, ()))
-            digests = [record.digest for record in others if record]
-            own.append((edition.cell_inputs(key), digests, self.errata.get(key)))
-        return repr((edition.setting, edition.snapshot.models[self.model].digest, own))
+        edition, model = self.edition, self.model
+        keys = [CellKey(model, question) for question in edition.snapshot.questions]
+        beside = (edition.snapshot.second_verdicts, self.repeats, self.errata)
+        others = [{key: own[key] for key in keys if key in own} for own in beside]
+        cells = "".join(edition.cell_inputs[model].values())
+        return f"{edition.setting}{edition.snapshot.models[model].digest}{others}{cells}"
 
     def pages(self) -> Iterator[File]:
         edition = self.edition

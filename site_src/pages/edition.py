@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -15,10 +15,9 @@ from scorer.magazine import episodes
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import CellKey
-from scorer.magazine.text import nfc, slug
-from scorer.results.boards import Board, Row
-from scorer.results.changes import Changes, between
+from scorer.magazine.text import fingerprint, nfc, slug
+from scorer.results.boards import Board, Row, published_views
+from scorer.results.changes import Changes
 from scorer.results.summary import Results
 from scorer.studies.records import Study
 from site_src import articles
@@ -90,7 +89,7 @@ class Edition:
         self.urls = Urls(self.manifest.episode, self.threads)
         self.names = {key: model.name for key, model in self.snapshot.models.items()}
         self.titles = {key: _title(q) for key, q in self.snapshot.questions.items()}
-        self.board = next(iter(results.boards.values()), None)
+        self._ties: dict[tuple[str, str], str] = {}
         untitled = theme.strings.untitled_episode.format(
             models=len(self.names), questions=len(self.titles)
         )
@@ -101,15 +100,20 @@ class Edition:
         html = self.theme.render(template, frame=self.frame, address=address, ed=self, **context)
         return address, html
 
+    @property
+    def board(self) -> Board | None:
+        """The one that the site leads with."""
+        return next(iter(self.results.boards.values()), None)
+
     @cached_property
     def frame(self) -> Frame:
-        urls = self.urls
+        urls, views = self.urls, published_views(self.snapshot)
         return Frame(
             self.label,
             self.manifest.draft,
             self.publication.snapshots[-1].manifest.draft,
             urls.home,
-            urls.board(self.board) if self.board else None,
+            urls.view(views[0]) if views else None,
             urls.models,
             urls.questions,
             urls.methodology,
@@ -124,12 +128,16 @@ class Edition:
         # The policy itself, since its digest leaves out the order of axes and categories.
         return self.theme.cache.name((self.frame, self.judges, self.policy, questions))
 
-    def cell_inputs(self, key: CellKey) -> object:
-        """With the setting, all that a cell's answer, verdict and result follow from."""
-        answer, verdict = self.snapshot.answers.get(key), self.snapshot.verdicts.get(key)
-        result = self.results.cells[key]
-        overridden = [axis.level for axis in result.axes], result.refusal
-        return answer and answer.digest, verdict and verdict.digest, result.state, overridden
+    @cached_property
+    def cell_inputs(self) -> dict[str, dict[str, str]]:
+        """By model and question: with the setting, all that a page can show of the cell."""
+        answers, verdicts = self.manifest.answers, self.manifest.verdicts
+        outcome = cache(fingerprint)
+        inputs: dict[str, dict[str, str]] = {model: {} for model in self.names}
+        for (model, question), result in self.results.cells.items():
+            place = f"{model}/{question}"
+            inputs[model][question] = f"{answers.get(place)}{verdicts.get(place)}{outcome(result)}"
+        return inputs
 
     @cached_property
     def notice(self) -> str:
@@ -193,7 +201,7 @@ class Edition:
             for results in self.publication.results.values()
             if results.snapshot.manifest.episode == self.manifest.episode
         ]
-        return [Revision(old, new, between(old, new)) for old, new in pairwise(own)]
+        return [Revision(old, new, Changes(old, new)) for old, new in pairwise(own)]
 
     @property
     def first_date(self) -> datetime.date:
@@ -224,7 +232,9 @@ class Edition:
         return f"{board.view}/{board.category}" if board.category else board.view
 
     def ties(self, board: Board, row: Row) -> str:
-        return tie_text(board, row, self.names)
+        if (place := (self.board_id(board), row.model)) not in self._ties:
+            self._ties[place] = tie_text(board, row, self.names)
+        return self._ties[place]
 
     def is_measured_by(self, study: Study) -> bool:
         """Whether a study measured its judge as this episode sets it."""

@@ -1,6 +1,7 @@
 """An episode's article and pictures, and the front page, which shows the latest episode."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from site_src.charts.figure import Figure, picture
 from site_src.pages import board as boards
@@ -31,6 +32,7 @@ def _tie_at_the_top(edition: Edition) -> str:
     return f"{edition.theme.strings.tie}: {edition.names[top.model]} ≈ {tied}"
 
 
+@lru_cache(maxsize=1)  # The front page repeats the latest episode's.
 def _highlights(edition: Edition) -> dict[str, object]:
     return {"cases": cases.telling(edition), "figure": _leading_figure(edition)}
 

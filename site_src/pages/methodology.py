@@ -18,11 +18,12 @@ def pages(edition: Edition) -> Iterator[File]:
 def page(edition: Edition, address: str) -> File:
     results, policy = edition.results, edition.policy.model_dump(mode="json")
     judges = {key: {"kind": j.kind} | j.data() for key, j in edition.policy.judges.items()}
+    whole = policy | {"judges": judges}
     return edition.page(
         address,
         "methodology.html",
         settings=list(_settings("policy", policy["policy"])),
-        whole_policy=yaml_files.dump(policy | {"judges": judges}).decode(),
+        whole_policy=edition.theme.cache.get(whole, lambda: yaml_files.dump(whole).decode()),
         history=[
             earlier
             for earlier in edition.publication.episodes.values()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from markupsafe import Markup
@@ -62,15 +62,14 @@ def _inputs(edition: Edition, model: Model, places: Places) -> str:
             board.observations,
             edition.urls.board(board),
             edition.ties(board, row),
-            len(row.tied_with),
-            replace(row, tied_with=()),
+            vars(row) | {"tied_with": len(row.tied_with)},
         )
         for board, row in places
     ]
-    cells = [edition.cell_inputs(CellKey(model.id, q)) for q in edition.snapshot.questions]
+    cells = "".join(edition.cell_inputs[model.id].values())
     indices = edition.publication.indices.of(model.id)
     notes = (edition.source, edition.notice, edition.shared_temperature_note)
-    return repr(("model", edition.setting, notes, model.digest, standings, cells, indices))
+    return repr(("model", edition.setting, notes, model.digest, standings, indices)) + cells
 
 
 def _pages(edition: Edition, model: Model, views: Places, categories: Places) -> Iterator[File]:

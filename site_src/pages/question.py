@@ -26,8 +26,8 @@ def sections(edition: Edition) -> Iterator[Section]:
         (edition.setting, edition.names, sorted(edition.written), edition.manifest.first_released)
     )
     for turns in edition.threads.values():
-        cells = [edition.cell_inputs(CellKey(m, q.id)) for q in turns for m in edition.names]
-        yield Section(repr((shared, turns[0].id, cells)), partial(_pages, edition, turns, due))
+        cells = "".join(own[q.id] for q in turns for own in edition.cell_inputs.values())
+        yield Section(f"{shared}{turns[0].id} {cells}", partial(_pages, edition, turns, due))
 
 
 def _pages(edition: Edition, turns: list[Question], due: dict[str, datetime.date]) -> list[File]:

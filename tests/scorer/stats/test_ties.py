@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from scorer.stats.quantiles import studentised_range, t_quantile
-from scorer.stats.ties import half_width, residuals, separate
+from scorer.stats.ties import half_widths, residuals, separate
 
 NAN = np.nan
 
@@ -69,8 +69,10 @@ def test_one_shared_question_never_separates():
 
 def test_the_interval_has_a_floor():
     # t(0.975; 4) = 2.7764, times 15 / √5.
-    assert half_width(np.array([70.0] * 5), 0.95, 15) == pytest.approx(18.625, abs=1e-3)
-    assert half_width(np.array([70.0, NAN]), 0.95, 15) == np.inf
+    table = np.array([[70.0] * 5, [70.0, NAN, NAN, NAN, NAN], [NAN] * 5, [0, 50, 100, NAN, NAN]])
+    # t(0.975; 2) = 4.3027, times 50 / √3.
+    expected = [18.625, np.inf, np.inf, 124.207]
+    assert half_widths(table, 0.95, 15) == pytest.approx(expected, abs=1e-3)
 
 
 def simulated(random, means, questions):
