@@ -110,7 +110,7 @@ def _print_questions(issue: Edition, press: Press) -> Printed:
 
 
 def _print_answers(batch: answer.Batch, press: Press) -> Printed:
-    return _print_sections([Section(batch.key, batch.pages)], batch.edition, press)
+    return _print_sections(batch.sections(), batch.edition, press)
 
 
 def _print_sections(sections: Iterable[Section], issue: Edition, press: Press) -> Printed:

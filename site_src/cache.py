@@ -5,7 +5,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from scorer.magazine.files import write_whole
 from scorer.magazine.text import sha256
 
 T = TypeVar("T")
-_LIBRARIES = ("altair", "jinja2", "markdown-it-py", "markupsafe", "pydantic", "pyyaml", "vl-convert-python")
+_LIBRARIES = ("altair", "jinja2", "markdown_it", "markupsafe", "pydantic", "vl_convert", "yaml")
 
 
 class Cache:
@@ -60,7 +60,9 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 
 def _code_version() -> str:
+    """axy's own source, and when each library that shapes a page was installed."""
     folders = (Path(__file__).parent, Path(scorer.__file__).parent)
     sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
-    versions = repr([sys.version, *map(version, _LIBRARIES)]).encode()
-    return sha256(b"\0".join([versions, *sources]))
+    origins = [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
+    installed = [Path(origin).stat().st_ctime_ns for origin in origins]
+    return sha256(b"\0".join([repr((sys.version, installed)).encode(), *sources]))

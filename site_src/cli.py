@@ -124,4 +124,5 @@ def main() -> None:
     # A command builds many long-lived records and few cycles, so collect seldom, and not at exit.
     gc.set_threshold(1_000_000, 50, 50)
     atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every package.
     axy(prog_name="axy")

@@ -5,11 +5,14 @@ import json
 import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from scorer.magazine.folder import Magazine
 from scorer.magazine.text import printable
+
+if TYPE_CHECKING:
+    from scorer.magazine.folder import Magazine
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 today_option = click.option(
@@ -27,7 +30,9 @@ def magazine_root() -> Path:
     return root
 
 
-def open_magazine() -> Magazine:
+def open_magazine() -> "Magazine":
+    from scorer.magazine.folder import Magazine
+
     return Magazine(magazine_root())
 
 

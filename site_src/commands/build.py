@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
-from scorer.magazine.documents import Site
 from site_src.charts import easel
 
 draft_option = click.option(
@@ -15,6 +14,10 @@ draft_option = click.option(
 
 
 def _address(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
+    if url is None:
+        return None
+    from scorer.magazine.documents import Site
+
     try:
         return Site(url=url).url
     except ValueError:

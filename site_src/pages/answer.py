@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -14,9 +14,10 @@ from scorer.magazine.records import Answer, CellKey, Verdict
 from scorer.results.points import CellResult
 from site_src.markdown import render_answer
 from site_src.pages.edition import Edition
-from site_src.press import File
+from site_src.press import File, Section
 from site_src.quotes import highlight
 
+THREADS_IN_A_SECTION = 12
 _render_question = cache(render_answer)
 _quote_once = cache(quote)
 
@@ -53,24 +54,27 @@ class Batch:
     repeats: Mapping[CellKey, list[Answer]]
     errata: Mapping[CellKey, str]
 
-    @cached_property
-    def threads(self) -> list[list[Turn]]:
-        threads = ([self._turn(q) for q in turns] for turns in self.edition.threads.values())
-        return [turns for turns in threads if any(turn.answer for turn in turns)]
+    def sections(self) -> Iterator[Section]:
+        threads = list(self.edition.threads.values())
+        for start in range(0, len(threads), THREADS_IN_A_SECTION):
+            part = threads[start : start + THREADS_IN_A_SECTION]
+            yield Section(self._inputs(part), partial(self._pages, part))
 
-    @property
-    def key(self) -> str:
-        edition, model = self.edition, self.model
-        keys = [CellKey(model, question) for question in edition.snapshot.questions]
+    def _inputs(self, threads: list[list[Question]]) -> str:
+        edition, model = self.edition, self.edition.snapshot.models[self.model]
+        keys = [CellKey(model.id, turn.id) for turns in threads for turn in turns]
         beside = (edition.snapshot.second_verdicts, self.repeats, self.errata)
         others = [{key: own[key] for key in keys if key in own} for own in beside]
-        cells = "".join(edition.cell_inputs[model].values())
-        return f"{edition.setting}{edition.snapshot.models[model].digest}{others}{cells}"
+        cells = "".join(edition.cell_inputs[model.id][key.question] for key in keys)
+        return f"{edition.setting}{model.digest}{keys[0]}{others}{cells}"
 
-    def pages(self) -> Iterator[File]:
+    def _pages(self, threads: list[list[Question]]) -> Iterator[File]:
         edition = self.edition
         judge_note = Markup(edition.theme.macro("parts/common.html", "judge_note", edition.judge))
-        for turns in self.threads:
+        for questions in threads:
+            turns = list(map(self._turn, questions))
+            if not any(turn.answer for turn in turns):
+                continue
             address = edition.urls.answer(self.model, turns[0].question.id)
             yield edition.page(
                 address,
