@@ -14,6 +14,8 @@ NAMES = [
     "exam",
 ]
 
+# An installed axy has its bytecode, as the peers do.
+subprocess.run([sys.executable, "-m", "compileall", "-q", "scorer", "site_src"], check=True)
 failed = []
 for name in sys.argv[1:] or NAMES:
     print(f"\n# {name}", flush=True)

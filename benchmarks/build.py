@@ -4,16 +4,14 @@ import json
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.report import AXY, CACHE, Run, outside_data, peer_venv, target, timed
-from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Grade
 from scorer.magazine.standing import Standing
 
-RUNS = 3
+TURNS = 7
 LAYOUT = "<!doctype html><title>{{ title }}</title><main>{{ content }}</main>"
 PELICAN = """PATH = "pages"
 ARTICLE_PATHS = []
@@ -57,10 +55,6 @@ def eleventy() -> Path:
     return program
 
 
-def best(run: Callable[[], Run], runs: int = RUNS) -> Run:
-    return min((run() for _ in range(runs)), key=lambda run: run.seconds)
-
-
 def cold(root: Path) -> Run:
     for made in (".axy", "public"):
         shutil.rmtree(root / made, ignore_errors=True)
@@ -79,13 +73,17 @@ def change_verdict(root: Path) -> None:
     )
 
 
-def after_correction(root: Path) -> Run:
-    """From the same released episode each time, with the last build's cache and output."""
-    for revision in root.glob(f"{episodes.FOLDER}/*/snapshot-2.json"):
-        revision.unlink()
+def turn(released: Path, root: Path) -> dict[str, Run]:
+    """A copy's first build, and its next ones after a changed verdict."""
+    shutil.rmtree(root, ignore_errors=True)
+    shutil.copytree(released, root)
+    runs = {"cold": cold(root)}
     change_verdict(root)
     timed(*AXY, "-C", root, "correct", "--reason", "One verdict changed.")
-    return timed(*AXY, "-C", root, "build")
+    runs["rebuild"] = timed(*AXY, "-C", root, "build")
+    timed(*AXY, "-C", root, "build", "--draft")
+    change_verdict(root)
+    return runs | {"draft": timed(*AXY, "-C", root, "build", "--draft")}
 
 
 def compare(work: str, ours: Run, peer: str, theirs: Run, at_most: float | None) -> None:
@@ -104,15 +102,26 @@ def against_peers(data: Path, scratch: Path, root: Path) -> None:
         shutil.rmtree(peers / "out", ignore_errors=True)
         return timed(*command, cwd=peers)
 
-    programs = peer_venv("pelican", "pelican[markdown]"), eleventy()
-    by_pelican = best(lambda: peer(programs[0] / "pelican", "-q", "-o", "out"), runs=2)
-    by_eleventy = best(lambda: peer(programs[1], "--quiet", "--input=pages", "--output=out"))
-    built = best(lambda: cold(root))
-    compare("Cold build", built, "Pelican", by_pelican, at_most=0.5)
-    compare("Cold build", built, "Eleventy", by_eleventy, at_most=None)
-    target("Cold build's memory / 1 GB", built.peak_mb / 1024, f"{built.peak_mb:.0f} MB", at_most=1)
-    rebuilt = best(lambda: after_correction(root))
-    compare("Rebuild after one changed verdict", rebuilt, "Eleventy", by_eleventy, at_most=0.5)
+    pelican = peer_venv("pelican", "pelican[markdown]") / "pelican", "-q", "-o", "out"
+    by_eleventy = eleventy(), "--quiet", "--input=pages", "--output=out"
+    # In turns, so that the machine's drift falls on all alike.
+    turns = [
+        {"Pelican": peer(*pelican), "Eleventy": peer(*by_eleventy)} | turn(root, scratch / "copy")
+        for _ in range(TURNS)
+    ]
+    median = {
+        name: sorted((runs[name] for runs in turns), key=lambda run: run.seconds)[TURNS // 2]
+        for name in turns[0]
+    }
+    for work, ours, theirs, at_most in (
+        ("Cold build", "cold", "Pelican", 0.5),
+        ("Cold build", "cold", "Eleventy", None),
+        ("Rebuild after one changed verdict", "rebuild", "Eleventy", 0.5),
+        ("The same with --draft, on twice the pages", "draft", "Eleventy", None),
+    ):
+        compare(work, median[ours], theirs, median[theirs], at_most)
+    peak = max(runs["cold"].peak_mb for runs in turns)
+    target("Cold build's memory / 1 GB", peak / 1024, f"{peak:.0f} MB", at_most=1)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Building the site."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from scorer.errors import AxyError
 from scorer.magazine.folder import Magazine
 from site_src import links, output, workers
 from site_src.cache import Cache
+from site_src.cached_results import CachedResults
 from site_src.checking.inventory import write_inventory
 from site_src.pages import (
     answer,
@@ -49,14 +50,14 @@ class Built:
 def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
     out = out.resolve()
     output.check_destination(out, magazine.root.resolve())
-    publication = gather(magazine, draft)
+    theme = Theme(magazine.root, magazine.site, magazine.root / CACHE)
+    publication = replace(gather(magazine, draft), results_of=partial(CachedResults, theme.cache))
     if not publication.snapshots:
         raise AxyError(
             "Nothing is released yet. Freeze an episode with `axy release`, "
             "or preview the working folder with `axy build --draft`."
         )
     with output.replacing(out) as folder:
-        theme = Theme(magazine.root, publication.site, magazine.root / CACHE)
         issues = editions(magazine, publication, theme)
         packed = Packed(publication)
         printed = _print(issues, packed, Press(folder, packed.digest))
@@ -94,7 +95,7 @@ def _prepare(issues: list[Edition]) -> None:
     for template in ("answer.html", "parts/verdict.html", "question.html"):
         issues[-1].theme.load(template)
     for issue in issues:
-        _ = issue.setting, issue.cell_inputs
+        _ = issue.setting, issue.cell_inputs, issue.written
     for results in issues[-1].publication.results.values():
         _ = results.boards, results.category_boards
 

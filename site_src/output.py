@@ -71,31 +71,35 @@ def _listed(sums: Path) -> set[str]:
 
 
 def _clear(old: Path, out: Path, written: set[str]) -> None:
-    """Whatever a person put there, such as CNAME or .git, moves into the new site."""
-    folders: dict[Path, list[str]] = {}
-
-    def sort_out(within: str) -> None:
-        own = []
-        for entry in list(os.scandir(old / within)):
-            name = within + entry.name
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if name == INVENTORY:
-                continue
-            if is_folder and ((out / name).is_dir() or any(f.startswith(f"{name}/") for f in written)):
-                sort_out(f"{name}/")
-            elif not is_folder and (name in written or (out / name).exists()):
-                own.append(entry.path)
-            else:
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                Path(entry).rename(out / name)
-        folders[old / within] = own
-
-    sort_out("")
-    # Removing a file mostly waits for the disk.
-    with ThreadPoolExecutor(REMOVING_THREADS) as pool:
+    folders = dict(_sort_out(old, out, written))
+    with ThreadPoolExecutor(REMOVING_THREADS) as pool:  # Removing mostly waits for the disk.
         list(pool.map(_unlink, folders.values()))
-    for folder in list(folders)[:-1]:
-        folder.rmdir()
+    for folder in filter(None, folders):
+        (old / folder).rmdir()
+
+
+def _sort_out(
+    old: Path, out: Path, written: set[str], within: str = ""
+) -> Iterator[tuple[str, list[str]]]:
+    """axy's own files by folder, innermost first.
+
+    Whatever a person put there, such as CNAME or .git, moves into the new site.
+    """
+    own = []
+    for entry in list(os.scandir(old / within)):
+        name = within + entry.name
+        if name == INVENTORY:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if (out / name).is_dir() or any(file.startswith(f"{name}/") for file in written):
+                yield from _sort_out(old, out, written, f"{name}/")
+                continue
+        elif name in written or (out / name).exists():
+            own.append(entry.path)
+            continue
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        Path(entry).rename(out / name)
+    yield within, own
 
 
 def _unlink(paths: list[str]) -> None:

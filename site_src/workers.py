@@ -39,7 +39,6 @@ def started(jobs: Sequence[Callable[[], T]], worthwhile: bool) -> Iterator[Itera
 def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
     global _jobs
     _jobs = jobs
-    os.nice(10)  # The caller's own work cannot be shared out, so it goes first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -12,8 +12,9 @@ from scorer.bundle.publication import Publication
 from scorer.bundle.result_lines import RESULT_FILES
 from scorer.indices.records import IndexEntry, Sitting
 from scorer.magazine.record import Record
-from scorer.magazine.records import Answer, Comparison, Verdict
+from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
 from scorer.magazine.schemas import json_schema
+from scorer.magazine.shelf import Shelved
 from scorer.magazine.text import sha256
 from scorer.studies.records import Study
 
@@ -100,9 +101,9 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
             json.dumps(line.data(), ensure_ascii=False, separators=(",", ":")).encode()
             for line in lines
         ),
-        layout.ANSWERS: _distinct(a for s in snapshots for a in (*s.answers.values(), *s.repeats)),
+        layout.ANSWERS: _distinct(*(part for s in snapshots for part in (s.answers, s.repeats))),
         layout.VERDICTS: _distinct(
-            v for s in snapshots for v in (*s.verdicts.values(), *s.second_verdicts.values())
+            *(part for s in snapshots for part in (s.verdicts, s.second_verdicts))
         ),
         layout.COMPARISONS: _distinct(c for s in snapshots for c in s.comparisons),
         layout.INDICES: _distinct(publication.indices.entries),
@@ -111,9 +112,16 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
     } | {layout.IMAGES + name: image for name, image in publication.images.items()}
 
 
-def _distinct(records: Iterable[Record]) -> bytes:
+def _distinct(*groups: Iterable[Record] | Mapping[CellKey, Record]) -> bytes:
     """Each record once, however many snapshots name it."""
-    return _jsonl(record.line() for record in {r.digest: r for r in records}.values())
+    lines: dict[str, bytes] = {}
+    for group in groups:
+        if isinstance(group, Shelved):
+            lines |= group.lines()
+        else:
+            records = group.values() if isinstance(group, Mapping) else group
+            lines |= {record.digest: record.line() for record in records}
+    return _jsonl(lines.values())
 
 
 def _jsonl(lines: Iterable[bytes]) -> bytes:

@@ -110,7 +110,9 @@ def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapsho
                 f"'{now.name}' moved to another category or thread, which takes a new episode."
             )
     taken = [CellKey(m, q) for m in old.models if m in working.models for q in sorted(wanted)]
-    answers = old.answers | {key: working.answers[key] for key in taken if key in working.answers}
+    answers = dict(old.answers) | {
+        key: working.answers[key] for key in taken if key in working.answers
+    }
     new = replace(
         old, manifest=old.manifest.replace(questions=tuple(questions.values())), answers=answers
     )

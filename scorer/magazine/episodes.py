@@ -73,13 +73,17 @@ def snapshots(magazine: Magazine, released: list[Manifest] | None = None) -> lis
     released = manifests(magazine) if released is None else released
     if not released:
         return []
-    judges = {manifest.policy.rules.primary_judge for manifest in released}
-    judges |= {manifest.policy.rules.double_coding.judge for manifest in released}
-    verdicts = [verdict for judge in judges for verdict in magazine.verdicts(judge)]
+    verdicts = [verdict for judge in judges(released) for verdict in magazine.verdicts(judge)]
     known = {digest for m in released for digest in (*m.answers.values(), *m.verdicts.values())}
     logged = (*magazine.answers, *verdicts, *magazine.comparisons)
     records = {record.digest_among(known): record for record in logged}
     return [resolve(manifest, records) for manifest in released]
+
+
+def judges(released: list[Manifest]) -> set[str]:
+    """Those whose verdicts these snapshots can list."""
+    rules = [manifest.policy.rules for manifest in released]
+    return {judge for own in rules for judge in (own.primary_judge, own.double_coding.judge)}
 
 
 def save(magazine: Magazine, snapshot: Snapshot) -> None:

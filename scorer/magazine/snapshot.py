@@ -148,9 +148,9 @@ def listing(records: Iterable[Answer | Verdict | Comparison]) -> dict[str, str]:
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     manifest: Manifest
-    answers: dict[CellKey, Answer]
+    answers: Mapping[CellKey, Answer]
     repeats: tuple[Answer, ...]
-    verdicts: dict[CellKey, Verdict]
+    verdicts: Mapping[CellKey, Verdict]
     second_verdicts: dict[CellKey, Verdict]
     comparisons: tuple[Comparison, ...]
 

@@ -56,11 +56,11 @@ class Changes:
 
     @cached_property
     def cells(self) -> list[CellChange]:
-        old, new = self.before.snapshot.answers, self.after.snapshot.answers
+        old, new = (side.snapshot.manifest.answers for side in (self.before, self.after))
+        replaced = {tuple(place.split("/")) for place, _ in old.items() ^ new.items()}
         changes = []
         for key, result in self.after.cells.items():
-            was, now = old.get(key), new.get(key)
-            answer_changed = was is not now and was != now
+            answer_changed = key in replaced
             if answer_changed or self.before.cells[key] != result:
                 changes.append(CellChange(key, self.before.cells[key], result, answer_changed))
         return changes

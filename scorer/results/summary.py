@@ -106,6 +106,11 @@ class Results:
             found[model].append(TemperatureException(cause, applied, count))
         return dict(found)
 
+    @cached_property
+    def specimens(self) -> set[str]:
+        """The models whose answers were written for show."""
+        return {a.model for a in self.snapshot.answers.values() if a.source == "written"}
+
     def board_json(self, board: Board) -> dict[str, Any]:
         """A board with models under their names, as commands print it."""
         names = {key: model.name for key, model in self.snapshot.models.items()}

@@ -173,10 +173,9 @@ class Edition:
         upcoming = [key for key, category in self.policy.categories.items() if category.upcoming]
         return grouped | {key: [] for key in upcoming if key not in grouped}
 
-    @cached_property
+    @property
     def written(self) -> set[str]:
-        """The models whose answers were written as specimens."""
-        return {a.model for a in self.snapshot.answers.values() if a.source == "written"}
+        return self.results.specimens
 
     @cached_property
     def temperature_notes(self) -> dict[str, str]:

@@ -145,3 +145,9 @@ def test_the_sample_fits_the_published_schemas(document, pattern):
     for data in json.loads(json.dumps(files, default=str)):
         validator.validate(data)
         assert not validator.is_valid(data | {"unknown": 1})
+
+
+def test_a_schema_describes_own_and_inherited_keys():
+    keys = json.loads(axy("schema", "model").stdout)["properties"]
+    assert keys["aliases"]["description"] == "What outside indices call this model."
+    assert keys["base_url"]["description"]

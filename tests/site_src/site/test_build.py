@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -42,6 +43,36 @@ def test_the_cache_follows_a_correction_and_survives_damage(copy):
         entry.write_bytes(entry.read_bytes()[:-1])
     copy.axy("build")
     assert files(copy.root / "public") == cached
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda magazine: magazine.grade({("owl", "p1-4"): dict.fromkeys(TOP, 2)}),
+        lambda magazine: magazine.set("categories.P1.weights", dict.fromkeys(TOP, 20)),
+        lambda magazine: magazine.set("policy.temperature", 0.2),
+        lambda magazine: magazine.model("owl", vision=False, temperature_support="ignored"),
+    ],
+)
+def test_a_draft_from_a_warm_cache_equals_one_from_none(copy, change):
+    before = files(sites.build(copy, "--draft"))
+    change(copy)
+    warm = files(sites.build(copy, "--draft"))
+    shutil.rmtree(copy.root / build.CACHE)
+    assert warm == files(sites.build(copy, "--draft")) != before
+
+
+def test_records_saved_in_another_form_give_the_same_site(copy, site):
+    for path in copy.root.glob("content/answers/*.jsonl"):
+        lines = [json.dumps(json.loads(line)) for line in path.read_bytes().splitlines()]
+        path.write_text("\r\n".join(lines), encoding="utf-8-sig")
+    assert files(sites.build(copy)) == files(site)
+
+
+def test_a_warm_cache_does_not_hide_an_edit_to_a_released_verdict(copy):
+    path = copy.root / "content/verdicts/editor/owl.jsonl"
+    path.write_bytes(re.sub(rb'"Q1":\d', b'"Q1":2', path.read_bytes()))
+    assert "changed with no correction" in copy.axy("build", status=1).stderr
 
 
 def test_a_later_episode_leaves_the_first_as_it_was(copy, site):
