@@ -150,4 +150,4 @@ def test_the_sample_fits_the_published_schemas(document, pattern):
 def test_a_schema_describes_own_and_inherited_keys():
     keys = json.loads(axy("schema", "model").stdout)["properties"]
     assert keys["aliases"]["description"] == "What outside indices call this model."
-    assert keys["base_url"]["description"]
+    assert keys["family"]["description"] == "Models of one family do not cross-check each other."
