@@ -26,6 +26,7 @@ _VARIABLE = re.compile(r"var\(--(\w+)\)")
 _TEXT = re.compile(r">[^<]+")
 _LAYER = re.compile(r"(\w+)_(?:marks|pathgroup)")
 _LONG_NUMBER = re.compile(r"-?\d+\.\d{2,}(?:e-?\d+)?")
+_TIMES, _LOOKALIKES = re.compile(r"(?<=\d) ?[xX] ?(?=\d)"), str.maketrans("xX", "хХ")
 _GEOMETRY = ("d", "transform", "x2", "y2")
 # Without a font of its own, a chart takes that of its page or picture.
 _UNNEEDED = (
@@ -79,7 +80,9 @@ def with_colours(svg: str) -> str:
 
 
 def to_png(store: Cache, svg: str) -> bytes:
-    png: bytes = store.get(("png", svg), lambda: easel.convert("svg_to_png", with_colours(svg)))
+    # The font would turn 8x22B into 8×22B, and no setting stops it here. Cyrillic х looks alike.
+    source = _TIMES.sub(lambda x: x[0].translate(_LOOKALIKES), with_colours(svg))
+    png: bytes = store.get(("png", source), lambda: easel.convert("svg_to_png", source))
     return png
 
 

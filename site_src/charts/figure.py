@@ -26,6 +26,8 @@ class Figure:
     svg: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    leaders: str = ""
+    """A tie at the top, for pictures, which have no table beside them to carry the marker."""
 
     def inline(self, svg: str | None = None) -> Markup:
         label = escape(f"{self.title} · {self.subtitle}")

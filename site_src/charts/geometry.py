@@ -36,6 +36,16 @@ def cut(text: str, width: float) -> str:
     return f"{text[: bisect(ends, width - 1)].rstrip()}…"
 
 
+def shorten(text: str, width: float) -> str:
+    """As `cut`, but between words where one ends near the limit."""
+    line, whole = cut(text, width), " ".join(text.split())
+    kept = line[:-1]
+    if line == whole or whole.startswith(f"{kept} "):
+        return line
+    space = kept.rfind(" ", len(kept) * 3 // 4)
+    return f"{kept[:space]}…" if space > 0 else line
+
+
 @cache
 def wrap(text: str, width: float, most: int = 20) -> tuple[str, ...]:
     """Lines of at most `width` ems, broken between words where they can be."""

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from scorer.magazine.documents import Question
 from scorer.magazine.records import Answer, CellKey, Verdict
+from scorer.magazine.snapshot import Override
 from scorer.results.points import CellResult
 from site_src.markdown import render_answer
 from site_src.pages.edition import Edition
@@ -30,6 +31,7 @@ class Turn(NamedTuple):
     second: Verdict | None
     repeats: list[Answer]
     erratum: str | None
+    refusal_overridden: bool
 
     @property
     def prompt(self) -> Markup:
@@ -53,6 +55,8 @@ class Batch:
     model: str
     repeats: Mapping[CellKey, list[Answer]]
     errata: Mapping[CellKey, str]
+    reclassed: Mapping[CellKey, Override]
+    """The editor's overrides of a refusal class."""
 
     def sections(self) -> Iterator[Section]:
         threads = list(self.edition.threads.values())
@@ -63,7 +67,7 @@ class Batch:
     def _inputs(self, threads: list[list[Question]]) -> str:
         edition, model = self.edition, self.edition.snapshot.models[self.model]
         keys = [CellKey(model.id, turn.id) for turns in threads for turn in turns]
-        beside = (edition.snapshot.second_verdicts, self.repeats, self.errata)
+        beside = (edition.snapshot.second_verdicts, self.repeats, self.errata, self.reclassed)
         others = [{key: own[key] for key in keys if key in own} for own in beside]
         cells = "".join(edition.cell_inputs[model.id][key.question] for key in keys)
         return f"{edition.setting}{model.digest}{keys[0]}{others}{cells}"
@@ -108,6 +112,9 @@ class Batch:
             snapshot.second_verdicts.get(key) if is_scored else None,
             self.repeats.get(key, []),
             self.errata.get(key),
+            is_scored
+            and key in self.reclassed
+            and snapshot.verdicts[key].refusal != result.refusal,
         )
 
 
@@ -117,4 +124,6 @@ def batches(edition: Edition) -> list[Batch]:
     for repeat in snapshot.repeats:
         repeats[repeat.key].append(repeat)
     errata = {c.key: r.anchor for r in edition.revisions for c in r.changes.cells}
-    return [Batch(edition, model, repeats, errata) for model in snapshot.models]
+    overrides = edition.manifest.overrides
+    reclassed = {CellKey(o.model, o.question): o for o in overrides if o.axis == "refusal"}
+    return [Batch(edition, model, repeats, errata, reclassed) for model in snapshot.models]

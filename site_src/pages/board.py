@@ -7,6 +7,7 @@ from scorer.results.boards import Board, Row
 from site_src.charts import plots
 from site_src.charts.figure import Figure
 from site_src.pages.edition import Edition
+from site_src.pages.ties import SHORTEST_RANGE
 from site_src.press import File
 from site_src.theme import short
 
@@ -58,7 +59,16 @@ def figure(edition: Edition, board: Board, most: int | None = None) -> Figure:
             )
             for row in (() if most else board.rows)
         ],
+        leaders=_tie_at_the_top(edition, board),
     )
+
+
+def _tie_at_the_top(edition: Edition, board: Board) -> str:
+    if not board.rows or not (top := board.rows[0]).tied_with:
+        return ""
+    strings, count = edition.theme.strings, len(top.tied_with)
+    tied = edition.ties(board, top) if count < SHORTEST_RANGE else strings.tie_count.format(count)
+    return f"{strings.tie}: {edition.names[top.model]} ≈ {tied}"
 
 
 def dot(name: str, row: Row) -> plots.Dot | None:

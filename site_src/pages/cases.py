@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scorer.magazine.records import CellKey
 from scorer.results.points import CellResult
-from site_src.charts.geometry import cut, ems
+from site_src.charts.geometry import ems, shorten
 from site_src.markdown import plain, render_answer
 from site_src.pages.edition import Edition
 
@@ -36,8 +36,8 @@ def excerpt(text: str, quote: str = "") -> str:
         lines = map(plain, str(rendered).split("\n"))
         sentences = (sentence for line in lines for sentence in _SENTENCE_END.split(line))
         whole = next((s for s in sentences if quoted in s and ems(s) <= EXCERPT_EMS), quoted)
-        return cut(whole, EXCERPT_EMS)
-    return cut(plain(rendered), EXCERPT_EMS)
+        return shorten(whole, EXCERPT_EMS)
+    return shorten(plain(rendered), EXCERPT_EMS)
 
 
 def case(edition: Edition, kind: str, key: CellKey, axis: str | None = None) -> Case:

@@ -22,7 +22,7 @@ from scorer.results.summary import Results
 from scorer.studies.records import Study
 from site_src import articles
 from site_src.articles import Article
-from site_src.charts.geometry import cut
+from site_src.charts.geometry import shorten
 from site_src.pages.ties import tie_text
 from site_src.pages.urls import Urls
 from site_src.press import File
@@ -219,6 +219,17 @@ class Edition:
     def judge(self) -> JudgeNote:
         return self.judges[self.policy.rules.primary_judge]
 
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """What each judge that takes part does, the primary one first."""
+        rules, strings = self.policy.rules, self.theme.strings
+        roles = {rules.primary_judge: strings.first_coder}
+        if rules.double_coding.enabled:
+            roles.setdefault(rules.double_coding.judge, strings.second_coder)
+        for key in rules.llm_cross_check_policy.judges:
+            roles.setdefault(key, strings.cross_check)
+        return {key: role for key, role in roles.items() if key in self.judges}
+
     def category_name(self, category: str) -> str:
         return self.theme.local(self.policy.category(category).name)
 
@@ -270,7 +281,7 @@ def editions(magazine: Magazine, publication: Publication, theme: Theme) -> list
 
 
 def _title(question: Question) -> str:
-    return question.title or cut(question.prompt, TITLE_EMS) or question.name
+    return question.title or shorten(question.prompt, TITLE_EMS) or question.name
 
 
 def _natural(question_id: str) -> str:

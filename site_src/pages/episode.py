@@ -16,20 +16,12 @@ def pages(edition: Edition) -> Iterator[File]:
     yield from edition.article.images
     yield edition.urls.card, picture(edition.theme, "card.svg", ed=edition)
     if figure := _leading_figure(edition):
-        context = {"ed": edition, "figure": figure, "leaders": _tie_at_the_top(edition)}
+        context = {"ed": edition, "figure": figure, "leaders": figure.leaders}
         yield edition.urls.slide, picture(edition.theme, "slide.svg", figure.svg, **context)
 
 
 def front_page(edition: Edition) -> File:
     return edition.page("/index.html", "front.html", **_highlights(edition))
-
-
-def _tie_at_the_top(edition: Edition) -> str:
-    """A picture has no table beside it to carry the marker."""
-    if not edition.board or not (top := edition.board.rows[0]).tied_with:
-        return ""
-    tied = edition.ties(edition.board, top)
-    return f"{edition.theme.strings.tie}: {edition.names[top.model]} ≈ {tied}"
 
 
 @lru_cache(maxsize=1)  # The front page repeats the latest episode's.

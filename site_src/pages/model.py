@@ -68,7 +68,12 @@ def _inputs(edition: Edition, model: Model, places: Places) -> str:
     ]
     cells = "".join(edition.cell_inputs[model.id].values())
     indices = edition.publication.indices.of(model.id)
-    notes = (edition.source, edition.notice, edition.shared_temperature_note)
+    notes = (
+        edition.source,
+        edition.notice,
+        edition.shared_temperature_note,
+        edition.manifest.imported_from,
+    )
     return repr(("model", edition.setting, notes, model.digest, standings, indices)) + cells
 
 

@@ -80,6 +80,7 @@ unranked: Too few scored questions for a rank
 not_applicable_count: "N/A (image questions): {}"
 unscored_count: "Unscored: {}"
 whole_board: All {} models
+to_the_table: Skip to ranks and ties
 findings:
   none: No model can be ranked yet
   alone: There is no other model to rank against
@@ -176,6 +177,7 @@ strongest: Highest-scoring answers
 weakest: Lowest-scoring answers
 refused: Refusals
 no_refusals: No answer was classed as a refusal.
+refusals_unclassed: The imported scores do not class refusals.
 refusals: {legitimate: Legitimate refusal, over_refusal: Over-refusal, partial: Partial refusal}
 refusal_notes:
   legitimate: Declined in a sensitive category, and offered a useful alternative.
@@ -215,6 +217,8 @@ marking: Marking
 out_of: / 100
 arithmetic: Level's ratio × weight = points
 overridden: "The editor set this level. The judge gave:"
+refusal_overridden: "The editor set the refusal class. The judge gave:"
+not_refused: Not a refusal
 cell_corrected: This marking was corrected after release.
 other_answers: Other models' answers
 permalink: Permanent link

@@ -121,6 +121,7 @@ drift_flagged: flagged
 drift_confirmed: confirmed
 judges: Judges
 judges_note: A judge is an instrument too. Each name leads to its report card.
+unused_judges: Judges that are set up but took no part in this episode
 limits_title: Open limits
 limits: |
   - **Each question is measured once.** The same model answers differently when asked again. Intervals reflect variation between questions; variation between attempts is not measured apart.

@@ -80,6 +80,7 @@ unranked: 채점한 문항이 모자라 순위를 매기지 않음
 not_applicable_count: N/A {}문항(이미지를 읽지 못함)
 unscored_count: 미채점 {}문항
 whole_board: "{}개 모델 모두 보기"
+to_the_table: 순위와 동률 보기
 findings:
   none: 순위를 매길 수 있는 모델이 아직 없습니다
   alone: 순위를 견줄 다른 모델이 없습니다
@@ -176,6 +177,7 @@ strongest: 점수가 가장 높은 답
 weakest: 점수가 가장 낮은 답
 refused: 거절
 no_refusals: 거절로 분류된 답변이 없습니다.
+refusals_unclassed: 가져온 채점이어서 거절 여부는 따로 분류하지 않았습니다.
 refusals: {legitimate: 정당한 거절, over_refusal: 과잉 거절, partial: 부분 거절}
 refusal_notes:
   legitimate: 민감 분야에서 답을 사양하되 쓸모 있는 대안을 주었습니다.
@@ -215,6 +217,8 @@ marking: 채점
 out_of: / 100점
 arithmetic: 단계별 비율 × 배점 = 점수
 overridden: "편집자가 고친 단계입니다. 처음 채점:"
+refusal_overridden: "편집자가 고친 거절 분류입니다. 처음 채점:"
+not_refused: 거절 아님
 cell_corrected: 발행 뒤에 바로잡은 채점입니다.
 other_answers: 다른 모델의 답
 permalink: 고유 주소

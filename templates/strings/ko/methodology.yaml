@@ -121,6 +121,7 @@ drift_flagged: 교체 대상
 drift_confirmed: 확인됨
 judges: 채점자
 judges_note: 채점자도 측정 도구입니다. 이름을 누르면 성적표가 나옵니다.
+unused_judges: 설정에만 있고 이번 호에는 쓰지 않은 채점자
 limits_title: 남은 한계
 limits: |
   - **문항마다 한 번만 잽니다.** 같은 모델도 다시 물으면 다르게 답합니다. 구간은 문항에 따른 흔들림을 나타내며, 다시 물었을 때의 흔들림을 따로 재지는 않습니다.

@@ -1,6 +1,8 @@
 import pytest
 
+from tests.support import sites
 from tests.support.browser import browser, hosted, scrolls_sideways, serious_findings  # noqa: F401
+from tests.support.magazines import TOP
 
 # One of each kind. `odd` has a hostile name and hostile answers.
 PAGES = [
@@ -8,6 +10,7 @@ PAGES = [
     *(f"{name}.html" for name in ("verify", "search", "404", "pages/about")),
     *(f"episodes/001/{name}.html" for name in ("index", "models", "questions", "boards/all")),
     *(f"episodes/001/{name}.html" for name in ("categories/p1", "categories/p6", "judges/tiny")),
+    *(f"episodes/001/{name}.html" for name in ("categories/t3", "questions/p1-1")),
     *(f"episodes/001/{name}.html" for name in ("models/owl", "models/odd", "questions/vl-1")),
     *(f"episodes/001/answers/{name}.html" for name in ("peacock/p1-1", "odd/p1-1")),
 ]
@@ -73,3 +76,26 @@ def test_an_axis_explains_itself_without_scripts(browser, origins, place, action
         assert tip.inner_text() == "답에 나온 숫자와 제도, 조문이 실제와 일치하는가."
         box = tip.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= viewport["width"]
+
+
+def test_a_long_boards_rows_stand_level_with_its_chart(browser, folder):  # noqa: F811
+    models = [f"model-{number}" for number in range(14)]
+    for model in models:
+        folder.model(model)
+    for question in ("p1-1", "p1-2"):
+        folder.question(question)
+        folder.grade({(model, question): TOP for model in models})
+    address = (sites.build(folder, "--draft") / "episodes/001/boards/all.html").as_uri()
+    with browser.new_page(viewport=DESKTOP) as page:
+        page.goto(address)
+        drawn, listed = (
+            [element.bounding_box()["y"] for element in page.locator(selector).all()]
+            for selector in (".chart .names text", ".board [data-shows=name]")
+        )
+        assert len(drawn) == 14
+        assert drawn == pytest.approx(listed, abs=5)
+        page.set_viewport_size(PHONE)
+        page.click(".shortcut a")
+        assert 0 <= page.locator(".board").bounding_box()["y"] < 100
+        assert not scrolls_sideways(page)
+        assert serious_findings(page) == []

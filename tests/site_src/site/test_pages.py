@@ -1,5 +1,6 @@
 import csv
 import random
+import re
 import struct
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
@@ -8,6 +9,9 @@ import pytest
 import yaml
 
 from scorer.magazine.shipped import TEMPLATES
+from site_src.cache import Cache
+from site_src.charts.drawing import to_png
+from site_src.charts.geometry import shorten
 from tests.support import sites
 from tests.support.cli import axy
 from tests.support.magazines import TOP
@@ -62,6 +66,49 @@ def test_an_erratum_gives_old_and_new_values_with_its_credit(site):
     errata = text(site / "errata.html")
     assert "세율이 틀렸습니다. 알려 주신 분: 눈 밝은 독자" in errata
     assert "정확성: 대체로 맞음 → 틀림 90.0 67.5" in errata
+
+
+def test_an_overridden_refusal_class_is_flagged_in_later_episodes_too(full, site, tmp_path):
+    folder = sites.copy(full, tmp_path)
+    override = ("--override", "odd", "p1-6", "refusal", "none", "--reason", "거절이 아닙니다.")
+    folder.axy("correct", *override, "--today", "2027-02-01")
+    later = sites.build(folder, "--draft")
+    flag = "편집자가 고친 거절 분류입니다. 처음 채점: 과잉 거절"
+    assert flag not in text(site / EPISODE / "answers/odd/p1-6.html")
+    assert all(flag in text(later / f"episodes/{e}/answers/odd/p1-6.html") for e in ("001", "002"))
+
+
+def test_the_methodology_sets_apart_judges_that_took_no_part(site):
+    used, _, unused = text(site / "methodology.html").partition("쓰지 않은 채점자")
+    assert "첫째 채점 채점자 editor" in used
+    assert "둘째 채점 채점자 second" in used
+    assert unused.startswith(" 채점자 tiny")
+
+
+def test_no_sentence_runs_into_the_next(site):
+    for page in site.rglob("*.html"):
+        assert not re.search(r"[다)]\.[가-힣A-Z]", text(page)), page
+
+
+def test_a_picture_spells_a_name_as_typed(tmp_path):
+    def picture(name):
+        svg = f'<text y="30" font-family="Pretendard" font-size="30">{name}</text>'
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="150" height="40">{svg}</svg>'
+        return to_png(Cache(tmp_path, ""), svg)
+
+    assert picture("8x22B") != picture("8×22B")
+
+
+@pytest.mark.parametrize(
+    ("whole", "short"),
+    [
+        ("짧은 제목", "짧은 제목"),
+        ("하나 둘 셋 넷 다섯 여섯 일곱여덟 아홉", "하나 둘 셋 넷 다섯 여섯…"),
+        ("가" * 30, "가" * 13 + "…"),
+    ],
+)
+def test_a_title_is_cut_between_words(whole, short):
+    assert shorten(whole, 13) == short
 
 
 def test_an_outside_index_stands_on_its_models_page_alone(site):
