@@ -54,7 +54,7 @@ class CachedResults(Results):
         together = Results(_only(self.snapshot, missing))
 
         def part(model: str) -> Part:
-            # An entry that is there but damaged was not foreseen.
+            # A damaged entry turns out to be missing only now.
             results = together if model in missing else Results(_only(self.snapshot, {model}))
             cells = [results.cells[CellKey(model, q)] for q in self.snapshot.questions]
             exceptions = results.temperature_exceptions.get(model, [])

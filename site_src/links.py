@@ -42,7 +42,7 @@ def check(
     broken = []
     for target, page in links.items():
         link = html.unescape(target.decode().removeprefix(f"{page} "))
-        if link in files or _OUTSIDE.match(link):
+        if _OUTSIDE.match(link):
             continue
         path, _, anchor = link.partition("#")
         path = unquote(path.partition("?")[0]) or page

@@ -22,10 +22,10 @@ class Problem:
         text = ": ".join(filter(None, (self.file, self.where, self.message)))
         if self.expected is not None or self.found is not None:
             text += f"; expected {brief(self.expected)}, found {brief(self.found)}"
-        return printable(text)
+        return escaped(text)
 
 
-def printable(text: str) -> str:
+def escaped(text: str) -> str:
     """A bundle's text with nothing left that could steer a terminal or fake a line."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 

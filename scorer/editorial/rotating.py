@@ -64,6 +64,9 @@ def _due(draft: Draft, flagged: bool) -> dict[str, str]:
 
 def carry_out(magazine: Magazine, rotation: Rotation) -> None:
     with magazine.store.transaction():
+        moving = (*rotation.retire, *rotation.reveal)
+        if not all(magazine.question_paths[key].exists() for key in moving):
+            raise AxyError("Another axy process has just moved these questions; see `axy status`.")
         for key in rotation.retire:
             _move(magazine, magazine.questions[key], ARCHIVE)
         for key in rotation.reveal:

@@ -5,6 +5,7 @@ them and looks into few.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Generic, TypeVar
 
 from scorer.errors import AxyError
@@ -12,16 +13,20 @@ from scorer.magazine import episodes, files
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Manifest, Snapshot
+from scorer.magazine.store import Store
 from scorer.magazine.text import sha256, slug
 
 R = TypeVar("R", Answer, Verdict, Comparison)
 
 
 class _Shelf(Generic[R]):
-    def __init__(self, magazine: Magazine, kind: type[R], *patterns: str) -> None:
-        names = [name for pattern in patterns for name in magazine.store.names(pattern)]
-        contents = map(magazine.store.read_bytes, names)
-        self.lines = {sha256(line): line for data in contents for line in data.splitlines()}
+    def __init__(self, store: Store, kind: type[R], released: set[str], *patterns: str) -> None:
+        self.lines: dict[str, bytes] = {}
+        for name in filter(store.exists, chain.from_iterable(map(store.names, patterns))):
+            lines = {sha256(line): line for line in store.read_bytes(name).splitlines()}
+            if not released.issuperset(lines):
+                files.read_lines(store.root / name, kind)  # Only to report damage.
+            self.lines |= lines
         self._kind: type[R] = kind
         self._parsed: dict[str, R] = {}
 
@@ -63,9 +68,12 @@ def shelved_snapshots(magazine: Magazine) -> list[Snapshot]:
     """The same as `episodes.snapshots`, which takes over where a line is not as axy wrote it."""
     released = episodes.manifests(magazine)
     judges = sorted(map(slug, episodes.judges(released)))
-    answers = _Shelf(magazine, Answer, "content/answers/*.jsonl")
-    verdicts = _Shelf(magazine, Verdict, *(f"content/verdicts/{j}/*.jsonl" for j in judges))
-    comparisons = _Shelf(magazine, Comparison, "content/cross-checks/*.jsonl")
+    listings = [(m.answers, m.verdicts, m.second_verdicts, m.comparisons) for m in released]
+    known = {digest for listed in chain.from_iterable(listings) for digest in listed.values()}
+    store = magazine.store
+    answers = _Shelf(store, Answer, known, "content/answers/*.jsonl")
+    verdicts = _Shelf(store, Verdict, known, *(f"content/verdicts/{j}/*.jsonl" for j in judges))
+    comparisons = _Shelf(store, Comparison, known, "content/cross-checks/*.jsonl")
 
     def is_whole(m: Manifest) -> bool:
         judged = verdicts.holds(m.verdicts, m.second_verdicts)

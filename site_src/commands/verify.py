@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from scorer.bundle.explaining import explain, in_words
-from scorer.bundle.report import Report, printable
+from scorer.bundle.report import Report, escaped
 from scorer.commands.common import json_option, magazine_root, print_json
 from scorer.errors import SHOWN_PROBLEMS
 from site_src.checking.verification import verify
@@ -44,7 +44,7 @@ def command(
         print_json(outcome | ({"explanation": arithmetic} if arithmetic else {}))
     else:
         lines = in_words(arithmetic) if arithmetic else _summary(report)
-        click.echo("\n".join(map(printable, [*lines, *_verdict(report)])))
+        click.echo("\n".join(map(escaped, [*lines, *_verdict(report)])))
     if report.problems:
         raise click.exceptions.Exit(1)
 

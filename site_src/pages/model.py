@@ -74,7 +74,7 @@ def _inputs(edition: Edition, model: Model, places: Places) -> str:
         edition.shared_temperature_note,
         edition.manifest.imported_from,
     )
-    return repr(("model", edition.setting, notes, model.digest, standings, indices)) + cells
+    return repr(("model", edition.setting, notes, model, standings, indices)) + cells
 
 
 def _pages(edition: Edition, model: Model, views: Places, categories: Places) -> Iterator[File]:

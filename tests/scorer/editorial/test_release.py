@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from scorer.editorial.rotating import Rotation, carry_out
 from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.results.summary import Results
@@ -72,6 +73,13 @@ def test_releasing_twice_makes_one_episode(ready):
 def test_an_episode_takes_its_articles_folder(ready):
     ready.write("content/episodes/first-snow/article.md", "본문")
     assert ready.json("release")["episode"] == "first-snow"
+
+
+def test_the_later_of_two_rotations_says_what_happened(ready):
+    opened_before = ready.open()
+    ready.axy("rotate", "--retire", "q0")
+    with pytest.raises(AxyError, match="Another axy process has just moved"):
+        carry_out(opened_before, Rotation(retire={"q0": "named"}))
 
 
 def test_a_question_is_due_after_its_lifespan(ready):

@@ -112,6 +112,7 @@ def test_a_draft_is_marked_and_kept_from_search_engines(copy, site):
             "[없음](/none.html) [닻](/errata.html#none)",
             "#none: no such anchor",
         ),
+        ("content/answers/new.jsonl", "<<<<<<< HEAD\n", "answers/new.jsonl:1"),
         ("content/pages/a.md", "[밖](../../index.html)", "no such file"),
         ("content/pages/a.md", "글\n\n{{ radar owll }}", "a.md:3: this episode has no model"),
         ("content/pages/a.md", "---\ntitel: 제목\n---\n", "a.md:2: titel"),
@@ -126,6 +127,19 @@ def test_a_failed_build_names_the_cause_and_leaves_the_old_site(copy, site, name
     assert message in copy.axy("build", status=1).stderr
     assert files(copy.root / "public") == files(site)
     assert not list(copy.root.glob(".public*"))
+
+
+def test_a_link_is_read_as_a_browser_reads_it(copy):
+    copy.write("templates/static/C#.txt", "")
+    copy.write("content/pages/a.md", "[글](/C#.txt)")
+    assert "C#.txt: no such file" in copy.axy("build", status=1).stderr
+
+
+def test_the_cache_follows_the_order_of_a_models_parameters(copy):
+    for names in (("top_p", "top_k"), ("top_k", "top_p")):
+        copy.model("owl", parameters=dict.fromkeys(names, 1))
+        page = text(sites.build(copy, "--draft") / "episodes/002/models/owl.html")
+        assert "{} 1 {} 1".format(*names) in page
 
 
 def test_private_text_fails_the_build(copy):
