@@ -1,10 +1,10 @@
 """`axy verify` of the LogicKor site, beside a cold build of it."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
 from benchmarks import report
+from benchmarks.build import cold
 
 ROUNDS = 3
 
@@ -16,9 +16,7 @@ def main() -> None:
         report.timed(*report.AXY, "init", root, "--from", "logickor", data)
         builds, checks = [], []
         for _ in range(ROUNDS):
-            for made in ("public", ".axy"):
-                shutil.rmtree(root / made, ignore_errors=True)
-            builds.append(report.timed(*report.AXY, "-C", root, "build"))
+            builds.append(cold(root))
             checks.append(report.timed(*report.AXY, "verify", root / "public"))
         bundle = report.timed(*report.AXY, "verify", root / "public/data/bundle.zip")
     build, check = (min(runs, key=lambda run: run.seconds) for runs in (builds, checks))

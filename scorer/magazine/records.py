@@ -49,7 +49,7 @@ class CellRecord(Record):
     @property
     def place(self) -> str:
         """The key under which a manifest lists it."""
-        return f"{self.model}/{self.question}"
+        return str(self.key)
 
 
 class Answer(CellRecord):
@@ -75,7 +75,7 @@ class Answer(CellRecord):
 
     @property
     def place(self) -> str:
-        return f"{self.model}/{self.question}" + (f"#{self.repeat}" if self.repeat else "")
+        return f"{self.key}#{self.repeat}" if self.repeat else str(self.key)
 
 
 class Basis(Record):

@@ -57,10 +57,10 @@ class Changes:
     @cached_property
     def cells(self) -> list[CellChange]:
         old, new = (side.snapshot.manifest.answers for side in (self.before, self.after))
-        replaced = {tuple(place.split("/")) for place, _ in old.items() ^ new.items()}
+        replaced = {place for place, _ in old.items() ^ new.items()}
         changes = []
         for key, result in self.after.cells.items():
-            answer_changed = key in replaced
+            answer_changed = str(key) in replaced
             if answer_changed or self.before.cells[key] != result:
                 changes.append(CellChange(key, self.before.cells[key], result, answer_changed))
         return changes

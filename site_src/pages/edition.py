@@ -16,7 +16,7 @@ from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import fingerprint, nfc, slug
-from scorer.results.boards import Board, Row, published_views
+from scorer.results.boards import Board, Row
 from scorer.results.changes import Changes
 from scorer.results.summary import Results
 from scorer.studies.records import Study
@@ -89,6 +89,7 @@ class Edition:
         self.urls = Urls(self.manifest.episode, self.threads)
         self.names = {key: model.name for key, model in self.snapshot.models.items()}
         self.titles = {key: _title(q) for key, q in self.snapshot.questions.items()}
+        self.board = next(iter(results.boards.values()), None)
         self._ties: dict[tuple[str, str], str] = {}
         untitled = theme.strings.untitled_episode.format(
             models=len(self.names), questions=len(self.titles)
@@ -100,20 +101,15 @@ class Edition:
         html = self.theme.render(template, frame=self.frame, address=address, ed=self, **context)
         return address, html
 
-    @property
-    def board(self) -> Board | None:
-        """The one that the site leads with."""
-        return next(iter(self.results.boards.values()), None)
-
     @cached_property
     def frame(self) -> Frame:
-        urls, views = self.urls, published_views(self.snapshot)
+        urls = self.urls
         return Frame(
             self.label,
             self.manifest.draft,
             self.publication.snapshots[-1].manifest.draft,
             urls.home,
-            urls.view(views[0]) if views else None,
+            urls.board(self.board) if self.board else None,
             urls.models,
             urls.questions,
             urls.methodology,
@@ -134,9 +130,9 @@ class Edition:
         answers, verdicts = self.manifest.answers, self.manifest.verdicts
         outcome = cache(fingerprint)
         inputs: dict[str, dict[str, str]] = {model: {} for model in self.names}
-        for (model, question), result in self.results.cells.items():
-            place = f"{model}/{question}"
-            inputs[model][question] = f"{answers.get(place)}{verdicts.get(place)}{outcome(result)}"
+        for key, result in self.results.cells.items():
+            records = f"{answers.get(str(key))}{verdicts.get(str(key))}"
+            inputs[key.model][key.question] = records + outcome(result)
         return inputs
 
     @cached_property

@@ -24,10 +24,9 @@ class Urls:
         }
 
     def board(self, board: Board) -> str:
-        return self.category(board.category) if board.category else self.view(board.view)
-
-    def view(self, view: str) -> str:
-        return f"{self.base}/boards/{view}.html"
+        if board.category:
+            return self.category(board.category)
+        return f"{self.base}/boards/{board.view}.html"
 
     def category(self, category: str) -> str:
         return f"{self.base}/categories/{slug(category)}.html"
