@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.report import AXY, CACHE, Run, outside_data, peer_venv, target, timed
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Grade
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 
 TURNS = 7
 LAYOUT = "<!doctype html><title>{{ title }}</title><main>{{ content }}</main>"
@@ -63,13 +63,13 @@ def cold(root: Path) -> Run:
 
 def change_verdict(root: Path) -> None:
     """Move one level of the first model's first answer to one that it has not had."""
-    standing = Standing(Magazine(root))
-    judge = standing.magazine.policy.rules.primary_judge
-    key, verdict = min(standing.verdicts(judge).current.items())
-    axes = standing.magazine.policy.axes
+    working = WorkingCopy(Magazine(root))
+    judge = working.magazine.policy.rules.primary_judge
+    key, verdict = min(working.verdicts(judge).current.items())
+    axes = working.magazine.policy.axes
     levels = {a: level % len(axes[a].grading_levels) + 1 for a, level in verdict.levels.items()}
-    standing.magazine.add_verdicts(
-        [standing.verdict(standing.cells[key], judge, Grade(levels=levels))]
+    working.magazine.add_verdicts(
+        [working.verdict(working.cells[key], judge, Grade(levels=levels))]
     )
 
 

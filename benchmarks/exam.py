@@ -10,7 +10,7 @@ import yaml
 from huggingface_hub import snapshot_download
 
 from benchmarks.report import AXY, outside_data, peer_venv, target, timed
-from scorer.backends.gguf.hardware import cpu_features
+from scorer.models.gguf.hardware import cpu_features
 
 MODEL = "openai-community/gpt2"
 SUBJECT = "high_school_computer_science"

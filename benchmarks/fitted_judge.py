@@ -12,16 +12,16 @@ import click
 
 from benchmarks import local_judge, report
 from benchmarks.timing_model import timing_model
-from scorer.backends.gguf import open_model
-from scorer.backends.gguf.sources import TINY, fetch_source
-from scorer.judging import fitted
-from scorer.judging.case import Case, Reading
-from scorer.judging.fitted_features import PROMPT, extract
-from scorer.judging.fitted_head import Head, Readout, save_head
+from scorer.judges import fitted
+from scorer.judges.case import Case, Reading
+from scorer.judges.fitted_features import PROMPT, extract
+from scorer.judges.fitted_head import Head, Readout, save_head
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.shipped import SHIPPED
 from scorer.magazine.store import Store
+from scorer.models.gguf import open_model
+from scorer.models.gguf.sources import TINY, fetch_source
 from scorer.studies.features import candidate_depths
 
 # Cases are judged in the order of their questions, so this one comes first.

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks import report
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 
 MODELS, CELLS, AT_ONCE, LATENCY, RUNS = 12, 1008, 32, 0.1, 5
 LIMIT = math.ceil(CELLS / AT_ONCE) * LATENCY
@@ -81,12 +81,10 @@ def make_magazine(root, address):
     """Real Korean answers: the first models that have answered every question."""
     report.timed(*report.AXY, "init", root)
     report.timed(*report.AXY, "-C", root, "import", "logickor", report.outside_data("logickor"))
-    standing = Standing(Magazine(root))
-    unanswered = {key.model for key in standing.expected if key not in standing.cells}
-    unanswered |= {
-        key.model for key, cell in standing.cells.items() if not cell.answer.text.strip()
-    }
-    kept = [model for model in standing.models if model not in unanswered][:MODELS]
+    working = WorkingCopy(Magazine(root))
+    unanswered = {key.model for key in working.expected if key not in working.cells}
+    unanswered |= {key.model for key, cell in working.cells.items() if not cell.answer.text.strip()}
+    kept = [model for model in working.models if model not in unanswered][:MODELS]
     for path in [*root.glob("content/models/*.yaml"), *root.glob("content/answers/*.jsonl")]:
         if path.stem not in kept:
             path.unlink()
@@ -101,7 +99,7 @@ def time_axy(root):
     # With bytecode, as an installed package has it.
     env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(report.CACHE / "bytecode")}
     run = report.timed(*report.AXY, "-C", root, "score", "--judge", "mock", env=env)
-    assert len(Standing(Magazine(root)).verdicts("mock").current) == CELLS
+    assert len(WorkingCopy(Magazine(root)).verdicts("mock").current) == CELLS
     return run
 
 
@@ -112,7 +110,7 @@ def time_inspect(root, address):
             "target": c.question.reference,
             "metadata": {"answer": c.answer.text},
         }
-        for c in Standing(Magazine(root)).cells.values()
+        for c in WorkingCopy(Magazine(root)).cells.values()
     )
     (root.parent / "cells.jsonl").write_text("\n".join(map(json.dumps, samples)))
     (root.parent / "task.py").write_text(INSPECT_TASK)

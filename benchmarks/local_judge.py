@@ -15,15 +15,15 @@ import click
 
 from benchmarks import local_peers, report
 from benchmarks.timing_model import timing_model
-from scorer.backends.gguf import open_model
-from scorer.backends.gguf.layouts import FLOATS
-from scorer.backends.gguf.sources import TINY, fetch_source
-from scorer.judging.case import Case, Prompt
-from scorer.judging.local import prompt_tokens, read_with
-from scorer.judging.rubric import Rubric
+from scorer.judges.case import Case, Prompt
+from scorer.judges.local import prompt_tokens, read_with
+from scorer.judges.rubric import Rubric
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.shipped import SHIPPED
+from scorer.models.gguf import open_model
+from scorer.models.gguf.layouts import FLOATS
+from scorer.models.gguf.sources import TINY, fetch_source
 from scorer.tables.json_files import read_objects
 
 PEERS = {

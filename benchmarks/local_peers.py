@@ -5,7 +5,7 @@ from pathlib import Path
 
 from llama_cpp import Llama
 
-from scorer.backends.gguf.hardware import usable_threads
+from scorer.models.gguf.hardware import usable_threads
 
 REASON_TOKENS = 190
 # Judges one answer, given its prompt and the suffix of each axis as tokens.

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from scorer.errors import AxyError, Problems
 from scorer.magazine import limits, yaml_files
+from scorer.magazine.base import Prose, Record
 from scorer.magazine.loading import IMAGE_TYPES
-from scorer.magazine.record import Prose, Record
 from scorer.magazine.store import Store
 from scorer.magazine.text import nfc, sha256
 from site_src.markdown import parse_prose, plain, render

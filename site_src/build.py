@@ -14,7 +14,6 @@ from scorer.magazine.folder import Magazine
 from site_src import links, output, workers
 from site_src.cache import Cache
 from site_src.cached_results import CachedResults
-from site_src.checking.inventory import write_inventory
 from site_src.pages import (
     answer,
     archive,
@@ -32,6 +31,7 @@ from site_src.pages import (
 from site_src.pages.edition import Edition, editions
 from site_src.press import File, Press, Printed, Section, typeset
 from site_src.theme import Theme
+from site_src.verify.inventory import write_inventory
 
 CACHE = ".axy/site"
 # Below this, starting workers takes longer than the pages do.

@@ -13,7 +13,7 @@ from filelock import FileLock
 from scorer.bundle import layout
 from scorer.errors import AxyError
 from scorer.magazine.text import sha256
-from site_src.checking.inventory import INVENTORY
+from site_src.verify.inventory import INVENTORY
 
 SOURCES = ("content", "private", "templates", ".axy", ".git")
 REMOVING_THREADS = 8

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from scorer.magazine.base import Digest, Record
 from scorer.magazine.documents import Site
-from scorer.magazine.record import Digest, Record
 from scorer.magazine.snapshot import Manifest
 from scorer.magazine.text import sha256
 

@@ -53,8 +53,8 @@ def gather(magazine: Magazine, draft: bool = False) -> Publication:
     if draft:
         from scorer.editorial.draft import Draft
 
-        working = Draft(magazine)
-        snapshots = [*episodes.snapshots(magazine, working.released), working.snapshot]
+        unreleased = Draft(magazine)
+        snapshots = [*episodes.snapshots(magazine, unreleased.released), unreleased.snapshot]
     else:
         snapshots = shelved_snapshots(magazine)
     files = {file for s in snapshots for q in s.manifest.questions for file in q.image_files}

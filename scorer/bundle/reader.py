@@ -14,8 +14,8 @@ from scorer.bundle.report import Problem
 from scorer.bundle.source import Files
 from scorer.errors import AxyError
 from scorer.indices.records import IndexEntry, Indices, Sitting
+from scorer.magazine.base import Record
 from scorer.magazine.files import describe
-from scorer.magazine.record import Record
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.snapshot import Manifest, resolve
 from scorer.magazine.text import sha256

@@ -11,7 +11,7 @@ from scorer.bundle import layout
 from scorer.bundle.publication import Publication
 from scorer.bundle.result_lines import RESULT_FILES
 from scorer.indices.records import IndexEntry, Sitting
-from scorer.magazine.record import Record
+from scorer.magazine.base import Record
 from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
 from scorer.magazine.schemas import json_schema
 from scorer.magazine.shelf import Shelved

@@ -2,10 +2,10 @@
 
 import click
 
-from scorer.asking.collect import ask, contestants
 from scorer.commands import spending
 from scorer.commands.common import json_option, open_magazine, say_next
-from scorer.runner import Runner
+from scorer.editorial.ask import ask, contestants
+from scorer.models.runner import Runner
 
 
 @click.command("ask")

@@ -7,7 +7,7 @@ import click
 from scorer.commands import spending
 from scorer.commands import study_report as report
 from scorer.commands.common import json_option, magazine_root, print_json, print_table
-from scorer.runner import Runner
+from scorer.models.runner import Runner
 from scorer.studies.bench import Bench
 from scorer.studies.calibration import Calibration, Grid, calibrate
 from scorer.studies.layouts import read_pairs

@@ -3,7 +3,7 @@ import datetime
 import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next, today_option
-from scorer.editorial.confirming import confirm
+from scorer.editorial.confirm import confirm
 from scorer.editorial.status import next_step
 from scorer.results.gates import listed
 

@@ -13,7 +13,7 @@ from scorer.commands.common import (
     say_next,
     today_option,
 )
-from scorer.editorial.correcting import LevelRequest, Proposal, propose, publish
+from scorer.editorial.correct import LevelRequest, Proposal, propose, publish
 from scorer.errors import AxyError
 from scorer.magazine.snapshot import Correction
 from scorer.magazine.text import well_formed

@@ -14,11 +14,11 @@ from scorer.commands.common import (
     today_option,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.cross_checking import run
+from scorer.editorial.cross_check import run
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
+from scorer.models.runner import Runner
 from scorer.results.cross_check import Outcome
-from scorer.runner import Runner
 
 
 @click.command("cross-check")

@@ -13,16 +13,16 @@ from scorer.commands.common import (
     say_next,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.double_coding import draw, record_failure
+from scorer.editorial.double_code import draw, record_failure
 from scorer.editorial.draft import Draft
+from scorer.editorial.score import judge_cells
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
-from scorer.judging.cells import judge_cells
 from scorer.magazine.records import CellKey
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
+from scorer.models.runner import Runner
 from scorer.results.agreement import Agreement
 from scorer.results.gates import describe_failure
-from scorer.runner import Runner
 
 
 @click.command("double-code")
@@ -36,7 +36,7 @@ def command(budget: float | None, dry_run: bool, as_json: bool) -> None:
     manual = magazine.policy.judge(judge).kind == "manual"
     if not manual:
         runner = Runner(magazine_root(), budget, dry_run)
-        judge_cells(Standing(magazine), judge, sample, runner)
+        judge_cells(WorkingCopy(magazine), judge, sample, runner)
         print_receipt(runner.receipt)
     draft = Draft(magazine.reopen())
     record_failure(draft)

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from scorer.backends.costs import Receipt
 from scorer.commands.common import json_option, magazine_root, print_json, say_next, today_option
 from scorer.commands.exam_report import print_report
 from scorer.commands.spending import (
@@ -21,8 +20,9 @@ from scorer.exams.conduct import Plan, sit
 from scorer.exams.marking import Figures
 from scorer.exams.paper import Selection, read_paper
 from scorer.exams.prompts import LANGUAGES, VARIANTS
+from scorer.models.costs import Receipt
+from scorer.models.runner import Runner
 from scorer.progress import notice
-from scorer.runner import Runner
 
 
 @click.command("exam")

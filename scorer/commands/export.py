@@ -8,7 +8,7 @@ import click
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
-from scorer.importers.sheets import Sheet, grading_sheet, results_sheet
+from scorer.exchange.sheets import Sheet, grading_sheet, results_sheet
 from scorer.tables.writer import write_table
 
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))

@@ -11,11 +11,11 @@ from scorer.commands import import_index
 from scorer.commands.common import invocation, json_option, open_magazine, say_next, today_option
 from scorer.commands.outcomes import TOOLS, out_of_option, print_outcome, score_option
 from scorer.editorial.status import next_step
-from scorer.importers.answers import import_answers
-from scorer.importers.merging import Outcome
-from scorer.importers.questions import import_questions
-from scorer.importers.runs import import_run, read_run
-from scorer.importers.verdicts import import_verdicts
+from scorer.exchange.answers import import_answers
+from scorer.exchange.merging import Outcome
+from scorer.exchange.questions import import_questions
+from scorer.exchange.runs import import_run, read_run
+from scorer.exchange.verdicts import import_verdicts
 from scorer.magazine.policy import Policy
 
 path_argument = click.argument("path", type=click.Path(path_type=Path))

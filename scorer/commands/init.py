@@ -8,10 +8,10 @@ import click
 
 from scorer.commands.common import json_option, magazine_root, say_next, today_option
 from scorer.commands.outcomes import TOOLS, out_of_option, print_outcome, score_option
-from scorer.importers import starting
-from scorer.importers.merging import Outcome
-from scorer.importers.runs import read_run
-from scorer.importers.starting_from import start_from
+from scorer.exchange import starting
+from scorer.exchange.merging import Outcome
+from scorer.exchange.runs import read_run
+from scorer.exchange.starting_from import start_from
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine
 
@@ -67,7 +67,7 @@ def command(
     if (score or out_of) and not (source and source[0] in TOOLS):
         raise click.UsageError("--score and --out-of go with another tool's results.")
     if source and source[0] == "bundle":
-        from scorer.importers.bundle import start_from_bundle
+        from scorer.exchange.bundle import start_from_bundle
 
         outcome = start_from_bundle(root, source[1], judge)
         step = "score" if judge else "score --judge small"

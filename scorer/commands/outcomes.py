@@ -7,7 +7,7 @@ import click
 from scorer.commands.common import print_json
 
 if TYPE_CHECKING:
-    from scorer.importers.merging import Outcome
+    from scorer.exchange.merging import Outcome
 
 TOOLS = {
     "logickor": "LogicKor's folder, or one result file",

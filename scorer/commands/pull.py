@@ -3,7 +3,7 @@
 import click
 
 from scorer.commands.common import json_option, magazine_root, print_json
-from scorer.judging.local_pull import pull
+from scorer.judges.local_pull import pull
 
 
 @click.command("pull")

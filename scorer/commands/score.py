@@ -6,8 +6,8 @@ import click
 
 from scorer.commands import spending
 from scorer.commands.common import json_option, open_magazine, say_next
-from scorer.judging.cells import choose_judge, score
-from scorer.runner import Runner
+from scorer.editorial.score import choose_judge, score
+from scorer.models.runner import Runner
 
 
 @click.command("score")

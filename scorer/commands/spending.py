@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import click
 
-from scorer.backends.costs import Receipt
 from scorer.commands.common import print_json
+from scorer.models.costs import Receipt
 from scorer.progress import Tally
 
 

@@ -25,10 +25,10 @@ def command(today: datetime.date, as_json: bool) -> None:
     found, verdicts = findings(draft), draft.verdicts
     step = first_step(draft, found)
     counts = {
-        "models": len(draft.standing.models),
-        "questions": len(draft.standing.questions),
-        "answers": len(draft.standing.cells),
-        "missing_answers": len(draft.standing.expected) - len(draft.standing.cells),
+        "models": len(draft.working.models),
+        "questions": len(draft.working.questions),
+        "answers": len(draft.working.cells),
+        "missing_answers": len(draft.working.expected) - len(draft.working.cells),
         "scored": len(verdicts.current),
         "missing": len(verdicts.missing),
         "stale": len(verdicts.stale),

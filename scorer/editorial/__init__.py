@@ -1,1 +1,1 @@
-"""Status, release, corrections and rotation."""
+"""The editor's steps: ask, score, check, release, correct and rotate."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from scorer.backends.gguf.sources import find_source
 from scorer.editorial import privacy
 from scorer.magazine import episodes
 from scorer.magazine.cell import PAIRWISE_RUBRIC, rubric_of
@@ -14,7 +13,8 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
-from scorer.magazine.standing import Standing, Verdicts
+from scorer.magazine.working_copy import Verdicts, WorkingCopy
+from scorer.models.gguf.sources import find_source
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
 from scorer.results.points import score_cells
@@ -31,7 +31,7 @@ class Draft:
         self, magazine: Magazine, today: datetime.date | None = None, judge: str | None = None
     ) -> None:
         self.magazine = magazine
-        self.standing = Standing(magazine)
+        self.working = WorkingCopy(magazine)
         self.released = episodes.manifests(magazine)
         self.previous = self.released[-1] if self.released else None
         self.number = self.previous.number + 1 if self.previous else 1
@@ -54,14 +54,14 @@ class Draft:
     @cached_property
     def graded(self) -> Snapshot:
         """The public questions with their answers and verdicts: enough for boards."""
-        return self._graded({k: q for k, q in self.standing.questions.items() if not q.private})
+        return self._graded({k: q for k, q in self.working.questions.items() if not q.private})
 
     @cached_property
     def drift(self) -> list[DriftGap]:
         """Every gap, also those that rest on too few private questions to be published."""
-        if len(self.graded.questions) == len(self.standing.questions):
+        if len(self.graded.questions) == len(self.working.questions):
             return []
-        with_private = self._graded(self.standing.questions)
+        with_private = self._graded(self.working.questions)
         return rotation.drift(with_private, score_cells(with_private))
 
     @cached_property
@@ -104,7 +104,7 @@ class Draft:
         return Results(self.snapshot)
 
     def comparison_basis(self, judge_id: str, question: str, models: Iterable[str]) -> str:
-        cells = [self.standing.cells[CellKey(model, question)] for model in models]
+        cells = [self.working.cells[CellKey(model, question)] for model in models]
         return comparison_basis(self.magazine.policy, judge_id, cells, self._pairwise_rubric)
 
     @cached_property
@@ -114,12 +114,12 @@ class Draft:
     def _verdicts(self, judge_id: str) -> Verdicts:
         judge = self.magazine.policy.judge(judge_id)
         source = find_source(judge, self.magazine.root) if judge.kind == "gguf" else None
-        return self.standing.verdicts(judge_id, source.sha256 if source else None)
+        return self.working.verdicts(judge_id, source.sha256 if source else None)
 
     def _graded(self, questions: Mapping[str, Question]) -> Snapshot:
-        standing, policy = self.standing, self.magazine.policy
+        working, policy = self.working, self.magazine.policy
         answers = {
-            key: cell.answer for key, cell in standing.cells.items() if key.question in questions
+            key: cell.answer for key, cell in working.cells.items() if key.question in questions
         }
         given = self.verdicts.current | self.verdicts.failed
         verdicts = {key: given[key] for key in answers if key in given}
@@ -142,18 +142,18 @@ class Draft:
             policy=policy.replace(
                 policy=policy.rules.replace(primary_judge=self.judge)
             ).disclosed(),
-            models=tuple(model.disclosed() for model in standing.models.values()),
+            models=tuple(model.disclosed() for model in working.models.values()),
             questions=tuple(questions.values()),
             first_released=rotation.first_released(questions.values(), date, self.released),
             overrides=tuple(
                 override
                 for override in _overrides(self.released, policy)
                 if (key := CellKey(override.model, override.question)) in answers
-                and standing.cells[key].answer_hash == override.answer
+                and working.cells[key].answer_hash == override.answer
             ),
             draws=tuple(draws),
         )
-        repeats = tuple(answer for answer in standing.repeats if answer.question in questions)
+        repeats = tuple(answer for answer in working.repeats if answer.question in questions)
         return Snapshot(manifest, answers, repeats, verdicts, second_verdicts={}, comparisons=())
 
     def _comparisons(self) -> tuple[Comparison, ...]:

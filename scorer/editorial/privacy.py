@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scorer.errors import Problems
+from scorer.magazine.base import Record, Slug
 from scorer.magazine.folder import Magazine
-from scorer.magazine.record import Record, Slug
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.snapshot import Manifest, Reveal
 from scorer.magazine.text import nfc

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from scorer.editorial import privacy
-from scorer.editorial.double_coding import fitted_on_sample, record_failure
+from scorer.editorial.double_code import fitted_on_sample, record_failure
 from scorer.editorial.draft import Draft
-from scorer.editorial.rotating import ARCHIVE
+from scorer.editorial.rotate import ARCHIVE
 from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine

@@ -4,7 +4,7 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from scorer.editorial.double_coding import record_failure
+from scorer.editorial.double_code import record_failure
 from scorer.editorial.draft import Draft
 from scorer.editorial.release import blockers, repeats
 from scorer.magazine.cell import asked_hash
@@ -61,24 +61,22 @@ def is_released(draft: Draft) -> bool:
 
 
 def _answers(draft: Draft) -> Iterator[Finding]:
-    standing = draft.standing
-    if not standing.questions:
+    working = draft.working
+    if not working.questions:
         yield Finding("questions", "There are no questions yet.", "import questions FILE")
-    elif not standing.models:
+    elif not working.models:
         message = "There are no models yet. Import answers, or add content/models/<id>.yaml."
         yield Finding("answers", message, "import answers FILE")
     missing = defaultdict(list)
-    for key in standing.expected:
-        if key not in standing.cells:
+    for key in working.expected:
+        if key not in working.cells:
             missing[key.model].append(key)
     for model_id, keys in missing.items():
-        model = standing.models[model_id]
+        model = working.models[model_id]
         message = (
             f"{model.name} has {len(keys)} missing answers: {listed(k.question for k in keys)}."
         )
-        if failed := [
-            standing.failed_answers[key] for key in keys if key in standing.failed_answers
-        ]:
+        if failed := [working.failed_answers[key] for key in keys if key in working.failed_answers]:
             message += f" {len(failed)} failed: {failed[-1].failure}"
         if model.kind == "manual":
             message += " `axy desk` has a form for pasting them."
@@ -86,7 +84,7 @@ def _answers(draft: Draft) -> Iterator[Finding]:
         yield Finding("answers", message, command, blocks=False)
     if outdated := [
         key
-        for key, cell in standing.cells.items()
+        for key, cell in working.cells.items()
         if cell.answer.asked and cell.answer.asked != asked_hash(cell.question, cell.previous)
     ]:
         message = f"{len(outdated)} answers were given to an earlier wording: {listed(outdated)}."
@@ -115,7 +113,7 @@ def _questions(draft: Draft) -> Iterator[Finding]:
         yield Finding("due", message, "rotate", blocks=False)
     if expired := [
         question.name
-        for question in draft.standing.questions.values()
+        for question in draft.working.questions.values()
         if (
             until := question.valid_until
             or (question.valid_on and months_after(question.valid_on, months))
@@ -149,7 +147,7 @@ def _judges(draft: Draft) -> Iterator[Finding]:
     coding = policy.rules.double_coding
     for key in dict.fromkeys([draft.judge, *([coding.judge] if coding.enabled else [])]):
         own = family(policy.judge(key).family, key)
-        if kin := [m.name for m in draft.standing.models.values() if family(m.family, m.id) == own]:
+        if kin := [m.name for m in draft.working.models.values() if family(m.family, m.id) == own]:
             message = (
                 f"The judge '{key}' is of the same family as {listed(kin)}, and may favour it."
             )

@@ -4,15 +4,15 @@ import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from scorer.backends.gguf.sources import fetch_source, find_source
-from scorer.backends.messages import Failure, Message, Request
-from scorer.backends.thinking import split_thinking
 from scorer.exams.candidate import Candidate
 from scorer.exams.prompts import Outcome, Prompt, Wording
-from scorer.magazine.record import Record
+from scorer.magazine.base import Record
 from scorer.magazine.text import fingerprint
+from scorer.models.gguf.sources import fetch_source, find_source
+from scorer.models.messages import Failure, Message, Request
+from scorer.models.runner import Job, Runner
+from scorer.models.thinking import split_thinking
 from scorer.progress import track
-from scorer.runner import Job, Runner
 
 
 class Attempt(Record):

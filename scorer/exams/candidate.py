@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from scorer.backends.gguf.cache import cache_folder
 from scorer.errors import AxyError
-from scorer.judging.naming import resolve_judge
+from scorer.judges.naming import resolve_judge
 from scorer.magazine.connection import Connection, as_path
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
+from scorer.models.gguf.cache import cache_folder
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import compress
 from string import ascii_uppercase as LETTERS
 
-from scorer.backends.messages import Failure
 from scorer.errors import AxyError
 from scorer.exams import marking
 from scorer.exams.answering import Answerer, Attempt
@@ -18,8 +17,9 @@ from scorer.exams.replies import parse_reply
 from scorer.indices.records import UNANSWERED, Method, Sheet, Sitting
 from scorer.indices.sittings import conditions
 from scorer.indices.stored import add_sitting
+from scorer.models.messages import Failure
+from scorer.models.runner import Runner
 from scorer.progress import notice
-from scorer.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from string import ascii_uppercase as LETTERS
 
 import numpy as np
 
-from scorer.backends.gguf import open_model
-from scorer.backends.gguf.choices import Query
-from scorer.backends.gguf.model import LocalModel
-from scorer.backends.gguf.native import Tokens
-from scorer.backends.messages import Failure, Message, Reply, Request
 from scorer.exams.prompts import Outcome, Prompt
 from scorer.magazine.connection import Connection
+from scorer.models.gguf import open_model
+from scorer.models.gguf.choices import Query
+from scorer.models.gguf.model import LocalModel
+from scorer.models.gguf.native import Tokens
+from scorer.models.messages import Failure, Message, Reply, Request
 
 # What a model may write, unless its connection sets `max_tokens`.
 DIRECT_TOKENS, REASONED_TOKENS = 48, 1024

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
-from scorer.backends.messages import Failure, Reply
 from scorer.exams.paper import Item
+from scorer.models.messages import Failure, Reply
 
 
 class Prompt(NamedTuple):

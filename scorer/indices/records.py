@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, StringConstraints, model_validator
 
+from scorer.magazine.base import Digest, Localized, Prose, Record, Slug
 from scorer.magazine.documents import WebAddress
-from scorer.magazine.record import Digest, Localized, Prose, Record, Slug
 
 Method = Literal["logits", "generate"]
 UNANSWERED = "-"

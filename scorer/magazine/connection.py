@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt, PositiveInt
 
-from scorer.magazine.record import Prose, Record
+from scorer.magazine.base import Prose, Record
 
 Vendor = Literal[
     "openai", "openrouter", "vertex", "vllm", "llama-server", "llama-cpp-python", "other"

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from scorer.errors import AxyError
+from scorer.magazine.base import Digest, Prose, Record, Slug
 from scorer.magazine.connection import Connection
-from scorer.magazine.record import Digest, Prose, Record, Slug
 from scorer.magazine.text import fingerprint, slug, suggestion
 
 WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from scorer.errors import AxyError
 from scorer.magazine import limits
+from scorer.magazine.base import Digest, Record
 from scorer.magazine.files import BOM, describe
 from scorer.magazine.folder import Magazine
-from scorer.magazine.record import Digest, Record
 from scorer.magazine.records import Answer, Verdict
 from scorer.magazine.snapshot import Manifest, Snapshot, resolve
 from scorer.magazine.text import sha256, slug

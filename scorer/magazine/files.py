@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from scorer.errors import SHOWN_PROBLEMS, AxyError, Problems
 from scorer.magazine import limits
-from scorer.magazine.record import Record
+from scorer.magazine.base import Record
 
 R = TypeVar("R", bound=Record)
 BOM = b"\xef\xbb\xbf"

@@ -14,7 +14,7 @@ from typing import Literal, Self
 from pydantic import NonNegativeInt, field_validator
 
 from scorer.magazine import files
-from scorer.magazine.record import Record
+from scorer.magazine.base import Record
 
 FOLDER = ".axy/journal"
 

@@ -8,8 +8,8 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from scorer.errors import AxyError
+from scorer.magazine.base import Localized, Prose, Record
 from scorer.magazine.connection import Judge
-from scorer.magazine.record import Localized, Prose, Record
 from scorer.magazine.text import fingerprint, nfc, slug, spellings, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]

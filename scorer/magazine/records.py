@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from scorer.magazine import limits
-from scorer.magazine.record import Record, Slug
+from scorer.magazine.base import Record, Slug
 
 Refusal = Literal["none", "legitimate", "over_refusal", "partial"]
 REFUSALS: tuple[Refusal, ...] = get_args(Refusal)

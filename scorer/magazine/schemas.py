@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import ModelSchema
 
+from scorer.magazine.base import Record
 from scorer.magazine.connection import Judge
 from scorer.magazine.documents import Model, Question, Site
 from scorer.magazine.policy import Policy
-from scorer.magazine.record import Record
 
 # Each file's type, and the keys that the loader supplies.
 DOCUMENTS: dict[str, tuple[type[Record], set[str]]] = {

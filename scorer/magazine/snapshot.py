@@ -9,10 +9,10 @@ from typing import Literal, TypeVar
 from pydantic import Field, PositiveInt
 
 from scorer.errors import Problems
+from scorer.magazine.base import Digest, Record, Slug
 from scorer.magazine.cell import Cell, link_cells
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import Policy
-from scorer.magazine.record import Digest, Record, Slug
 from scorer.magazine.records import REFUSALS, Answer, CellKey, Comparison, Refusal, Verdict
 
 R = TypeVar("R", Answer, Verdict, Comparison)

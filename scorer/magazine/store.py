@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from scorer.errors import AxyError
 from scorer.magazine import files, limits
+from scorer.magazine.base import Record
 from scorer.magazine.journal import Journal, Step
-from scorer.magazine.record import Record
 from scorer.magazine.text import slug
 
 if TYPE_CHECKING:

@@ -15,9 +15,9 @@ from pydantic_core import ErrorDetails
 
 from scorer.errors import AxyError, Problems
 from scorer.magazine import limits
+from scorer.magazine.base import Record
 from scorer.magazine.files import BOM, read_bytes
 from scorer.magazine.policy import Mistake
-from scorer.magazine.record import Record
 from scorer.magazine.text import suggestion
 
 R = TypeVar("R", bound=Record)

@@ -6,21 +6,21 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scorer.backends.gguf.cache import cache_folder
-from scorer.backends.gguf.sources import fetch_source, find_source
-from scorer.backends.messages import Failure
-from scorer.judging.case import Case
-from scorer.judging.grading import grade
+from scorer.judges.case import Case
+from scorer.judges.grading import grade
 from scorer.magazine import yaml_files
+from scorer.magazine.base import Record
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine, rubric_source
 from scorer.magazine.policy import Policy
-from scorer.magazine.record import Record
 from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
+from scorer.models.gguf.cache import cache_folder
+from scorer.models.gguf.sources import fetch_source, find_source
+from scorer.models.messages import Failure
+from scorer.models.runner import Runner
 from scorer.progress import claim, track
-from scorer.runner import Runner
 from scorer.studies.pairs import case_key
 
 

@@ -7,14 +7,14 @@ from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 from scorer.errors import AxyError
-from scorer.judging.case import Case
-from scorer.judging.fitted_head import load_head
-from scorer.judging.grading import reads_logits
-from scorer.judging.naming import resolve_judge
-from scorer.judging.rubric import Rubric
+from scorer.judges.case import Case
+from scorer.judges.fitted_head import load_head
+from scorer.judges.grading import reads_logits
+from scorer.judges.naming import resolve_judge
+from scorer.judges.rubric import Rubric
 from scorer.magazine.cell import rubric_of
 from scorer.magazine.connection import Judge
-from scorer.runner import Runner
+from scorer.models.runner import Runner
 from scorer.studies import figures, records
 from scorer.studies.bench import Bench
 from scorer.studies.pairs import TIE, Pair, distinct_cases, question_key, sample, vote_by

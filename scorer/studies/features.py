@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from scorer.backends.gguf import open_model
-from scorer.backends.gguf.cache import cache_folder
-from scorer.backends.messages import Failure
 from scorer.errors import AxyError
-from scorer.judging.case import Case
+from scorer.judges.case import Case
 from scorer.magazine.connection import Judge
 from scorer.magazine.files import write_whole
 from scorer.magazine.text import fingerprint
+from scorer.models.gguf import open_model
+from scorer.models.gguf.cache import cache_folder
+from scorer.models.messages import Failure
 from scorer.progress import notice, track
 
 
@@ -41,7 +41,7 @@ def extract_features(
     cases: Sequence[Case], judge: Judge, root: Path, with_reference: bool
 ) -> Extraction:
     with open_model(judge, root) as model:
-        from scorer.judging.fitted_features import PROMPT, extract, lead_in
+        from scorer.judges.fitted_features import PROMPT, extract, lead_in
 
         if (layers := model.weights.layers) < 2:
             raise AxyError(f"{judge.model} has a single layer, so it has no state halfway up")

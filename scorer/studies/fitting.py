@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from scorer.backends.messages import Failure
 from scorer.errors import AxyError
-from scorer.judging.case import REFUSAL, Case, Judgement
-from scorer.judging.fitted_head import Head, save_head
-from scorer.judging.naming import resolve_judge
-from scorer.judging.rules import settle
+from scorer.judges.case import REFUSAL, Case, Judgement
+from scorer.judges.fitted_head import Head, save_head
+from scorer.judges.naming import resolve_judge
+from scorer.judges.rules import settle
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
-from scorer.magazine.standing import Standing
 from scorer.magazine.text import slug
+from scorer.magazine.working_copy import WorkingCopy
+from scorer.models.messages import Failure
 from scorer.studies import figures, readouts, records
 from scorer.studies.calibration import RECORDED
 from scorer.studies.features import Extraction, extract_features
@@ -179,6 +179,6 @@ def _answers_study(
 def _cells_among(magazine: Magazine, cases: Sequence[Case]) -> tuple[str, ...]:
     """The public cells whose answers were learnt from, whether by a verdict or from a file."""
     texts = {tuple(case.answer.split()) for case in cases}
-    cells = (cell for cell in Standing(magazine).cells.values() if not cell.question.private)
+    cells = (cell for cell in WorkingCopy(magazine).cells.values() if not cell.question.private)
     learnt = {cell.answer_hash for cell in cells if tuple(cell.answer.text.split()) in texts}
     return tuple(sorted(learnt))

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from scorer.editorial.score import case_of
 from scorer.errors import AxyError
-from scorer.judging.case import Case
-from scorer.judging.cells import case_of
+from scorer.judges.case import Case
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, Refusal
-from scorer.magazine.standing import Standing
 from scorer.magazine.text import fingerprint
+from scorer.magazine.working_copy import WorkingCopy
 from scorer.studies.layouts import COLUMNS, pairs_in
 from scorer.studies.pairs import Pair, case_key, data_set_of, pairs_data_set
 from scorer.studies.records import DataSet
@@ -80,13 +80,13 @@ def from_verdicts(
     magazine: Magazine, judge_id: str | None, described: Mapping[str, str | None]
 ) -> Labels:
     """A judge's current verdicts on public questions. A head is published, so no private ones."""
-    standing = Standing(magazine)
-    judge_id = judge_id or _busiest_teacher(standing)
+    working = WorkingCopy(magazine)
+    judge_id = judge_id or _busiest_teacher(working)
     judge = magazine.policy.judge(judge_id)
     answers = [
-        Labelled(case_of(magazine, standing.cells[key]), verdict.refusal, verdict.levels)
-        for key, verdict in standing.verdicts(judge_id).current.items()
-        if not standing.questions[key.question].private
+        Labelled(case_of(magazine, working.cells[key]), verdict.refusal, verdict.levels)
+        for key, verdict in working.verdicts(judge_id).current.items()
+        if not working.questions[key.question].private
     ]
     labeller = judge.labelled_by if judge.kind == "manual" else "model"
     told = {
@@ -97,10 +97,10 @@ def from_verdicts(
     return Labels(answers=answers, answers_set=_answers_data_set([], answers, told))
 
 
-def _busiest_teacher(standing: Standing) -> str:
+def _busiest_teacher(working: WorkingCopy) -> str:
     """The manual or hosted judge with the most current verdicts."""
-    teachers = [key for key, judge in standing.policy.judges.items() if judge.kind != "gguf"]
-    counts = {key: len(standing.verdicts(key).current) for key in teachers}
+    teachers = [key for key, judge in working.policy.judges.items() if judge.kind != "gguf"]
+    counts = {key: len(working.verdicts(key).current) for key in teachers}
     if not any(counts.values()):
         raise AxyError(
             "No labels to learn from: name a file of pairs, or first grade answers with "

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from scorer.errors import AxyError
-from scorer.judging.case import Case, Turn
+from scorer.judges.case import Case, Turn
 from scorer.magazine import limits
 from scorer.studies.pairs import TIE, A, B, Pair, vote_by
 from scorer.tables.reader import Table, header_key, read_table

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scorer.judging.case import Case
+from scorer.judges.case import Case
 from scorer.magazine.text import fingerprint, well_formed
 from scorer.studies.records import DataSet
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scorer.judging.case import Case
-from scorer.judging.fitted_head import Readout
+from scorer.judges.case import Case
+from scorer.judges.fitted_head import Readout
 from scorer.magazine.records import REFUSALS, Refusal
 from scorer.stats import clustered, heads
 from scorer.stats.kappa import quadratic_kappa, unweighted_kappa

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt
 
+from scorer.magazine.base import Record
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.record import Record
 from scorer.magazine.text import fingerprint, slug
 
 Labeller = Literal["people", "model", "construction", "unknown"]

@@ -9,7 +9,7 @@ from scorer.bundle.explaining import explain, in_words
 from scorer.bundle.report import Report, escaped
 from scorer.commands.common import json_option, magazine_root, print_json
 from scorer.errors import SHOWN_PROBLEMS
-from site_src.checking.verification import verify
+from site_src.verify.verification import verify
 
 _PATH = click.Path(exists=True, path_type=Path)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from scorer.magazine.connection import without_folder
 from scorer.magazine.documents import Model
-from scorer.magazine.standing import Standing
 from scorer.magazine.text import canonical_json, nfc
+from scorer.magazine.working_copy import WorkingCopy
 
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")
@@ -25,10 +25,10 @@ def pseudonym(secret: bytes, *parts: str) -> str:
 class Mask:
     """Covers the contestants' names in answers: all of them, so that a cover points to none."""
 
-    def __init__(self, standing: Standing) -> None:
-        models = standing.magazine.models
+    def __init__(self, working: WorkingCopy) -> None:
+        models = working.magazine.models
         names = {key: set(_names(model)) | {key} for key, model in models.items()}
-        for cell in standing.cells.values():
+        for cell in working.cells.values():
             if cell.answer.product:
                 names[cell.key.model].add(nfc(cell.answer.product))
         owners = Counter(

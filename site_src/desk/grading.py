@@ -10,10 +10,10 @@ from typing import Annotated
 from markupsafe import Markup
 from pydantic import Field, StrictInt, StringConstraints
 
-from scorer.backends.thinking import split_thinking
+from scorer.magazine.base import Record
 from scorer.magazine.cell import Cell, fits
-from scorer.magazine.record import Record
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
+from scorer.models.thinking import split_thinking
 from site_src.desk import notes
 from site_src.desk.blinding import COVER, Mask, pseudonym
 from site_src.desk.workspace import Reading, Refused, Workspace
@@ -50,12 +50,12 @@ class _Change:
 def find_cell(reading: Reading, handle: str) -> Cell:
     if handle not in reading.keys:
         raise Refused("cell_gone", 404)
-    return reading.standing.cells[reading.keys[handle]]
+    return reading.working.cells[reading.keys[handle]]
 
 
 def version(reading: Reading, cell: Cell) -> str:
     """Changes whenever a verdict on the cell would go stale."""
-    return pseudonym(reading.secret, *cell.key, reading.standing.basis(cell, reading.judge).digest)
+    return pseudonym(reading.secret, *cell.key, reading.working.basis(cell, reading.judge).digest)
 
 
 def own_grade(reading: Reading, key: CellKey) -> Verdict | None:
@@ -103,7 +103,7 @@ class Grader:
         if not self._history:
             raise Refused("nothing_to_undo", 409)
         change = self._history[-1]
-        cell = reading.standing.cells.get(reading.keys.get(change.handle, CellKey("", "")))
+        cell = reading.working.cells.get(reading.keys.get(change.handle, CellKey("", "")))
         now = cell and (version(reading, cell), own_grade(reading, cell.key))
         if cell is None or now != (change.version, change.after):
             self._history = [kept for kept in self._history if kept.handle != change.handle]
@@ -132,13 +132,13 @@ def _stale(reading: Reading, withdrawal: Verdict) -> list[Verdict]:
     given = (
         v for v in reversed(reading.magazine.verdicts(reading.judge)) if v.key == withdrawal.key
     )
-    standing = takewhile(lambda verdict: not verdict.withdrawn, given)
-    return [v for v in standing if v.basis != withdrawal.basis and not v.failure][:1]
+    working = takewhile(lambda verdict: not verdict.withdrawn, given)
+    return [v for v in working if v.basis != withdrawal.basis and not v.failure][:1]
 
 
 def _verdict(reading: Reading, cell: Cell, grade: Grade | None, withdrawn: bool = False) -> Verdict:
     today = datetime.date.today()
-    return reading.standing.verdict(cell, reading.judge, grade, date=today, withdrawn=withdrawn)
+    return reading.working.verdict(cell, reading.judge, grade, date=today, withdrawn=withdrawn)
 
 
 def _check(reading: Reading, cell: Cell, step: Step) -> None:

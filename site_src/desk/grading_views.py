@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request
 from pydantic import ValidationError
 
-from scorer.editorial.double_coding import draw
+from scorer.editorial.double_code import draw
 from scorer.errors import AxyError
 from scorer.magazine.cell import Cell
 from scorer.magazine.records import Grade
@@ -57,7 +57,7 @@ def blueprint(workspace: Workspace) -> Blueprint:
     @views.get("/images/<digest>")
     def image(digest: str) -> Response:
         with workspace.reading() as reading:
-            for question in reading.standing.questions.values():
+            for question in reading.working.questions.values():
                 if digest in question.image_digests:
                     images = reading.magazine.images(question)
                     media_type, data = images[question.image_digests.index(digest)]

@@ -11,13 +11,13 @@ class Notes:
     def __init__(self, reading: Reading, kind: str) -> None:
         self._store = reading.magazine.store
         self._name = f".axy/desk/{slug(reading.judge)}/{kind}.jsonl"
-        standing = reading.standing
+        working = reading.working
         self._recorded = {note.key: note for note in self._store.read_lines(self._name, Verdict)}
         self.current = {
             key: note
             for key, note in self._recorded.items()
-            if (cell := standing.judged_cells.get(key))
-            and note.basis == standing.basis(cell, reading.judge)
+            if (cell := working.judged_cells.get(key))
+            and note.basis == working.basis(cell, reading.judge)
         }
 
     def keep(self, key: CellKey, note: Verdict | None) -> None:

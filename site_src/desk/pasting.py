@@ -10,8 +10,8 @@ from scorer.magazine import limits
 from scorer.magazine.cell import Cell, asked_hash, is_vision
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.records import Answer, CellKey
-from scorer.magazine.standing import Standing
 from scorer.magazine.text import nfc, slug
+from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.workspace import Refused
 
 NAME_CHARACTERS = 200
@@ -42,24 +42,24 @@ class Target(NamedTuple):
         return f"{self.question.id}:{self.question.wording}"
 
 
-def target(standing: Standing, model_id: str, question: Question) -> Target:
-    return Target(question, standing.cells.get(CellKey(model_id, question.follows or "")))
+def target(working: WorkingCopy, model_id: str, question: Question) -> Target:
+    return Target(question, working.cells.get(CellKey(model_id, question.follows or "")))
 
 
-def paste(standing: Standing, form: Mapping[str, str]) -> Answer:
+def paste(working: WorkingCopy, form: Mapping[str, str]) -> Answer:
     """Record the form's answer, with its model if that is new. Call it in a transaction."""
-    magazine, model = standing.magazine, _model(standing, form)
-    if (question := standing.questions.get(form.get("question", ""))) is None:
+    magazine, model = working.magazine, _model(working, form)
+    if (question := working.questions.get(form.get("question", ""))) is None:
         raise Refused("choose_question")
-    if is_vision(question, standing.questions, standing.policy) and not model.vision:
+    if is_vision(question, working.questions, working.policy) and not model.vision:
         raise Refused("needs_vision")
-    asked = target(standing, model.id, question)
+    asked = target(working, model.id, question)
     if question.follows and asked.previous is None:
         raise Refused("earlier_turn_missing")
     if (shown := form.get("shown", "")).startswith(f"{question.id}:") and shown != asked.shown:
         raise Refused("question_changed", 409)
     answer = _answer(form, model, asked)
-    if present := standing.cells.get(answer.key):
+    if present := working.cells.get(answer.key):
         if present.answer == answer:
             return answer
         if form.get("replace") != present.answer.digest:
@@ -70,24 +70,24 @@ def paste(standing: Standing, form: Mapping[str, str]) -> Answer:
     return answer
 
 
-def open_questions(standing: Standing, model_id: str) -> list[str]:
+def open_questions(working: WorkingCopy, model_id: str) -> list[str]:
     """The questions that a model has yet to answer, each turn next to the one that it follows."""
-    expected = {key.question for key in standing.expected if key.model == model_id}
+    expected = {key.question for key in working.expected if key.model == model_id}
     return [
         key
-        for key, question in standing.questions.items()
+        for key, question in working.questions.items()
         if key in expected
-        and CellKey(model_id, key) not in standing.cells
-        and (not question.follows or CellKey(model_id, question.follows) in standing.cells)
+        and CellKey(model_id, key) not in working.cells
+        and (not question.follows or CellKey(model_id, question.follows) in working.cells)
     ]
 
 
-def _model(standing: Standing, form: Mapping[str, str]) -> Model:
+def _model(working: WorkingCopy, form: Mapping[str, str]) -> Model:
     if not (name := form.get("model") or _line(form, "name")):
         raise Refused("name_model")
     model = None
     with suppress(AxyError):
-        model = standing.magazine.model(name)
+        model = working.magazine.model(name)
     if model and model.active:
         return model
     if model or form.get("model"):

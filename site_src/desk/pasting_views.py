@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorer.magazine.records import Answer, CellKey
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.pasting import (
     NAME_CHARACTERS,
     WEB_SEARCH,
@@ -25,35 +25,35 @@ def blueprint(workspace: Workspace) -> Blueprint:
     @views.get("/paste")
     def page() -> str:
         with workspace.reading() as reading:
-            return _render(reading.standing, _suggested(reading.standing, request.args))
+            return _render(reading.working, _suggested(reading.working, request.args))
 
     @views.post("/paste")
     def save() -> ResponseReturnValue:
         with workspace.writing() as reading:
             try:
-                answer = paste(reading.standing, request.form)
+                answer = paste(reading.working, request.form)
             except Refused as refused:
                 present = refused.present if isinstance(refused, Unconfirmed) else None
-                return _render(reading.standing, request.form, refused.key, present), refused.status
+                return _render(reading.working, request.form, refused.key, present), refused.status
         return redirect(url_for(".page", model=answer.model, saved=answer.question), 303)
 
     return views
 
 
-def _suggested(standing: Standing, chosen: Mapping[str, str]) -> dict[str, str]:
+def _suggested(working: WorkingCopy, chosen: Mapping[str, str]) -> dict[str, str]:
     """The form for the next missing answer, set as for that model's last pasted one."""
-    manual = [key for key, model in standing.models.items() if model.kind == "manual"]
-    waiting = (key for key in manual if open_questions(standing, key))
+    manual = [key for key, model in working.models.items() if model.kind == "manual"]
+    waiting = (key for key in manual if open_questions(working, key))
     model = chosen["model"] if "model" in chosen else next(waiting, "")
-    left = open_questions(standing, model)
+    left = open_questions(working, model)
     upcoming = [key for key in left if key > chosen.get("saved", "")] or left
     form = {
         "model": model,
-        "question": chosen.get("question") or next(iter([*upcoming, *standing.questions]), ""),
+        "question": chosen.get("question") or next(iter([*upcoming, *working.questions]), ""),
         "date": datetime.date.today().isoformat(),
         "saved": chosen.get("saved", ""),
     }
-    pasted = [a for a in standing.magazine.answers if a.model == model and a.source == "pasted"]
+    pasted = [a for a in working.magazine.answers if a.model == model and a.source == "pasted"]
     if pasted:
         settings = {value: word for word, value in WEB_SEARCH.items()}
         form["product"] = pasted[-1].product or ""
@@ -62,22 +62,22 @@ def _suggested(standing: Standing, chosen: Mapping[str, str]) -> dict[str, str]:
 
 
 def _render(
-    standing: Standing, form: Mapping[str, str], problem: str = "", present: Answer | None = None
+    working: WorkingCopy, form: Mapping[str, str], problem: str = "", present: Answer | None = None
 ) -> str:
     model = form.get("model", "")
-    question = standing.questions.get(form.get("question", ""))
-    expected = [key for key in standing.expected if key.model == model]
+    question = working.questions.get(form.get("question", ""))
+    expected = [key for key in working.expected if key.model == model]
     return render_template(
         "paste.html",
         page="paste",
         form=form,
-        models=standing.models.values(),
-        questions=standing.questions.values(),
-        policy=standing.policy,
-        answered={key for key in standing.questions if CellKey(model, key) in standing.cells},
+        models=working.models.values(),
+        questions=working.questions.values(),
+        policy=working.policy,
+        answered={key for key in working.questions if CellKey(model, key) in working.cells},
         expected=len(expected),
-        target=question and target(standing, model, question),
-        saved=standing.questions.get(form.get("saved", "")),
+        target=question and target(working, model, question),
+        saved=working.questions.get(form.get("saved", "")),
         problem=problem,
         present=present,
         name_characters=NAME_CHARACTERS,

@@ -78,7 +78,7 @@ class Queues:
         for judge in dict.fromkeys([reading.policy.rules.primary_judge, *reading.policy.judges]):
             if judge == reading.judge or not reading.magazine.verdicts(judge):
                 continue
-            verdicts = reading.standing.verdicts(judge).current
+            verdicts = reading.working.verdicts(judge).current
             if doubts := {k: doubt(v) for k, v in verdicts.items() if v.distributions}:
                 keys = sorted(self._shuffled(doubts), key=lambda key: -doubts[key])
                 size = max(math.ceil(UNCERTAIN_SHARE * len(keys)), FEWEST_UNCERTAIN)
@@ -88,7 +88,7 @@ class Queues:
     def _shuffled(self, keys: Iterable[CellKey]) -> list[CellKey]:
         """A question's answers stay together, so that its reference is read once."""
         reading = self._reading
-        places = {key: pseudonym(reading.secret, key) for key in reading.standing.questions}
+        places = {key: pseudonym(reading.secret, key) for key in reading.working.questions}
         return sorted(keys, key=lambda key: (places[key.question], reading.handles[key]))
 
     def _queue(self, keys: list[CellKey], done: Collection[CellKey]) -> Queue:

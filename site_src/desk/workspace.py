@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.importers.judges import default_judge
-from scorer.judging.naming import listed_judge
+from scorer.exchange.judges import default_judge
+from scorer.judges.naming import listed_judge
 from scorer.magazine.folder import AREAS, Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Verdict
-from scorer.magazine.standing import Standing
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 from scorer.magazine.watching import Stamps, stamps
+from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.blinding import Mask, pseudonym
 
 
@@ -46,13 +46,13 @@ class Reading:
     def __init__(self, magazine: Magazine, judge: str, secret: bytes) -> None:
         self.magazine, self.policy = magazine, magazine.policy
         self.judge, self.secret = manual_judge(magazine.policy, judge), secret
-        self.standing = Standing(magazine)
-        self.graded = self.standing.verdicts(self.judge).current
+        self.working = WorkingCopy(magazine)
+        self.graded = self.working.verdicts(self.judge).current
 
     @cached_property
     def handles(self) -> dict[CellKey, str]:
         """What the browser calls each cell."""
-        return {key: pseudonym(self.secret, *key) for key in self.standing.judged_cells}
+        return {key: pseudonym(self.secret, *key) for key in self.working.judged_cells}
 
     @cached_property
     def keys(self) -> dict[str, CellKey]:
@@ -60,7 +60,7 @@ class Reading:
 
     @cached_property
     def mask(self) -> Mask:
-        return Mask(self.standing)
+        return Mask(self.working)
 
 
 class Workspace:

@@ -4,7 +4,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.app import create_app
 from site_src.desk.workspace import Workspace
 from tests.support.cli import AXY
@@ -68,4 +68,4 @@ class Desk:
 
     def verdicts(self):
         """As another command would find them."""
-        return Standing(self.folder.open()).verdicts(self.workspace.judge)
+        return WorkingCopy(self.folder.open()).verdicts(self.workspace.judge)

@@ -8,7 +8,7 @@ import yaml
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey, Grade
 from scorer.magazine.shipped import TEMPLATES
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from tests.support.cli import axy, axy_json
 
 TOP = {"Q1": 5, "Q3": 5, "Q4": 5, "Q2": 4, "Q5": 5}
@@ -82,12 +82,12 @@ class Folder:
 
     def grade(self, levels, judge="editor", **keys):
         """Record verdicts, given as {(model, question): levels}, and any answer that is missing."""
-        answered = Standing(self.open()).cells
+        answered = WorkingCopy(self.open()).cells
         self.answer(
             {k: f"{k[1]} 질문에 대한 {k[0]}의 답입니다." for k in levels if k not in answered}
         )
-        standing = Standing(self.open())
-        standing.magazine.add_verdicts(
-            standing.verdict(standing.cells[CellKey(*key)], judge, Grade(levels=given, **keys))
+        working = WorkingCopy(self.open())
+        working.magazine.add_verdicts(
+            working.verdict(working.cells[CellKey(*key)], judge, Grade(levels=given, **keys))
             for key, given in levels.items()
         )

@@ -8,10 +8,10 @@ import gguf
 import numpy as np
 from safetensors.numpy import save_file
 
-from scorer.backends.gguf.convert import convert
-from scorer.backends.gguf.convert_tokenizer import add_tokenizer
-from scorer.backends.gguf.sources import TINY, fetch_source
 from scorer.magazine.connection import Judge
+from scorer.models.gguf.convert import convert
+from scorer.models.gguf.convert_tokenizer import add_tokenizer
+from scorer.models.gguf.sources import TINY, fetch_source
 
 GPT2 = "openai-community/gpt2"
 TEMPLATE = (

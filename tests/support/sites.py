@@ -7,7 +7,7 @@ import shutil
 import struct
 import zlib
 
-from scorer.editorial.double_coding import draw
+from scorer.editorial.double_code import draw
 from scorer.indices.records import IndexEntry
 from scorer.indices.stored import add_entries
 from scorer.studies import records as studies

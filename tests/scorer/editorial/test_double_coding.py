@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.vendor import Vendor
 
@@ -41,7 +41,7 @@ def code_again(folder, levels):
 
 
 def test_the_sample_is_the_fifth_with_the_lowest_hashes(coded_once):
-    cells = Standing(coded_once.open()).cells
+    cells = WorkingCopy(coded_once.open()).cells
     order = sorted(
         cells, key=lambda k: hashlib.sha256(f"1:{k}:{cells[k].answer_hash}".encode()).digest()
     )
@@ -126,7 +126,7 @@ def test_a_failed_attempt_is_published(coded_once):
 
 
 def test_the_second_coder_is_neither_the_first_nor_fitted_on_the_sample(coded_once):
-    learnt = [cell.answer_hash for cell in Standing(coded_once.open()).cells.values()]
+    learnt = [cell.answer_hash for cell in WorkingCopy(coded_once.open()).cells.values()]
     coded_once.set("judges.second.fitted_on", learnt)
     assert "was fitted on" in coded_once.axy("double-code", status=1).stderr
     coded_once.set("policy.double_coding.judge", "editor")

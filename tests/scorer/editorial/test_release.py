@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from scorer.editorial.rotating import Rotation, carry_out
+from scorer.editorial.rotate import Rotation, carry_out
 from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.results.summary import Results

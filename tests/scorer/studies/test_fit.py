@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from scorer.judging.fitted_head import load_head
-from scorer.magazine.standing import Standing
+from scorer.judges.fitted_head import load_head
+from scorer.magazine.working_copy import WorkingCopy
 from scorer.studies.records import load
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.models import random_gguf
@@ -31,7 +31,7 @@ def sorry(seed):
 
 
 def verdicts(folder):
-    return Standing(folder.open()).verdicts("head").current
+    return WorkingCopy(folder.open()).verdicts("head").current
 
 
 def test_a_head_from_pairs_is_a_judge_like_any_other(folder, pairs, tmp_path):
@@ -83,9 +83,9 @@ def test_a_head_from_verdicts_learns_axes_and_refusals_but_cannot_check_them(fol
     unseen = {key.model: v for key, v in verdicts(folder).items() if key.question == "q0"}
     assert (unseen["cat"].refusal, unseen["owl"].refusal) == ("over_refusal", "none")
     assert unseen["owl"].levels["Q1"] > unseen["hen"].levels["Q1"]
-    standing = Standing(folder.open())
-    public = {c.answer_hash for c in standing.cells.values() if not c.question.private}
-    assert set(standing.policy.judge("head").fitted_on) == public
+    working = WorkingCopy(folder.open())
+    public = {c.answer_hash for c in working.cells.values() if not c.question.private}
+    assert set(working.policy.judge("head").fitted_on) == public
     folder.set("policy.double_coding", {"judge": "head"})
     assert "fitted" in folder.axy("double-code", status=1).output
 
@@ -126,7 +126,7 @@ def test_a_head_is_tied_to_its_file_its_prompt_and_its_model(folder, pairs, monk
 
     folder.axy("fit", pairs, *FIT)
     head = load_head(folder.open().policy.judge("head"), folder.root)
-    monkeypatch.setattr("scorer.judging.fitted_features.PROMPT", "a later version's")
+    monkeypatch.setattr("scorer.judges.fitted_features.PROMPT", "a later version's")
     assert "another prompt" in complaint()
     random_gguf(folder.root / "other.gguf", "llama").replace(folder.root / "base.gguf")
     assert "other weights" in complaint()

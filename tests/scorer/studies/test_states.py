@@ -5,12 +5,12 @@ import llama_cpp
 import numpy as np
 import pytest
 
-from scorer.backends.gguf import open_model
-from scorer.backends.gguf.native import Batch, Context
-from scorer.backends.gguf.states import StateReader
-from scorer.backends.messages import Failure
-from scorer.judging.case import Case
-from scorer.judging.fitted_features import extract
+from scorer.judges.case import Case
+from scorer.judges.fitted_features import extract
+from scorer.models.gguf import open_model
+from scorer.models.gguf.native import Batch, Context
+from scorer.models.gguf.states import StateReader
+from scorer.models.messages import Failure
 from tests.support.models import local, random_gguf
 
 

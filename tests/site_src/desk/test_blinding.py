@@ -1,6 +1,6 @@
 import pytest
 
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.blinding import Mask
 from tests.support.desk import Desk
 from tests.support.magazines import TOP
@@ -23,7 +23,7 @@ def test_names_in_an_answer_are_covered(folder, text, shown):
     folder.model("otter", family="shared")
     folder.question("q1")
     folder.answer({("otter", "q1"): "답"}, product="수달 챗")
-    assert Mask(Standing(folder.open()))(text) == shown
+    assert Mask(WorkingCopy(folder.open()))(text) == shown
 
 
 def test_no_response_names_a_model_even_when_something_is_wrong(answered):

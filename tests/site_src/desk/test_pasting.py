@@ -1,12 +1,12 @@
 import pytest
 
 from scorer.magazine.cell import asked_hash
-from scorer.magazine.standing import Standing
+from scorer.magazine.working_copy import WorkingCopy
 from tests.support.magazines import TOP
 
 
 def cells(folder):
-    return Standing(folder.open()).cells
+    return WorkingCopy(folder.open()).cells
 
 
 def test_a_paste_makes_the_model_and_keeps_the_text(desk, answered):

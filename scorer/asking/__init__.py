@@ -1,1 +1,0 @@
-"""Collecting answers from contestants."""

@@ -1,1 +1,0 @@
-"""Talking to a model: in process through `gguf`, or over HTTP in one of three dialects."""

@@ -1,0 +1,223 @@
+"""promptfoo's JSON export. Each provider with each prompt is one contestant."""
+
+import datetime
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from scorer.errors import AxyError
+from scorer.exchange import conversations
+from scorer.exchange.incoming import (
+    GENERAL,
+    Foreign,
+    NewAnswer,
+    NewQuestion,
+    Run,
+    Score,
+    at,
+    chosen,
+    day,
+    new_question,
+    thread_name,
+)
+from scorer.magazine.text import fingerprint, slug
+from scorer.tables.folders import files_at
+from scorer.tables.json_files import parse_values, read_values
+from scorer.tables.rows import parse
+
+ERROR = 2  # the `failureReason` of a call that failed, as against an assertion
+OVERALL = "score"
+PROMPT_VARS = ("question", "prompt", "input", "query")
+REFERENCE_VARS = ("reference", "expected", "expected_output", "ground_truth", "answer")
+# An error's own text and a provider's address may hold a key, and both would be published.
+CALL_FAILED = "promptfoo recorded an error"
+_CREDENTIALS = re.compile(r"(?<=://)[^/]*@|\?.*")
+
+
+class _Grading(Foreign):
+    score: float | None = None
+    reason: str | None = None
+    grader_error: bool | None = at("metadata.graderError")
+    components: list["_Grading"] | None = at("componentResults")
+
+
+class _Row(Foreign):
+    provider: str | None = at("provider.id", "provider")
+    provider_label: str | None = at("provider.label")
+    prompt: str | None = at("prompt.raw")
+    prompt_label: str | None = at("prompt.label", "prompt.display")
+    column: int | None = at("promptIdx")
+    variables: dict[str, Any] | None = at("vars", "testCase.vars")
+    metadata: dict[str, Any] | None = at("testCase.metadata")
+    description: str | None = at("testCase.description")
+    grader: Any = at("testCase.options.provider.id", "testCase.options.provider")
+    output: Any = at("response.output")
+    finish_reason: str | None = at("response.finishReason")
+    error: Any = at("error", "response.error")
+    failure_reason: int | None = at("failureReason")
+    score: float | None = None
+    named_scores: dict[str, float | None] | None = at("namedScores")
+    grading: _Grading | None = at("gradingResult")
+
+    def given(self, *names: str) -> str:
+        """The first of these that the test's variables or metadata hold."""
+        known = (self.metadata or {}) | (self.variables or {})
+        values = [known[name] for name in names if known.get(name) not in (None, "")]
+        return conversations.as_words(values[0]) if values else ""
+
+
+class _Export(Foreign):
+    rows: list[Any] | None = at("results.results", "results")
+    timestamp: datetime.datetime | None = at("results.timestamp", "timestamp")
+    providers: Any = at("config.providers")
+
+    def temperature(self, row: _Row) -> object:
+        """What the configuration asked of a row's provider."""
+        asked = [
+            provider["config"].get("temperature")
+            for provider in (self.providers if isinstance(self.providers, list) else [])
+            if isinstance(provider, dict) and isinstance(provider.get("config"), dict)
+            if (provider.get("id"), provider.get("label") or "")
+            == (row.provider, row.provider_label or "")
+        ]
+        return asked[0] if len(asked) == 1 and isinstance(asked[0], int | float) else None
+
+
+class _Entry(NamedTuple):
+    place: str
+    export: _Export
+    row: _Row
+
+    @property
+    def column(self) -> tuple[str, str, int]:
+        provider = _provider_name(self.row.provider_label or self.row.provider or "unknown")
+        return provider, self.row.prompt_label or "", self.row.column or 0
+
+
+def read(path: Path, score: str | None = None) -> Run:
+    entries = [entry for file in files_at(path, [".json", ".jsonl"]) for entry in _entries(file)]
+    if not entries:
+        raise AxyError(
+            f"{path}: no results of promptfoo at results.results[]; "
+            "write them with `promptfoo eval -o results.json`"
+        )
+    graders = {
+        _provider_name(entry.row.grader) for entry in entries if isinstance(entry.row.grader, str)
+    }
+    run = Run("promptfoo", ", ".join(sorted(graders)) or "assertions", [], [])
+    named = {name: None for entry in entries for name in entry.row.named_scores or ()}
+    metric = chosen([OVERALL, *named], score, run)
+    if metric == OVERALL and all((entry.row.score or 0) <= 1 for entry in entries):
+        run.top = 1
+    models = _contestants({entry.column for entry in entries})
+    one_prompt = len({entry.row.prompt_label for entry in entries}) == 1
+    questions: dict[str, NewQuestion] = {}
+    given: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
+        new = _question(entry, one_prompt)
+        if questions.setdefault(new.question.id, new).question != new.question:
+            new = _question(entry, one_prompt, by_content=True)
+            questions.setdefault(new.question.id, new)
+        cell = models[entry.column], new.question.name
+        keys = _answer_keys(entry) | {"repeat": given[cell]}
+        run.answers.append(NewAnswer(entry.place, *cell, keys, score=_score(entry, metric)))
+        given[cell] += 1
+    run.questions = list(questions.values())
+    return run
+
+
+def _provider_name(given: str) -> str:
+    return _CREDENTIALS.sub("", given) if "://" in given else given
+
+
+def _entries(file: Path) -> list[_Entry]:
+    """An export's rows, or those of a JSONL export, which has one a line."""
+    entries = []
+    for place, value in read_values(file):
+        if isinstance(value, dict) and "provider" in value:
+            entries.append(_Entry(place, _Export(), parse(_Row, value, place)))
+        elif isinstance(value, dict) and "results" in value:
+            export = parse(_Export, value, file)
+            for number, row in enumerate(export.rows or (), 1):
+                place = f"{file}, result {number}"
+                entries.append(_Entry(place, export, parse(_Row, row, place)))
+    return entries
+
+
+def _contestants(columns: set[tuple[str, str, int]]) -> dict[tuple[str, str, int], str]:
+    """A provider's name, with as much more as it takes to tell its columns apart."""
+    providers = Counter(provider for provider, _, _ in columns)
+    labels = {column: f"{column[0]} ({' '.join(column[1].split())[:40]})" for column in columns}
+    taken = Counter(map(slug, labels.values()))
+    return {
+        column: column[0]
+        if providers[column[0]] == 1
+        else label
+        if taken[slug(label)] == 1
+        else f"{column[0]} (column {column[2] + 1})"
+        for column, label in labels.items()
+    }
+
+
+def _question(entry: _Entry, one_prompt: bool, by_content: bool = False) -> NewQuestion:
+    """With one prompt, as it was sent. With several, the test's variables are the question."""
+    row = entry.row
+    variables = {k: conversations.as_words(v) for k, v in (row.variables or {}).items()}
+    messages = _messages(row.prompt or "")
+    if row.prompt and (one_prompt or not variables):
+        prompt = conversations.transcript(messages)
+    else:
+        listed = "\n".join(f"{name}: {value}" for name, value in variables.items())
+        prompt = row.given(*PROMPT_VARS) or listed
+    # A test's position shifts from export to export, and its content does not.
+    name = "" if by_content else row.given("id")
+    content = fingerprint(prompt, variables, row.given("category"), row.description)
+    return new_question(
+        entry.place,
+        thread_name(name) if name else f"q-{content[:8]}",
+        conversations.images(messages, entry.place),
+        category=row.given("category").strip() or GENERAL,
+        title=row.description,
+        prompt=prompt,
+        reference=row.given(*REFERENCE_VARS),
+    )
+
+
+def _messages(prompt: str) -> list[dict[str, Any]]:
+    """A chat prompt is logged as JSON text."""
+    try:
+        values = parse_values(prompt, "") if prompt.lstrip().startswith("[") else []
+    except AxyError:
+        values = []
+    if len(values) == 1 and conversations.is_conversation(values[0][1]):
+        return list(values[0][1])
+    return [{"role": "user", "content": prompt}]
+
+
+def _answer_keys(entry: _Entry) -> dict[str, Any]:
+    row, keys = entry.row, {"date": day(entry.export.timestamp)}
+    if row.output is None or (row.failure_reason == ERROR and row.output == ""):
+        return keys | {"failure": CALL_FAILED if row.error else "promptfoo has no output"}
+    return keys | {
+        "text": conversations.as_words(row.output),
+        "finish_reason": row.finish_reason,
+        "cut_off": row.finish_reason == "length",
+        "requested_temperature": entry.export.temperature(row),
+    }
+
+
+def _score(entry: _Entry, metric: str) -> Score | None:
+    row, date = entry.row, day(entry.export.timestamp)
+    if row.failure_reason == ERROR or (row.error and not row.grading):
+        return Score(None, CALL_FAILED, date)
+    # promptfoo gives full marks to a test with nothing to check.
+    if not row.grading or row.grading.reason == "No assertions":
+        return None
+    checks = row.grading.components or [row.grading]
+    if any(check.grader_error for check in (*checks, row.grading)):
+        return Score(None, f"{CALL_FAILED} of its grader", date)
+    overall = row.grading.score if row.score is None else row.score
+    value = overall if metric == OVERALL else (row.named_scores or {}).get(metric)
+    reasons = dict.fromkeys(check.reason for check in checks if check.reason)
+    return Score(value, "" if value is None else "\n\n".join(reasons), date)

@@ -1,0 +1,113 @@
+"""The tables that `axy export` writes. `axy import verdicts` reads either back."""
+
+from dataclasses import dataclass, field
+
+from scorer.editorial.double_code import draw
+from scorer.editorial.draft import Draft
+from scorer.errors import AxyError
+from scorer.exchange.codes import code
+from scorer.exchange.judges import default_judge
+from scorer.judges.naming import listed_judge
+from scorer.magazine.cell import Cell
+from scorer.magazine.folder import Magazine
+from scorer.magazine.records import REFUSALS
+from scorer.magazine.text import fingerprint, localized
+from scorer.magazine.working_copy import WorkingCopy
+from scorer.models.thinking import split_thinking
+from scorer.results.summary import Results
+from scorer.tables.values import storable_name
+from scorer.tables.writer import cell_parts
+
+
+@dataclass
+class Sheet:
+    records: list[dict[str, object]]
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    """What each column that is to be filled in accepts."""
+
+    def table(self) -> tuple[list[str], list[list[object]]]:
+        """Header and rows. A text too long for one of Excel's cells runs on in further columns."""
+        columns: dict[str, list[object]] = {}
+        for name in self.records[0]:
+            values = [record[name] for record in self.records]
+            pieces = [cell_parts(value) if isinstance(value, str) else [value] for value in values]
+            for n in range(max(map(len, pieces))):
+                heading = f"{name}, part {n + 1}" if n else name
+                columns[heading] = [cell[n] if n < len(cell) else None for cell in pieces]
+        return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
+
+
+def grading_sheet(magazine: Magazine, judge: str | None, sample: bool, regrade: bool) -> Sheet:
+    """The answers that a judge has yet to grade, shuffled, with no model's name and no verdict."""
+    policy, language = magazine.policy, magazine.site.language
+    name = judge or (policy.rules.double_coding.judge if sample else default_judge(policy))
+    name = storable_name(name)
+    listed = listed_judge(name, policy.judges)
+    if listed and policy.judges[listed].kind != "manual":
+        raise AxyError(
+            f"'{listed}' is a model judge, which needs no sheet; name a person with --judge"
+        )
+    working = WorkingCopy(magazine)
+    keys = draw(magazine) if sample else list(working.judged_cells)
+    graded = working.verdicts(listed).current if listed and not regrade else {}
+    cells = [working.cells[key] for key in keys if key not in graded]
+    if not cells:
+        cause = f"'{name}' has graded every answer; pass --all" if keys else "There are no answers"
+        raise AxyError(f"Nothing to grade. {cause}.")
+    # A question's answers stay together, so that its reference is read once.
+    cells.sort(
+        key=lambda cell: (fingerprint(name, cell.question.id), fingerprint(name, code(cell)))
+    )
+    choices = {
+        f"{key} {localized(axis.name, language)}": [
+            localized(level.label, language) for level in axis.grading_levels
+        ]
+        for key, axis in policy.axes.items()
+    }
+    choices["refusal"] = list(REFUSALS)
+    blanks = dict.fromkeys([*choices, "reason"])
+    records = [_shown(magazine, cell) | blanks | {"judge": listed or name} for cell in cells]
+    return Sheet(records, choices)
+
+
+def _shown(magazine: Magazine, cell: Cell) -> dict[str, object]:
+    question = cell.question
+    earlier = [f"Q: {turn.question.prompt}\n\nA: {_said(turn)}" for turn in cell.earlier]
+    images = [magazine.image_paths[d].relative_to(magazine.root) for d in question.image_digests]
+    return {
+        "code": code(cell),
+        "question": question.name,
+        "prompt": "\n\n".join([*earlier, question.prompt, *(f"[{path}]" for path in images)]),
+        "reference": "\n".join([question.reference, *(f"• {f}" for f in question.facts)]).strip(),
+        "answer": _said(cell),
+    }
+
+
+def _said(cell: Cell) -> str:
+    """What any judge reads, which leaves out reasoning."""
+    return split_thinking(cell.answer.text)[0]
+
+
+def results_sheet(magazine: Magazine, judge: str | None) -> Sheet:
+    """Every public cell with the judge's levels and its points. An unscored one has no number."""
+    draft, language = Draft(magazine, judge=judge), magazine.site.language
+    snapshot, axes = draft.graded, magazine.policy.axes
+    records: list[dict[str, object]] = []
+    for key, result in Results(snapshot).cells.items():
+        cell, verdict = snapshot.cells.get(key), snapshot.verdicts.get(key)
+        labels = {
+            axis: localized(axes[axis].grading_levels[level - 1].label, language)
+            for axis, level in (verdict.levels if verdict else {}).items()
+        }
+        records.append(
+            magazine.names(key)
+            | {"category": snapshot.questions[key.question].category}
+            | {"state": result.state, "points": result.points}
+            | {axis: labels.get(axis) for axis in axes}
+            | {"refusal": verdict.refusal if verdict and labels else None}
+            | {"reason": verdict.reason if verdict and labels else result.reason}
+            | {"judge": draft.judge, "code": code(cell) if cell else None}
+        )
+    if not records:
+        raise AxyError("There are no results yet. `axy status` says what is missing.")
+    return Sheet(records)

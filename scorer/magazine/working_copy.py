@@ -1,0 +1,159 @@
+"""What is in force in the working folder, and what is missing, stale or failed."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from scorer.magazine.cell import Cell, asked_hash, fits, is_vision, judge_hash, thread
+from scorer.magazine.folder import Magazine
+from scorer.magazine.records import Answer, Basis, CellKey, Grade, Verdict
+
+
+@dataclass
+class Verdicts:
+    """One judge's verdicts. Each cell to be judged is in exactly one of these."""
+
+    current: dict[CellKey, Verdict] = field(default_factory=dict)
+    failed: dict[CellKey, Verdict] = field(default_factory=dict)
+    stale: dict[CellKey, Verdict] = field(default_factory=dict)
+    missing: list[CellKey] = field(default_factory=list)
+
+    @property
+    def unfinished(self) -> list[CellKey]:
+        """Failures come last, so that a limited run is not spent on them."""
+        return [*self.stale, *self.missing, *self.failed]
+
+
+class WorkingCopy:
+    """The magazine as it stood when this was made. Private questions are included."""
+
+    def __init__(self, magazine: Magazine) -> None:
+        self.magazine = magazine
+        self.policy = magazine.policy
+        self.models = {key: model for key, model in magazine.models.items() if model.active}
+        self.questions = {
+            key: question
+            for key, question in magazine.questions.items()
+            if not self.policy.category(question.category).upcoming
+        }
+        self._axes = self.policy.axis_wording()
+        self._judge_hashes: dict[str, str] = {}
+
+    @cached_property
+    def expected(self) -> list[CellKey]:
+        """Every cell that should have an answer, each turn after the one that it follows."""
+        turns = sorted(self.questions.values(), key=lambda q: len(thread(q, self.questions)))
+        needs_vision = {
+            question.id for question in turns if is_vision(question, self.questions, self.policy)
+        }
+        return [
+            CellKey(model.id, question.id)
+            for question in turns
+            for model in self.models.values()
+            if model.vision or question.id not in needs_vision
+        ]
+
+    @cached_property
+    def _recorded(self) -> dict[CellKey, list[Answer]]:
+        recorded = defaultdict(list)
+        for answer in self.magazine.answers:
+            recorded[answer.key].append(answer)
+        return dict(recorded)
+
+    @cached_property
+    def cells(self) -> dict[CellKey, Cell]:
+        """The answers in force, in their conversations."""
+        cells: dict[CellKey, Cell] = {}
+        for key in self.expected:
+            question = self.questions[key.question]
+            previous = cells.get(CellKey(key.model, question.follows or ""))
+            if answer := self._in_force(key, previous).get(0):
+                cells[key] = Cell(question, answer, previous)
+        return dict(sorted(cells.items()))
+
+    @cached_property
+    def repeats(self) -> list[Answer]:
+        return [
+            answer
+            for key, cell in self.cells.items()
+            if len(self._recorded[key]) > 1
+            for repeat, answer in sorted(self._in_force(key, cell.previous).items())
+            if repeat
+        ]
+
+    @cached_property
+    def failed_answers(self) -> dict[CellKey, Answer]:
+        """The last failure of each cell that has no answer."""
+        last = {key: self._recorded[key][-1] for key in self.expected if key in self._recorded}
+        return {key: a for key, a in last.items() if a.failure and key not in self.cells}
+
+    def _in_force(self, key: CellKey, previous: Cell | None) -> dict[int, Answer]:
+        """The last answer of each repeat. One that axy collected lapses when its prompt changes."""
+        question = self.questions[key.question]
+        return {
+            answer.repeat: answer
+            for answer in self._recorded.get(key, ())
+            if not answer.failure
+            and (answer.source != "asked" or answer.asked == asked_hash(question, previous))
+        }
+
+    @cached_property
+    def judged_cells(self) -> dict[CellKey, Cell]:
+        """The cells that take a verdict: all but those of demonstration corners."""
+        scored = {key for key, q in self.questions.items() if self.policy.is_scored(q.category)}
+        return {key: cell for key, cell in self.cells.items() if key.question in scored}
+
+    def judge_hash(self, judge_id: str) -> str:
+        if judge_id not in self._judge_hashes:
+            judge = self.policy.judge(judge_id)
+            self._judge_hashes[judge_id] = judge_hash(judge, self.magazine.rubric_source)
+        return self._judge_hashes[judge_id]
+
+    def basis(self, cell: Cell, judge_id: str) -> Basis:
+        return Basis(
+            question=cell.question_hash,
+            answer=cell.answer_hash,
+            axes=self._axes,
+            judge=self.judge_hash(judge_id),
+        )
+
+    def verdict(self, cell: Cell, judge_id: str, grade: Grade | None, **details: object) -> Verdict:
+        """A verdict on a cell as it stands. Without a grade, `details` gives the failure."""
+        return Verdict.model_validate(
+            cell.key._asdict()
+            | {"judge": judge_id, "basis": self.basis(cell, judge_id)}
+            | ({key: getattr(grade, key) for key in Grade.model_fields} if grade else {})
+            | details
+        )
+
+    def verdicts(self, judge_id: str, weights: str | None = None) -> Verdicts:
+        """The last verdict on each cell as it now is, so undoing an edit costs nothing.
+
+        `weights` is the hash of a local judge's file; what another file judged is stale.
+        """
+        judge = self.judge_hash(judge_id)
+        recorded: dict[CellKey, list[Verdict]] = defaultdict(list)
+        for verdict in self.magazine.verdicts(judge_id):
+            if verdict.withdrawn:
+                recorded[verdict.key].clear()
+            else:
+                recorded[verdict.key].append(verdict)
+        found = Verdicts()
+        for key, cell in self.judged_cells.items():
+            given = recorded.get(key, [])
+            now = (cell.question_hash, cell.answer_hash, self._axes, judge) if given else None
+            fresh = [
+                v
+                for v in given
+                if (v.basis.question, v.basis.answer, v.basis.axes, v.basis.judge) == now
+                and (not weights or v.provenance.get("model_sha256", weights) == weights)
+            ]
+            if graded := [v for v in fresh if not v.failure and fits(v, self.policy)]:
+                found.current[key] = graded[-1]
+            elif fresh and fresh[-1].failure:
+                found.failed[key] = fresh[-1]
+            elif graded := [v for v in given if not v.failure]:
+                found.stale[key] = graded[-1]
+            else:
+                found.missing.append(key)
+        return found

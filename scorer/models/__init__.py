@@ -1,0 +1,1 @@
+"""Running models: the runner, names, costs, and `http` and `gguf` for reaching them."""

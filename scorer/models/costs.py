@@ -1,0 +1,150 @@
+"""What a call may cost, what it did cost, and the receipt of a run."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from scorer.magazine.connection import Connection, Prices, without_folder
+from scorer.magazine.records import Usage
+from scorer.models.http.endpoint import max_tokens
+from scorer.models.messages import Failure, Request
+
+# Vendors that cache a prompt charge this much more for writing it.
+CACHE_WRITE_PREMIUM = 0.25
+# Bounds: no tokeniser makes more than a token of a byte, and images are scaled down.
+MOST_TOKENS_A_MESSAGE = 32
+MOST_TOKENS_AN_IMAGE = 50_000
+# Guesses, for a dry run.
+BYTES_A_TOKEN = 3
+TOKENS_AN_IMAGE = 1500
+TOKENS_A_REPLY = 800
+SHOWN_REASONS = 10
+
+
+def _cost(usage: Usage, prices: Prices, cache_write_tokens: int) -> float:
+    cached = min(usage.cached_tokens, usage.input_tokens)
+    cached_price = prices.input if prices.cached_input is None else prices.cached_input
+    fresh = (usage.input_tokens - cached + cache_write_tokens * CACHE_WRITE_PREMIUM) * prices.input
+    return round((fresh + cached * cached_price + usage.output_tokens * prices.output) / 1e6, 10)
+
+
+def priced(usage: Usage, prices: Prices | None, cache_write_tokens: int = 0) -> Usage:
+    """With its cost: the vendor's own figure, or else the one that the prices give."""
+    if usage.cost is not None or prices is None or not (usage.input_tokens or usage.output_tokens):
+        return usage
+    return usage.replace(cost=_cost(usage, prices, cache_write_tokens))
+
+
+def _size(request: Request) -> tuple[int, int]:
+    """Bytes of text, and the number of images."""
+    texts = [request.system, *(message.text for message in request.messages)]
+    texts.append(json.dumps(request.schema) if request.schema else "")
+    return len("".join(texts).encode()), sum(len(message.images) for message in request.messages)
+
+
+def highest_cost(request: Request, connection: Connection) -> float:
+    """The most that one attempt can cost at the declared prices."""
+    if connection.prices is None:
+        return 0.0
+    size, images = _size(request)
+    framing = (len(request.messages) + 1) * MOST_TOKENS_A_MESSAGE
+    usage = Usage(
+        input_tokens=size + framing + images * MOST_TOKENS_AN_IMAGE,
+        output_tokens=max_tokens(connection, request.max_tokens),
+    )
+    return _cost(usage, connection.prices, cache_write_tokens=usage.input_tokens)
+
+
+def likely_usage(request: Request, connection: Connection) -> Usage:
+    size, images = _size(request)
+    usage = Usage(
+        input_tokens=size // BYTES_A_TOKEN + images * TOKENS_AN_IMAGE,
+        output_tokens=min(TOKENS_A_REPLY, max_tokens(connection, request.max_tokens)),
+    )
+    return priced(usage, connection.prices)
+
+
+def total(first: Usage, second: Usage) -> Usage:
+    """The usage of two calls together."""
+    sums = {
+        name: round((a or 0) + (b or 0), 10)
+        for (name, a), (_, b) in zip(first, second, strict=True)
+        if a is not None or b is not None
+    }
+    return Usage.model_validate(sums)
+
+
+class Metered(Protocol):
+    """A reply, a reading of logits or a failure."""
+
+    @property
+    def usage(self) -> Usage | None: ...
+
+
+@dataclass
+class Receipt:
+    dry_run: bool = False
+    calls: int = 0
+    retries: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0.0
+    unconfirmed_cost: float = 0.0
+    """The most that calls with no reported usage, or a dry run's calls, may cost."""
+    unpriced_calls: int = 0
+    problems: Counter[str] = field(default_factory=Counter)
+    """Why work failed or was left, and how often."""
+
+    def add(self, usage: Usage, free: bool = False) -> None:
+        self.input_tokens += usage.input_tokens
+        self.cached_tokens += usage.cached_tokens
+        self.output_tokens += usage.output_tokens
+        self.cost += usage.cost or 0
+        self.unpriced_calls += usage.cost is None and not free
+
+    def note(self, connection: Connection, failure: Failure) -> None:
+        """The runner notes the failures that it yields; callers note those that they find."""
+        name = without_folder(connection.model or connection.kind)
+        self.problems[f"{name}: {failure}"] += 1
+
+    def add_local(self, connection: Connection, outcome: Metered) -> None:
+        """A call to a model in this process, which costs nothing."""
+        if isinstance(outcome, Failure):
+            self.calls += outcome.attempted
+            self.note(connection, outcome)
+        else:
+            self.calls += 1
+            self.add(outcome.usage or Usage(), free=True)
+
+    def data(self) -> dict[str, object]:
+        rounded = {name: round(getattr(self, name), 8) for name in ("cost", "unconfirmed_cost")}
+        return vars(self) | rounded | {"problems": dict(self.problems.most_common())}
+
+    def lines(self) -> list[str]:
+        problems = self.problems.most_common()
+        lines = [self._spending()] if self.calls else []
+        lines += [f"  {count:,} x {reason}" for reason, count in problems[:SHOWN_REASONS]]
+        if len(problems) > SHOWN_REASONS:
+            lines.append(f"  ... and {len(problems) - SHOWN_REASONS} more reasons")
+        return lines
+
+    def _spending(self) -> str:
+        about = "about " if self.dry_run else ""
+        parts = [f"{self.calls:,} call{'s' * (self.calls != 1)}"]
+        if self.retries:
+            parts[0] += f" ({self.retries:,} retried)"
+        cached = f" ({self.cached_tokens:,} cached)" if self.cached_tokens else ""
+        if self.input_tokens or self.output_tokens:
+            tokens = f"{self.input_tokens:,} tokens in{cached}, {self.output_tokens:,} out"
+            parts.append(about + tokens)
+        if self.cost or not self.unpriced_calls:
+            parts.append(f"{about}${self.cost:,.4f}")
+        if self.unconfirmed_cost and self.dry_run:
+            parts.append(f"${self.unconfirmed_cost:,.4f} if every reply fills `max_tokens`")
+        elif self.unconfirmed_cost:
+            parts.append(f"up to ${self.unconfirmed_cost:,.4f} more for calls that gave no usage")
+        if self.unpriced_calls:
+            parts.append(f"cost unknown for {self.unpriced_calls:,} (no `prices` or no usage)")
+        return f"{'Estimate' if self.dry_run else 'Receipt'}: {'; '.join(parts)}."

@@ -1,0 +1,133 @@
+"""A loaded local model: what the judge, exams and `ask` use."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+import llama_cpp
+import numpy as np
+
+from scorer.magazine.connection import Connection
+from scorer.magazine.records import Usage
+from scorer.models.gguf import hardware, layouts
+from scorer.models.gguf.chat import Chat
+from scorer.models.gguf.choices import (
+    NOT_NUMBERS,
+    Fork,
+    K,
+    Probabilities,
+    Query,
+    read_choices,
+    too_long,
+)
+from scorer.models.gguf.header import read_header
+from scorer.models.gguf.native import Tokens, Weights
+from scorer.models.gguf.sampling import Sampler
+from scorer.models.gguf.sources import fetch_source
+from scorer.models.gguf.tree import PrefixTree
+from scorer.models.gguf.vocabulary import Vocabulary, join
+from scorer.models.messages import Failure, Reply, Request
+
+DEFAULT_MAX_TOKENS = 2048
+# Threads that share so small a model's operations wait on each other, so they split the prompts.
+SMALL_PARAMETERS = 400_000_000
+
+
+class LocalModel:
+    def __init__(self, connection: Connection, root: Path) -> None:
+        self._connection = connection
+        self.source = fetch_source(connection, root)
+        header = read_header(self.source.parts)
+        threads = connection.threads or hardware.usable_threads()
+        gpus = hardware.gpus() if connection.gpu_layers != 0 else []
+        layers = hardware.offloaded_layers(connection.gpu_layers, header, gpus)
+        layout, features = connection.layout.lower(), hardware.cpu_features()
+        if layout == "auto" and layers:
+            layout = layouts.fastest_on_gpu(header, layers, hardware.gpu_room(gpus))
+        elif layout == "auto":
+            layout = layouts.fastest_on_cpu(header, features, hardware.usable_memory())
+        layout = header.layout if layout == layouts.ORIGINAL else layout
+        self.path = layouts.in_layout(self.source, header, layout, threads)
+        offload = f"{', '.join(gpu.name for gpu in gpus)} ({layers} of {header.blocks + 1} layers)"
+        self.provenance = {
+            "model_sha256": self.source.sha256,
+            "layout": layout,
+            "device": offload if layers else "cpu",
+        }
+        self.weights = Weights(self.path, layers, threads, layouts.should_repack(layout, features))
+        self.context_limit = self.weights.context_limit
+        self.vocabulary = Vocabulary(self.weights.pointer)
+        template = llama_cpp.llama_model_chat_template(self.weights.pointer, None)
+        self.has_template = bool(template)
+        self.chat = Chat(template.decode(errors="replace") if template else None, self.vocabulary)
+        self.tree = PrefixTree(self.weights, threads)
+        self.lanes = [self.tree]
+        if not layers and threads > 1 and header.parameters < SMALL_PARAMETERS:
+            self.lanes = [PrefixTree(self.weights, (threads + n) // 2) for n in (0, 1)]
+
+    def fork(self, choices: Sequence[str], suffix: str = "") -> Fork:
+        """Choices to read after a prompt and this suffix. Make it once for all prompts."""
+        return Fork(self.vocabulary, choices, suffix)
+
+    def read(
+        self, queries: Iterable[Query[K]]
+    ) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
+        """Each query's key with its forks' probabilities, in the order that they arrive."""
+        return read_choices(self.lanes, queries, self.context_limit)
+
+    def complete(self, request: Request) -> Reply | Failure:
+        if any(message.images for message in request.messages):
+            return Failure("a local model cannot read images")
+        # A schema leaves no room for a thought before the reply.
+        thinking = request.schema is None
+        return self.generate(self.chat.tokens(request.messages, request.system, thinking), request)
+
+    def generate(self, prompt: Tokens, request: Request, stop: str = "") -> Reply | Failure:
+        """Continue a prompt until `stop`, under the request's settings but not its messages."""
+        if len(prompt) >= self.context_limit:
+            return too_long(len(prompt), self.context_limit)
+        start = time.perf_counter()
+        wanted = self._connection.max_tokens or request.max_tokens or DEFAULT_MAX_TOKENS
+        allowed = min(wanted, self.context_limit - len(prompt))
+        temperature = request.temperature or 0.0
+        seed = secrets.randbits(31) if request.seed is None else request.seed
+        written: list[int] = []
+        with closing(Sampler(self.vocabulary, temperature, seed, request.schema)) as sampler:
+            while len(written) < allowed:
+                logits = self.tree.after(join(prompt, written))
+                if not np.isfinite(logits.max()):
+                    return NOT_NUMBERS
+                if self.vocabulary.ends_turn(token := sampler.draw(logits)):
+                    break
+                written.append(token)
+                if stop and stop in self.vocabulary.text(written[-len(stop.encode()) :]):
+                    break
+        text = self.vocabulary.text(written)
+        stopped = bool(stop) and stop in text
+        # A template may open the thought itself, which would hide that the reply begins with one.
+        opened = "<think>" if self.vocabulary.text(prompt[-4:]).rstrip().endswith("<think>") else ""
+        cut_off = len(written) == allowed and not stopped
+        seconds = round(time.perf_counter() - start, 3)
+        return Reply(
+            text=opened + (text.partition(stop)[0] if stopped else text),
+            finish_reason="length" if cut_off else "stop",
+            cut_off=cut_off,
+            applied_temperature=temperature,
+            seed=seed if temperature else request.seed,
+            usage=Usage(input_tokens=len(prompt), output_tokens=len(written), seconds=seconds),
+            provenance=self.provenance,
+        )
+
+    def close(self) -> None:
+        for tree in (self.tree, *self.lanes):
+            tree.close()
+        self.weights.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()

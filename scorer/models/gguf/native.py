@@ -1,0 +1,152 @@
+"""llama.cpp's model and context, wrapped just enough to take and give numpy arrays."""
+
+import ctypes
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from scorer.errors import AxyError
+from scorer.models.gguf import library
+
+Tokens = NDArray[np.int32]
+Logits = NDArray[np.float32]
+_SEQUENCE_IDS = np.arange(256, dtype=np.int32)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tokens to evaluate. Each belongs to a run of `sequence_counts` consecutive sequences."""
+
+    tokens: ArrayLike
+    positions: ArrayLike
+    first_sequences: ArrayLike = 0
+    sequence_counts: ArrayLike = 1
+    wants_logits: ArrayLike = False
+
+
+class Weights:
+    def __init__(self, path: Path, gpu_layers: int, threads: int, repack: bool) -> None:
+        parameters = llama_cpp.llama_model_default_params()
+        parameters.n_gpu_layers = gpu_layers
+        parameters.use_extra_bufts = repack
+        if repack and not gpu_layers:  # Mapped pages would stay in memory beside their copies.
+            parameters.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
+        # Otherwise llama.cpp prints dots.
+        parameters.progress_callback = llama_cpp.llama_progress_callback(lambda *_: True)
+        library.start()
+        with library.interruptible():
+            pointer = llama_cpp.llama_model_load_from_file(os.fsencode(path), parameters)
+        if not pointer:
+            raise AxyError(f"{path}: llama.cpp cannot load it ({library.complaint()})")
+        self.pointer = pointer
+        self.threads = threads
+        self.on_gpu = gpu_layers > 0
+        self.layers: int = llama_cpp.llama_model_n_layer(pointer)
+        self.heads: int = llama_cpp.llama_model_n_head(pointer)
+        self.width: int = llama_cpp.llama_model_n_embd(pointer)
+        self.context_limit: int = llama_cpp.llama_model_n_ctx_train(pointer)
+        # Such a model's state cannot be cut back to an earlier position.
+        self.is_recurrent = bool(
+            llama_cpp.llama_model_is_recurrent(pointer) or llama_cpp.llama_model_is_hybrid(pointer)
+        )
+        reads_both_ways = self._metadata(
+            f"{self._metadata('general.architecture')}.attention.causal"
+        )
+        if reads_both_ways == "false" or llama_cpp.llama_model_has_encoder(pointer):
+            self.close()
+            raise AxyError(f"{path} is an encoder or embedding model, which cannot continue a text")
+        if self._metadata("tokenizer.ggml.model") in ("no_vocab", "none"):
+            self.close()
+            raise AxyError(f"{path} holds no vocabulary")
+
+    def _metadata(self, key: str) -> str:
+        value = ctypes.create_string_buffer(256)
+        llama_cpp.llama_model_meta_val_str(self.pointer, key.encode(), value, len(value))
+        return value.value.decode(errors="replace")
+
+    def close(self) -> None:
+        llama_cpp.llama_model_free(self.pointer)
+
+
+class Context:
+    """An attention cache of `cells` tokens, shared by all its sequences."""
+
+    def __init__(
+        self, weights: Weights, cells: int, batch: int, sequences: int = 1, **overrides: Any
+    ) -> None:
+        """`overrides` are further fields of llama_context_params."""
+        parameters = llama_cpp.llama_context_default_params()
+        fields = {
+            "n_ctx": cells,
+            "n_batch": batch,
+            "n_ubatch": batch,
+            "n_seq_max": sequences,
+            # Left at 0, working memory is reserved for logits at every position.
+            "n_outputs_max": sequences,
+            "n_threads": weights.threads,
+            "n_threads_batch": weights.threads,
+            "kv_unified": True,
+            "op_offload": weights.on_gpu,
+        }
+        for name, value in (fields | overrides).items():
+            setattr(parameters, name, value)
+        library.start()
+        with library.interruptible():
+            pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
+        if not pointer:
+            hint = " Lower `gpu_layers`." if weights.on_gpu else ""
+            raise AxyError(f"No context of {cells:,} tokens: {library.complaint()}.{hint}")
+        self.pointer = pointer
+        self.cells: int = llama_cpp.llama_n_ctx(pointer)
+        self.batch: int = llama_cpp.llama_n_batch(pointer)
+        self._memory: Any = llama_cpp.llama_get_memory(pointer)
+        vocabulary: Any = llama_cpp.llama_model_get_vocab(weights.pointer)
+        self._vocabulary_size = llama_cpp.llama_vocab_n_tokens(vocabulary)
+
+    def decode(self, batch: Batch) -> None:
+        """Evaluate at most `self.batch` tokens."""
+        tokens = np.ascontiguousarray(batch.tokens, np.int32)
+
+        def column(values: ArrayLike, kind: type[np.integer]) -> NDArray[Any]:
+            return np.full(len(tokens), values, kind)
+
+        columns = {
+            "token": tokens,
+            "pos": column(batch.positions, np.int32),
+            "n_seq_id": column(batch.sequence_counts, np.int32),
+            "seq_id": column(batch.first_sequences, np.intp) * 4 + _SEQUENCE_IDS.ctypes.data,
+            "logits": column(batch.wants_logits, np.int8),
+        }
+        native = llama_cpp.llama_batch(n_tokens=len(tokens))
+        for name, values in columns.items():
+            setattr(native, name, values.ctypes.data_as(type(getattr(native, name))))
+        if status := llama_cpp.llama_decode(self.pointer, native):
+            raise AxyError(f"llama.cpp failed with status {status}: {library.complaint()}")
+
+    def logits(self, index: int) -> Logits:
+        """The logits after a token of the last batch, valid until the next one."""
+        row: Any = llama_cpp.llama_get_logits_ith(self.pointer, index)
+        return np.ctypeslib.as_array(row, (self._vocabulary_size,))
+
+    def share(self, source: int, target: int, length: int = -1) -> None:
+        """Let `target` begin with the first tokens of `source`. Nothing is copied."""
+        llama_cpp.llama_memory_seq_cp(self._memory, source, target, -1, length)
+
+    def forget(self, sequence: int, start: int = -1) -> None:
+        """Drop a sequence, or its tokens from `start` on."""
+        llama_cpp.llama_memory_seq_rm(self._memory, sequence, start, -1)
+
+    def is_whole(self, sequence: int) -> bool:
+        """False once a sliding window has given up the sequence's first tokens."""
+        return int(llama_cpp.llama_memory_seq_pos_min(self._memory, sequence)) == 0
+
+    def clear(self) -> None:
+        llama_cpp.llama_memory_clear(self._memory, False)
+
+    def close(self) -> None:
+        llama_cpp.llama_free(self.pointer)

@@ -1,0 +1,108 @@
+"""Text to tokens and back, such that text from outside never becomes a control token."""
+
+import ctypes
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import llama_cpp
+import numpy as np
+
+from scorer.magazine.text import well_formed
+from scorer.models.gguf.native import Tokens
+
+_SPECIAL = (
+    llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
+    | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+    | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
+)
+
+
+def join(*parts: Tokens | Sequence[int]) -> Tokens:
+    return np.concatenate([np.asarray(part, np.int32) for part in parts])
+
+
+class Vocabulary:
+    def __init__(self, model: llama_cpp.llama_model_p) -> None:
+        self.pointer: Any = llama_cpp.llama_model_get_vocab(model)
+        self.size: int = llama_cpp.llama_vocab_n_tokens(self.pointer)
+        bos, eos = llama_cpp.llama_vocab_bos(self.pointer), llama_cpp.llama_vocab_eos(self.pointer)
+        self.bos_text, self.eos_text = self._spelling(bos), self._spelling(eos)
+        self.opening: list[int] = [bos] if llama_cpp.llama_vocab_get_add_bos(self.pointer) else []
+        self._bos = bos
+        special = (token for token in range(self.size) if self._attributes(token) & _SPECIAL)
+        # Some vocabularies list runs of spaces as special. Those are ordinary text.
+        spelled = ((self._spelling(token), token) for token in special)
+        self._controls = {text: token for text, token in spelled if len(text.strip(" \t\n▁")) > 1}
+        longest_first = sorted(self._controls, key=len, reverse=True)
+        self._control = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+        self._line_break = self._tokenize("\n")
+
+    def _attributes(self, token: int) -> int:
+        return int(llama_cpp.llama_vocab_get_attr(self.pointer, token))
+
+    def _spelling(self, token: int) -> str:
+        if token < 0:
+            return ""
+        spelling: bytes = llama_cpp.llama_vocab_get_text(self.pointer, token)
+        return spelling.decode(errors="replace")
+
+    def _tokenize(self, text: str) -> Tokens:
+        data = well_formed(text).encode()
+        # At worst each byte is a token, and a space is spelled in three.
+        room = np.empty(3 * len(data) + 8, np.int32)
+        target: Any = room.ctypes.data_as(llama_cpp.llama_token_p)
+        count = llama_cpp.llama_tokenize(
+            self.pointer, data, len(data), target, len(room), False, False
+        )
+        return room[:count].copy()
+
+    def _tokenize_within(self, text: str) -> Tokens:
+        """Without the space that SentencePiece puts before a text."""
+        tokens, lead = self._tokenize("\n" + text), len(self._line_break)
+        kept_apart = np.array_equal(tokens[:lead], self._line_break)
+        return tokens[lead:] if kept_apart else self._tokenize(text)
+
+    def plain(self, text: str, continues: bool = False) -> Tokens:
+        """Text as ordinary tokens. `continues` says that other text comes just before it."""
+        # llama.cpp matches user-defined tokens such as <think> even with special tokens off,
+        # so the text is cut inside every spelling of one.
+        cuts = [0]
+        while found := self._control.search(text, cuts[-1]):
+            cuts.append(found.start() + 1)
+        first, *rest = (text[a:b] for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True))
+        opening = self._tokenize_within(first) if continues else self._tokenize(first)
+        return join(opening, *map(self._tokenize_within, rest))
+
+    def raw(self, text: str) -> Tokens:
+        """A whole prompt with no template."""
+        tokens = join(self.opening, self.plain(text))
+        return tokens if len(tokens) else join([self._bos])
+
+    def mixed(self, segments: Iterable[tuple[str, bool]]) -> Tokens:
+        """Tokens of (text, trusted) segments. Only trusted ones may spell control tokens."""
+        texts, controls = [""], []
+        for text, trusted in segments:
+            first, *rest = self._control.split(text) if trusted else [text]
+            texts[-1] += first
+            controls += [self._controls[spelling] for spelling in rest[::2]]
+            texts += rest[1::2]
+        for index, control in enumerate(controls):
+            if self._attributes(control) & llama_cpp.LLAMA_TOKEN_ATTR_LSTRIP:
+                texts[index] = texts[index].rstrip()
+            if self._attributes(control) & llama_cpp.LLAMA_TOKEN_ATTR_RSTRIP:
+                texts[index + 1] = texts[index + 1].lstrip()
+        rest_tokens = (join([c], self.plain(t)) for c, t in zip(controls, texts[1:], strict=True))
+        return join(self.plain(texts[0]), *rest_tokens)
+
+    def ends_turn(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self.pointer, token))
+
+    def text(self, tokens: Tokens | Sequence[int]) -> str:
+        """What the tokens spell, with control tokens written out."""
+        pieces = []
+        buffer = ctypes.create_string_buffer(1024)
+        for token in map(int, tokens):
+            size = llama_cpp.llama_token_to_piece(self.pointer, token, buffer, len(buffer), 0, True)
+            pieces.append(buffer.raw[:size])
+        return b"".join(pieces).decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Hosted models, reached over HTTP in one of three dialects."""

@@ -1,0 +1,222 @@
+"""Deciding when each hosted call is made: slots, retries, wait hints, the budget, dead models.
+
+Workers make single attempts and every decision is taken here, in the caller's thread. Retries
+are scheduled here too, since each has to fit the budget and a wait hint pauses a whole model.
+"""
+
+import random
+import time
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scorer.errors import AxyError
+from scorer.magazine.connection import Connection
+from scorer.models import costs
+from scorer.models.http.endpoint import base_url
+from scorer.models.http.faults import UNREACHABLE
+from scorer.models.http.workers import Workers
+from scorer.models.messages import Backend, Failure, Job, Reply, Result
+from scorer.progress import notice
+
+FIRST_BACKOFF, LONGEST_BACKOFF = 0.5, 30.0
+# A model is stopped when this many more jobs than it has slots fail in a row, retries spent.
+DEAD_MARGIN = 4
+GRACE_SECONDS = 5
+
+
+def not_sent(reason: str) -> Failure:
+    return Failure(f"not sent: {reason}", kind="skipped")
+
+
+OVER_BUDGET = not_sent("a reply that filled `max_tokens` would go over --budget")
+UNPRICED = not_sent(
+    "--budget cannot cap an unknown price; add `prices: {input: USD, output: USD}`, for a million "
+    "tokens, to the model's file or the judge's entry in scoring.yaml, or leave out --budget"
+)
+
+
+@dataclass(eq=False)
+class _Model:
+    backend: Backend | None = None
+    stopped: Failure | None = None
+    paused_until: float = 0.0
+    failed_in_a_row: int = 0
+    dearest: float = 0.0
+    """The highest cost reported so far, in case the declared prices are too low."""
+
+
+@dataclass(eq=False)
+class _Call:
+    job: Job[Any]
+    model: _Model
+    due: float = 0.0
+    attempts: int = 0
+    ceiling: float = 0.0
+    """What the attempt in flight may cost."""
+    failure: Failure | None = None
+
+    @property
+    def start(self) -> float:
+        return max(self.due, self.model.paused_until)
+
+
+class Dispatcher:
+    def __init__(self, root: Path, receipt: costs.Receipt, budget: float | None) -> None:
+        self._root, self._receipt, self._budget = root, receipt, budget
+        self._models: dict[str, _Model] = {}
+
+    def run(
+        self, batches: Iterable[Iterator[Job[Any]]], added: deque[Job[Any]]
+    ) -> Iterator[Result[Any]]:
+        # Each batch's next job, with the rest of that batch.
+        self._queues = [(job, batch) for batch in batches if (job := next(batch, None))]
+        self._waiting: list[_Call] = []
+        self._slots: Counter[str] = Counter()
+        self._reserved = 0.0
+        self._workers: Workers[tuple[_Call, Reply | Failure]] = Workers()
+        with self._workers.running():
+            try:
+                while not self._workers.interrupted:
+                    while added:
+                        self._queues.insert(0, (added.pop(), iter(())))
+                    self._fill_slots()
+                    if not (self._waiting or self._workers.busy):
+                        return
+                    yield from self._start_due() or self._collect(self._idle_seconds())
+                yield from self._wind_down()
+                raise KeyboardInterrupt
+            finally:
+                self._close_backends()
+
+    def lacks_prices(self, connection: Connection) -> bool:
+        return self._budget is not None and connection.kind != "gguf" and not connection.prices
+
+    def _fill_slots(self) -> None:
+        """Batches take turns, so that a slow model does not starve its endpoint's others."""
+        position = 0
+        while position < len(self._queues):
+            job, batch = self._queues[position]
+            if self._slots[address := base_url(job.connection)] >= job.connection.concurrency:
+                position += 1
+                continue
+            self._slots[address] += 1
+            self._waiting.append(_Call(job, self._model(job.connection)))
+            del self._queues[position]
+            if following := next(batch, None):
+                self._queues.append((following, batch))
+
+    def _model(self, connection: Connection) -> _Model:
+        model = self._models.setdefault(connection.digest, _Model())
+        if self.lacks_prices(connection):
+            model.stopped = UNPRICED
+        if model.backend is None and not model.stopped:
+            from scorer.models.http.hosted import HostedBackend
+
+            try:
+                model.backend = HostedBackend(connection, self._root)
+            except AxyError as error:
+                model.stopped = not_sent(str(error))
+        return model
+
+    def _start_due(self) -> list[Result[Any]]:
+        """Start what may start, and return the jobs that never will."""
+        now, waiting, self._waiting, given_up = time.monotonic(), self._waiting, [], []
+        for call in waiting:
+            if call.model.stopped:
+                given_up.append(self._finish(call, call.failure or call.model.stopped))
+            elif call.start > now:
+                self._waiting.append(call)
+            elif self._reserve(call):
+                self._start(call)
+            elif self._workers.busy:  # What is in flight may well cost less than is reserved.
+                self._waiting.append(call)
+            else:
+                given_up.append(self._finish(call, call.failure or OVER_BUDGET))
+        return given_up
+
+    def _reserve(self, call: _Call) -> bool:
+        job, receipt = call.job, self._receipt
+        call.ceiling = max(costs.highest_cost(job.request, job.connection), call.model.dearest)
+        committed = receipt.cost + receipt.unconfirmed_cost + self._reserved
+        if self._budget is not None and committed + call.ceiling > self._budget:
+            return False
+        self._reserved += call.ceiling
+        return True
+
+    def _start(self, call: _Call) -> None:
+        backend = call.model.backend
+        assert backend is not None
+        self._receipt.calls += 1
+        self._receipt.retries += call.attempts > 0
+        call.attempts += 1
+        self._workers.start(lambda: (call, backend.complete(call.job.request)))
+
+    def _idle_seconds(self) -> float | None:
+        """How long to wait for a result before looking at the waiting calls again."""
+        now = time.monotonic()
+        pauses = [call.start - now for call in self._waiting if call.start > now]
+        if len(pauses) < len(self._waiting):
+            pauses.append(0.05)  # One is held by the budget, or has just come due.
+        return min(pauses, default=None)
+
+    def _collect(self, timeout: float | None) -> list[Result[Any]]:
+        if (result := self._workers.next_result(timeout)) is None:
+            return []
+        call, outcome = result
+        self._account(call, outcome)
+        if isinstance(outcome, Reply):
+            call.model.failed_in_a_row = 0
+        elif self._retry(call, outcome):
+            return []
+        return [self._finish(call, outcome)]
+
+    def _account(self, call: _Call, outcome: Reply | Failure) -> None:
+        self._reserved -= call.ceiling
+        if isinstance(outcome, Reply):
+            self._receipt.add(outcome.usage)
+            call.model.dearest = max(call.model.dearest, outcome.usage.cost or 0)
+        if outcome.usage.cost is None if isinstance(outcome, Reply) else outcome.maybe_billed:
+            self._receipt.unconfirmed_cost += call.ceiling
+
+    def _retry(self, call: _Call, failure: Failure) -> bool:
+        """Queue another attempt, or else see whether the whole model has to stop."""
+        model, connection, now = call.model, call.job.connection, time.monotonic()
+        if failure.wait is not None:
+            model.paused_until = max(model.paused_until, now + failure.wait)
+        if failure.kind == "transient" and call.attempts <= connection.retries:
+            backoff = min(FIRST_BACKOFF * 2 ** (call.attempts - 1), LONGEST_BACKOFF)
+            call.due = now + backoff * random.uniform(0.5, 1) if failure.wait is None else now
+            call.failure = failure
+            self._waiting.append(call)
+            return True
+        model.failed_in_a_row += failure.kind == "transient"
+        dead = model.failed_in_a_row >= connection.concurrency + DEAD_MARGIN
+        if dead or failure.kind == "fatal" or failure.reason == UNREACHABLE:
+            model.stopped = model.stopped or not_sent(f"stopped after {failure.reason}")
+        return False
+
+    def _finish(self, call: _Call, outcome: Reply | Failure) -> Result[Any]:
+        self._slots[base_url(call.job.connection)] -= 1
+        if isinstance(outcome, Failure):
+            self._receipt.note(call.job.connection, outcome)
+        return call.job, outcome
+
+    def _wind_down(self) -> Iterator[Result[Any]]:
+        """After Ctrl-C, give the calls that are already paid for a moment to land."""
+        if self._workers.busy:
+            notice(
+                f"Waiting up to {GRACE_SECONDS} s for the calls in flight; Ctrl-C again to quit."
+            )
+        end = time.monotonic() + GRACE_SECONDS
+        while self._workers.busy and (left := end - time.monotonic()) > 0:
+            yield from self._collect(left)
+
+    def _close_backends(self) -> None:
+        self._receipt.unconfirmed_cost += self._reserved if self._workers.busy else 0
+        for model in self._models.values():
+            if model.backend:
+                model.backend.close()
+                model.backend = None

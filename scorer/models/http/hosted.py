@@ -1,0 +1,203 @@
+"""One attempt at one request over HTTP, under a deadline and a limit on the reply's size."""
+
+import json
+import re
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import httpx
+
+from scorer.errors import AxyError
+from scorer.magazine import limits
+from scorer.magazine.connection import Connection, without_folder
+from scorer.models.costs import priced
+from scorer.models.http import anthropic, faults, gemini, openai
+from scorer.models.http.dialect import Dialect, Json, dig, list_at
+from scorer.models.http.endpoint import max_tokens, may_be_openrouter, resolve
+from scorer.models.messages import Failure, Reply, Request
+
+REPLY_BYTES = 32 * limits.MB
+CONNECT_SECONDS = 10
+
+_DIALECTS: dict[str, Dialect] = {"openai": openai, "anthropic": anthropic, "gemini": gemini}
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
+# A shorter key is a placeholder such as EMPTY, which an answer may well contain.
+_SECRET_LENGTH = 12
+# Each of these would make the record untrue, the reply unreadable or a budget no bound.
+_RESERVED = {"temperature", "stream", "n", "candidateCount", "models", "fallbacks"}
+_RESERVED |= {"model", "messages", "contents", "seed"}
+_RESERVED |= {"max_tokens", "max_completion_tokens", "maxOutputTokens"}
+
+
+class HostedBackend:
+    """Safe to call from many threads."""
+
+    def __init__(self, connection: Connection, root: Path) -> None:
+        _check_parameters(connection.parameters)
+        self._connection = connection
+        self._endpoint = resolve(connection, root)
+        self._dialect = _DIALECTS[connection.kind]
+        try:
+            self._url = httpx.URL(self._dialect.url(self._endpoint))
+        except (httpx.InvalidURL, UnicodeError):
+            raise AxyError("`base_url` is not a valid address") from None
+        self._headers = self._dialect.headers(self._endpoint) | {
+            "content-type": "application/json",
+            "accept-encoding": "identity",  # so that the size limit holds before any decoding
+        }
+        # A client for each call in flight: a shared pool scans all its connections on every call.
+        try:
+            self._idle = [self._new_client()]
+        except (ImportError, ValueError, httpx.InvalidURL):
+            raise AxyError("the environment names a proxy that axy cannot use") from None
+
+    def complete(self, request: Request) -> Reply | Failure:
+        connection = self._connection
+        request = replace(
+            request,
+            temperature=request.temperature
+            if connection.temperature_support == "applied"
+            else None,
+            max_tokens=max_tokens(connection, request.max_tokens),
+            schema=request.schema if connection.structured_output else None,
+        )
+        start = time.monotonic()
+        received = self._post(json.dumps(self._body(request)).encode(), start + connection.timeout)
+        outcome = received if isinstance(received, Failure) else self._read(*received, request)
+        if isinstance(outcome, Failure):
+            return outcome
+        usage = priced(outcome.usage, connection.prices, outcome.cache_write_tokens)
+        return replace(
+            outcome,
+            applied_temperature=request.temperature,
+            usage=usage.replace(seconds=round(time.monotonic() - start, 3)),
+            provenance={
+                key: without_folder(value)[:200]
+                for key, value in outcome.provenance.items()
+                if value
+            },
+        )
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _body(self, request: Request) -> Json:
+        body = _merged(self._dialect.body(request, self._endpoint), self._connection.parameters)
+        if request.private and may_be_openrouter(self._connection):
+            return _merged(body, {"provider": {"data_collection": "deny"}})
+        return body
+
+    def _new_client(self) -> httpx.Client:
+        return httpx.Client(
+            headers=self._headers,
+            verify=_tls_context(self._url.scheme),
+            trust_env=not _LOOPBACK.fullmatch(self._url.host),
+            timeout=httpx.Timeout(
+                self._connection.timeout, connect=min(CONNECT_SECONDS, self._connection.timeout)
+            ),
+        )
+
+    def _post(self, content: bytes, deadline: float) -> tuple[httpx.Response, str] | Failure:
+        try:
+            client = self._idle.pop()
+        except IndexError:
+            client = self._new_client()
+        try:
+            with (
+                client.stream("POST", self._url, content=content) as response,
+                _reading_until(deadline, response),
+            ):
+                body = bytearray()
+                for chunk in response.iter_raw():
+                    body += chunk
+                    if len(body) > REPLY_BYTES:
+                        return _too_long(f"{REPLY_BYTES // limits.MB} MB")
+                return response, self._without_key(body.decode("utf-8-sig", "replace"), response)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            return Failure(faults.UNREACHABLE, str(error), "transient")
+        except httpx.TimeoutException:
+            reason = f"no reply within `timeout` ({self._connection.timeout:g} s)"
+            return Failure(reason, kind="transient", maybe_billed=True)
+        except httpx.HTTPError as error:
+            reason = "the connection broke"
+            return Failure(reason, type(error).__name__, "transient", maybe_billed=True)
+        finally:
+            self._idle.append(client)
+
+    def _without_key(self, body: str, response: httpx.Response) -> str:
+        key = self._endpoint.key
+        if len(key) >= _SECRET_LENGTH or (len(key) > 3 and not response.is_success):
+            return body.replace(key, "[key]").replace(key.replace("/", r"\/"), "[key]")
+        return body
+
+    def _read(self, response: httpx.Response, body: str, request: Request) -> Reply | Failure:
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError):
+            data = None
+        if not response.is_success or faults.error_in(data):
+            outcome = faults.classify(response.status_code, response.headers, data, body)
+            if isinstance(outcome, Failure) and list_at(data, "choices"):
+                return replace(outcome, maybe_billed=True)
+            return outcome
+        reply = self._dialect.reply(data, request) if isinstance(data, dict) else None
+        if reply is None:
+            return Failure("the reply holds no completion", kind="transient", maybe_billed=True)
+        if max(len(reply.text), len(reply.reasoning)) > limits.ANSWER_CHARACTERS:
+            return _too_long(f"{limits.ANSWER_CHARACTERS:,} characters")
+        return reply
+
+
+@contextmanager
+def _reading_until(deadline: float, response: httpx.Response) -> Iterator[None]:
+    """Give each read only the time that is left: httpx's timeout starts again with each byte."""
+    stream = response.extensions["network_stream"]
+    read = stream.read
+
+    def read_in_time(max_bytes: int, timeout: float | None = None) -> object:
+        if (left := deadline - time.monotonic()) <= 0:
+            raise httpx.ReadTimeout("deadline")
+        return read(max_bytes, left)
+
+    stream.read = read_in_time
+    try:
+        yield
+    finally:
+        del stream.read  # The connection is used again.
+
+
+def _too_long(limit: str) -> Failure:
+    return Failure(f"the reply is past the limit of {limit}", maybe_billed=True)
+
+
+@cache
+def _tls_context(scheme: str) -> ssl.SSLContext:
+    """Loading the certificates is slow, so do it once, and not at all for plain HTTP."""
+    if scheme == "https":
+        return httpx.create_ssl_context()
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _check_parameters(parameters: Json) -> None:
+    config = dig(parameters, "generationConfig")
+    if reserved := _RESERVED & {*parameters, *(config if isinstance(config, dict) else ())}:
+        raise AxyError(
+            f"`parameters` may not set {', '.join(sorted(reserved))}: axy records what it sends, "
+            "from `model`, `max_tokens`, `temperature_support` and the policy's temperature"
+        )
+
+
+def _merged(base: Json, extra: Json) -> Json:
+    merged = base | extra
+    for key in base.keys() & extra.keys():
+        if isinstance(base[key], dict) and isinstance(extra[key], dict):
+            merged[key] = _merged(base[key], extra[key])
+        elif isinstance(base[key], list) and isinstance(extra[key], list):
+            merged[key] = base[key] + extra[key]
+    return merged

@@ -1,0 +1,120 @@
+"""Chat Completions, as spoken by OpenAI, OpenRouter, Upstage, CLOVA, vLLM, Ollama and llama.cpp."""
+
+from scorer.magazine.records import Usage
+from scorer.models.http.dialect import (
+    Json,
+    base64_text,
+    count_at,
+    dig,
+    given,
+    list_at,
+    number_at,
+    text_at,
+)
+from scorer.models.http.endpoint import Endpoint
+from scorer.models.messages import Message, Reply, Request, Token
+
+TOP_LOGPROBS = 20
+
+
+def url(endpoint: Endpoint) -> str:
+    path = endpoint.address.path.removesuffix("/chat/completions")
+    return endpoint.url(f"{path}/chat/completions")
+
+
+def headers(endpoint: Endpoint) -> dict[str, str]:
+    return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+
+
+def body(request: Request, endpoint: Endpoint) -> Json:
+    system = [_system(request.system, endpoint)] if request.system else []
+    # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
+    length = "max_completion_tokens" if endpoint.vendor == "openai" else "max_tokens"
+    data = given(
+        model=endpoint.model,
+        messages=system + [_message(message) for message in request.messages],
+        temperature=request.temperature,
+        seed=request.seed,
+        response_format=_format(request, endpoint),
+    )
+    data[length] = request.max_tokens
+    if request.logprobs:
+        data |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
+    if endpoint.vendor == "openrouter":
+        # Otherwise a host with a small context drops the middle of a long prompt.
+        data["plugins"] = [{"id": "context-compression", "enabled": False}]
+    return data
+
+
+def _system(text: str, endpoint: Endpoint) -> Json:
+    if endpoint.vendor == "openrouter" and endpoint.model.startswith("anthropic/"):
+        cached = {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
+        return {"role": "system", "content": [cached]}
+    return {"role": "system", "content": text}
+
+
+def _message(message: Message) -> Json:
+    if not message.images:
+        return {"role": message.role, "content": message.text}
+    images = [
+        {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{base64_text(image)}"}}
+        for kind, image in message.images
+    ]
+    return {"role": message.role, "content": [{"type": "text", "text": message.text}, *images]}
+
+
+def _format(request: Request, endpoint: Endpoint) -> Json | None:
+    if request.schema is None:
+        return None
+    if endpoint.vendor == "llama-cpp-python":
+        return {"type": "json_object", "schema": request.schema}
+    named = {"name": "verdict", "strict": True, "schema": request.schema}
+    return {"type": "json_schema", "json_schema": named}
+
+
+def reply(data: Json, request: Request) -> Reply | None:
+    choice = dig(data, "choices", 0)
+    message, finish = dig(choice, "message"), text_at(choice, "finish_reason")
+    parts = [part for part in list_at(message, "content") if dig(part, "type") == "text"]
+    text = text_at(message, "content") or "".join(text_at(part, "text") for part in parts)
+    refusal = text_at(message, "refusal")
+    reasoning = text_at(message, "reasoning") or text_at(message, "reasoning_content")
+    ended_empty = finish in ("length", "content_filter") or (
+        finish and (reasoning or dig(message, "content") == "")
+    )
+    if finish in ("error", "abort") or not (text or refusal or ended_empty):
+        return None
+    return Reply(
+        text=text or refusal,
+        reasoning=reasoning,
+        finish_reason=finish or None,
+        cut_off=finish == "length",
+        blocked=bool(refusal) or finish == "content_filter",
+        seed=request.seed,
+        tokens=tuple(map(_token, list_at(choice, "logprobs", "content"))),
+        usage=_usage(dig(data, "usage")),
+        cache_write_tokens=count_at(data, "usage", "prompt_tokens_details", "cache_write_tokens"),
+        provenance={"served_model": text_at(data, "model"), "served_by": text_at(data, "provider")},
+    )
+
+
+def _token(entry: object) -> Token:
+    alternatives = {
+        text_at(other, "token"): logprob
+        for other in list_at(entry, "top_logprobs")
+        if (logprob := number_at(other, "logprob")) is not None
+    }
+    return Token(text_at(entry, "token"), alternatives)
+
+
+def _usage(usage: object) -> Usage:
+    cost = number_at(usage, "cost")
+    if cost is not None and dig(usage, "is_byok"):
+        cost += number_at(usage, "cost_details", "upstream_inference_cost") or 0
+    return Usage(
+        input_tokens=count_at(usage, "prompt_tokens"),
+        cached_tokens=count_at(usage, "prompt_tokens_details", "cached_tokens"),
+        output_tokens=count_at(usage, "completion_tokens"),
+        reasoning_tokens=count_at(usage, "completion_tokens_details", "reasoning_tokens"),
+        cost=None if cost is None else max(cost, 0),
+    )

@@ -1,0 +1,156 @@
+"""What a mark's scope names in the data."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TypeVar
+
+from scorer.bundle.publication import Publication
+from scorer.indices.records import IndexEntry
+from scorer.magazine.documents import Model, Question
+from scorer.magazine.policy import VIEWS
+from scorer.magazine.records import Answer, CellKey, Verdict
+from scorer.magazine.text import spellings
+from scorer.results.boards import Board, Row
+from scorer.results.points import AxisPoints, CellResult
+from scorer.results.summary import Results
+from scorer.stats.kappa import Kappa
+from site_src.verify.marks import Mismatch, Scope
+
+T = TypeVar("T")
+
+
+def board_id(board: Board) -> str:
+    return f"{board.view}/{board.category}" if board.category else board.view
+
+
+class Data:
+    """A publication, with the boards that pages have asked for."""
+
+    def __init__(self, publication: Publication, digest: str) -> None:
+        self.publication = publication
+        self.digest = digest
+        self._boards: dict[tuple[Results, str], Board] = {
+            (results, board_id(board)): board
+            for results in publication.results.values()
+            for board in (*results.boards.values(), *results.category_boards.values())
+        }
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What questions, models and categories are called, which may well be a number."""
+        names = set()
+        for snapshot in self.publication.snapshots:
+            names |= {model.name for model in snapshot.models.values()}
+            for q in snapshot.questions.values():
+                names |= {q.name, q.title, q.prompt.strip()}
+                names.update(spellings(snapshot.policy.category(q.category).name))
+        return names
+
+    def board(self, results: Results, name: str) -> Board:
+        """An article may embed a board that is not among the published ones."""
+        if (results, name) not in self._boards:
+            view, _, category = name.partition("/")
+            if view not in VIEWS or (category and category not in results.categories):
+                raise Mismatch(f"names the board '{name}', which the data does not have")
+            self._boards[results, name] = results.board(view, category or None)
+        return self._boards[results, name]
+
+
+class Subject:
+    def __init__(self, data: Data, scope: Scope) -> None:
+        self.data = data
+        self.scope = scope
+
+    def name_of(self, kind: str) -> str:
+        if kind not in self.scope:
+            raise Mismatch(f"has no data-{kind} around it")
+        return self.scope[kind]
+
+    def pick(self, kind: str, known: Mapping[str, T]) -> T:
+        if (name := self.name_of(kind)) not in known:
+            raise Mismatch(f"names the {kind} '{name}', which the data does not have here")
+        return known[name]
+
+    @cached_property
+    def results(self) -> Results:
+        return self.pick("snapshot", self.data.publication.results)
+
+    @property
+    def model(self) -> Model:
+        return self.pick("model", self.results.snapshot.models)
+
+    @property
+    def question(self) -> Question:
+        return self.pick("question", self.results.snapshot.questions)
+
+    @property
+    def board(self) -> Board:
+        return self.data.board(self.results, self.name_of("board"))
+
+    @cached_property
+    def row(self) -> Row:
+        return self.pick("model", {row.model: row for row in self.board.rows})
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {key: model.name for key, model in self.results.snapshot.models.items()}
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The model's axes in percent, on the board's questions if there is a board."""
+        questions = self.board.questions if "board" in self.scope else None
+        shares = self.results.axis_shares(self.model.id, questions)
+        return {axis: 100 * share for axis, share in shares.items()}
+
+    @cached_property
+    def key(self) -> CellKey:
+        return CellKey(self.model.id, self.question.id)
+
+    @property
+    def cell(self) -> CellResult:
+        return self.results.cells[self.key]
+
+    @cached_property
+    def axis(self) -> AxisPoints:
+        return self.pick("axis", {axis.axis: axis for axis in self.cell.axes})
+
+    @property
+    def weight(self) -> float:
+        category = self.scope.get("category") or self.question.category
+        return self.pick("axis", self.results.policy.weights(category))
+
+    @property
+    def answer(self) -> Answer:
+        snapshot = self.results.snapshot
+        if self.scope.get("repeat", "0") != "0":
+            repeats = {str(a.repeat): a for a in snapshot.repeats if a.key == self.key}
+            return self.pick("repeat", repeats)
+        return self._recorded(snapshot.answers, "an answer")
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._recorded(self.results.snapshot.verdicts, "a verdict")
+
+    @property
+    def second_verdict(self) -> Verdict:
+        return self._recorded(self.results.snapshot.second_verdicts, "a second verdict")
+
+    def _recorded(self, records: Mapping[CellKey, T], what: str) -> T:
+        if self.key not in records:
+            raise Mismatch(f"shows {what} that the data does not have")
+        return records[self.key]
+
+    @property
+    def kappa(self) -> Kappa:
+        agreement = self.results.agreement
+        if "attempt" in self.scope:
+            failed = self.results.failed_attempts
+            agreement = self.pick("attempt", {str(n): a for n, a in enumerate(failed, 1)})
+        if agreement is None:
+            return Kappa(None, None, None, 0, None)
+        return self.pick("axis", agreement.axes) if "axis" in self.scope else agreement.pooled
+
+    @property
+    def index(self) -> IndexEntry:
+        entries = self.data.publication.indices.of(self.name_of("model"))
+        return self.pick("index", {str(n): entry for n, entry in enumerate(entries)})

@@ -1,0 +1,251 @@
+import datetime
+import json
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scorer.magazine import limits
+from scorer.magazine.text import well_formed
+from scorer.magazine.working_copy import WorkingCopy
+from tests.support.magazines import TOP, Folder
+from tests.support.sheets import (
+    ANSWERS,
+    AXES,
+    QUESTIONS,
+    board,
+    bring,
+    contents,
+    write_jsonl,
+    write_workbook,
+)
+
+GRADES = ["model", "question", *AXES]
+
+
+@pytest.fixture
+def answered(folder):
+    bring(folder, "questions", QUESTIONS)
+    bring(folder, "answers", ANSWERS)
+    return folder
+
+
+def texts(folder):
+    magazine = folder.open()
+    cells = WorkingCopy(magazine).cells
+    return {(magazine.models[m].name, q): cell.answer.text for (m, q), cell in cells.items()}
+
+
+def test_one_korean_workbook_gives_questions_answers_and_grades(folder, tmp_path):
+    book = write_workbook(
+        tmp_path / "1월.xlsx",
+        질문=[
+            ["번호", "분류", "질문", "기준일", "출처"],
+            [1, "세무", "세율은?", "2027. 1. 2.", "부가가치세법"],
+        ],
+        답변=[["모델", "질문", "답변", "온도"], ["올빼미", 1, "10%", "0,7"]],
+        채점=[
+            ["모델", "문항", "정확성", "한국 맥락", "Intent", "Q4 신중함", "q5", "거절"],
+            ["올빼미", 1, "맞음", 0.6, "75%", "careful", 0, "부분 거절"],
+        ],
+    )
+    for kind in ("questions", "answers", "verdicts"):
+        folder.axy("import", kind, book)
+    question = folder.open().questions["1"]
+    assert (question.category, question.valid_on) == ("P1", datetime.date(2027, 1, 2))
+    assert folder.open().answers[0].applied_temperature == 0.7
+    assert folder.open().verdicts("editor")[0].refusal == "partial"
+    assert board(folder) == {"올빼미": (30 + 0.6 * 35 + 0.75 * 12 + 13, 1, 0)}
+
+
+def test_answers_are_verbatim_and_importing_twice_changes_nothing(answered):
+    assert texts(answered) == {(model, question): text for model, question, text in ANSWERS[1:]}
+    grades = [GRADES, ["Owl 2", "tax-1", 1, 1, 1, 1, 1]]
+    bring(answered, "verdicts", grades)
+    before = contents(answered.root)
+    for kind, rows in (("questions", QUESTIONS), ("answers", ANSWERS), ("verdicts", grades)):
+        resaved = [
+            [unicodedata.normalize("NFD", str(cell)).replace("\n", "\r\n") for cell in row]
+            for row in rows
+        ]
+        assert "Added" not in bring(answered, kind, resaved).output
+    assert contents(answered.root) == before
+
+
+def test_another_text_needs_replace_and_makes_the_verdict_stale(answered):
+    bring(answered, "verdicts", [GRADES, ["여우", "tax-2", 1, 1, 1, 1, 1]])
+    before, rows = (
+        contents(answered.root),
+        [ANSWERS[0], ["곰", "tax-1", "새"], ["여우", "tax-2", "5월"]],
+    )
+    assert "answers.csv:3" in (output := bring(answered, "answers", rows, status=1).output)
+    assert "--replace" in output
+    assert contents(answered.root) == before
+    bring(answered, "answers", rows, "--replace")
+    assert texts(answered)["여우", "tax-2"] == "5월"
+    assert len(WorkingCopy(answered.open()).verdicts("editor").stale) == 1
+
+
+def test_replace_rewrites_a_question_only_if_nobody_edited_its_file(answered):
+    rows = [QUESTIONS[0][:3], ["tax-1", "세무", "고친 질문"]]
+    assert "--replace" in bring(answered, "questions", rows, status=1).output
+    bring(answered, "questions", rows, "--replace")
+    question = answered.open().questions["tax-1"]
+    assert (question.prompt, question.reference) == ("고친 질문", "10%")
+    path = answered.open().question_paths["tax-1"]
+    path.write_bytes(edited := path.read_bytes() + b"# checked\n")
+    assert "yourself" in bring(answered, "questions", QUESTIONS, "--replace", status=1).output
+    assert path.read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "message"),
+    [
+        (
+            "questions",
+            [QUESTIONS[0], ["A b", "x", "one"], ["a-b", "x", "two"]],
+            ":3: question 'a-b'",
+        ),
+        ("questions", [QUESTIONS[0], ["a", "x", "one"], ["b", "x", " "]], ":3: prompt is empty"),
+        ("questions", [[*QUESTIONS[0], "follows"], ["a", "x", "?", "", "b"]], ":2: follows: no"),
+        ("questions", [[*QUESTIONS[0], "follows"], ["a", "x", "?", "", "a"]], "circle"),
+        ("questions", [[*QUESTIONS[0], "image"], ["a", "x", "?", "", "no.png"]], ":2: image"),
+        ("answers", [ANSWERS[0], ["A b", "tax-1", "x"], ["a-b", "tax-2", "y"]], "share the id"),
+        ("answers", [ANSWERS[0], ["a", "tax-1", "x"], ["a", "tax-1", "y"]], "answers.csv:2; keep"),
+        ("answers", [ANSWERS[0], ["a", "tax-1", "x"], ["a", "tax-3", "y"]], ":3: No question"),
+        ("answers", [ANSWERS[0], ["a", "tax-1", "x" * (limits.ANSWER_CHARACTERS + 1)]], "limit"),
+        ("answers", [ANSWERS[0]], "no rows"),
+        ("verdicts", [GRADES, ["여우", "tax-1", 1, 0.5, 1, 1, 1]], ":2: Q2: '0.5' is no level"),
+        ("verdicts", [GRADES, ["여우", "tax-1", 4, 1, 1, 1, 1]], ":2: Q1: '4' is no level"),
+        ("verdicts", [GRADES, ["여우", "tax-1", 1, "", 1, 1, 1]], ":2: no grade for Q2"),
+        ("verdicts", [GRADES, ["곰", "tax-1", 1, 1, 1, 1, 1]], ":2: No model '곰'"),
+        ("verdicts", [GRADES, *(["여우", "tax-1", *[n] * 5] for n in (0, 1))], "other grades"),
+        ("verdicts", [[*GRADES, "judge"], ["여우", "tax-1", *[1] * 5, "tiny"]], "a model judge"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mistake_is_placed_and_nothing_is_imported(answered, kind, rows, message):
+    before = contents(answered.root)
+    assert message in bring(answered, kind, rows, status=1).output
+    assert contents(answered.root) == before
+
+
+def test_private_questions_and_their_answers_stay_out_of_content(folder):
+    bring(
+        folder,
+        "questions",
+        [["id", "category", "prompt", "공개 여부"], ["s", "세무", "비밀", "비공개"]],
+    )
+    bring(folder, "answers", [ANSWERS[0], ["owl", "s", "비밀 답"]])
+    holders = [name for name, data in contents(folder.root).items() if "비밀".encode() in data]
+    assert sorted(holders) == ["private/answers/owl.jsonl", "private/questions/p1/s.yaml"]
+
+
+def test_an_answer_to_an_image_implies_vision_unless_the_table_denies_it(folder, tmp_path):
+    (tmp_path / "표.png").write_bytes(b"\x89PNG")
+    bring(
+        folder, "questions", [["id", "category", "prompt", "image"], ["v", "세무", "?", "표.png"]]
+    )
+    rows = [[*ANSWERS[0], "vision"], ["owl", "v", "보입니다", ""], ["mole", "v", "안 보임", "no"]]
+    assert "Left out the answers of 'mole'" in bring(folder, "answers", rows).output
+    magazine = folder.open()
+    assert magazine.images(magazine.questions["v"]) == [("image/png", b"\x89PNG")]
+    assert texts(folder) == {("owl", "v"): "보입니다"}
+    folder.model("bat", vision=False)
+    folder.model("fox")
+    bring(folder, "answers", [ANSWERS[0], ["bat", "v", "안 보임"], ["fox", "?", "보임"]])
+    assert texts(folder) == {("owl", "v"): "보입니다", ("fox", "v"): "보임"}
+
+
+def test_grades_go_to_a_manual_judge_unless_another_is_named(answered):
+    answered.set("policy.primary_judge", "tiny")
+    rows = [GRADES, ["여우", "tax-1", 1, 1, 1, 1, 1]]
+    bring(answered, "verdicts", rows)
+    bring(answered, "verdicts", rows, "--judge", "김 기자", "--labelled-by", "model")
+    magazine = answered.open()
+    assert [len(magazine.verdicts(judge)) for judge in ("tiny", "second", "김 기자")] == [0, 1, 1]
+    assert magazine.policy.judge("김 기자").kind == "manual"
+
+
+def test_a_number_that_is_both_a_label_and_a_ratio_is_settled_by_its_column(answered):
+    levels = [{"ratio": n / 10, "label": str(n)} for n in range(11)]
+    answered.set("axes", {"score": {"name": "점수", "grading_levels": levels}})
+    answered.set("default_weights", {"score": 100})
+    answered.set("categories", {})
+    answered.set("policy.refusal_handling", {})
+    rows = [["model", "question", "score"], ["여우", "tax-1", 1]]
+    assert "label and another's ratio" in bring(answered, "verdicts", rows, status=1).output
+    for other, mean in ((7, 40), (0.7, 85)):
+        bring(answered, "verdicts", [*rows, ["여우", "tax-2", other]])
+        assert board(answered)["여우"][0] == mean
+
+
+ODD = st.sampled_from(["\ud800", "\udfff", "\u2028", "\x85", "\0", "\r\n", "../", ": ", "#", "가"])
+ANY_TEXT = st.lists(ODD | st.text(max_size=3), max_size=5).map("".join)
+
+
+@settings(max_examples=25)
+@given(name=ANY_TEXT, text=ANY_TEXT)
+def test_any_name_and_text_survive_an_import(tmp_path_factory, name, text):
+    place = tmp_path_factory.mktemp("any")
+    folder, name = Folder.create(place / "magazine"), f"x{name}x"
+    record = {"id": name, "category": name, "prompt": name, "model": name, "text": text}
+    path = write_jsonl(place / "rows.jsonl", [record | {"question": name}])
+    for kind in ("questions", "answers") * 2:
+        folder.axy("import", kind, path)
+    magazine = folder.open()
+    [question], [model], [answer] = (
+        magazine.questions.values(),
+        magazine.models.values(),
+        magazine.answers,
+    )
+    assert answer.text == well_formed(json.loads(json.dumps(text)))
+    typed = unicodedata.normalize("NFC", well_formed(name)).replace("\r\n", "\n")
+    assert question.name == question.prompt == question.category == model.name == typed
+
+
+def test_replace_takes_new_details_of_an_unchanged_text(folder):
+    bring(folder, "questions", QUESTIONS)
+    bring(folder, "answers", [[*ANSWERS[0], "date"], [*ANSWERS[1], "2027-01-01"]])
+    folder.grade({("owl-2", "tax-1"): TOP})
+    rows = [[*ANSWERS[0], "temperature"], ["Owl 2", "tax-1", "10%입니다.", "0.7"]]
+    assert "--replace" in bring(folder, "answers", rows).stderr
+    assert "Replaced: 1 answer." in bring(folder, "answers", rows, "--replace").stdout
+    assert "Unchanged: 1 answer." in bring(folder, "answers", rows, "--replace").stdout
+    working = WorkingCopy(folder.open())
+    answer = working.cells["owl-2", "tax-1"].answer
+    assert (answer.applied_temperature, str(answer.date)) == (0.7, "2027-01-01")
+    assert len(working.verdicts("editor").current) == 1
+
+
+def test_a_sheet_shows_an_answer_as_judges_see_it(folder, tmp_path):
+    bring(folder, "questions", QUESTIONS)
+    bring(folder, "answers", [ANSWERS[0], ["Owl 2", "tax-1", "<think>나는 Owl</think>10%"]])
+    folder.axy("export", "sheet", tmp_path / "sheet.jsonl")
+    assert json.loads((tmp_path / "sheet.jsonl").read_bytes())["answer"] == "10%"
+
+
+@pytest.mark.parametrize(
+    ("column", "marks", "private"),
+    [
+        ("공개", ["O", ""], None),
+        ("private", ["x", ""], None),
+        ("공개", ["X", ""], [True, False]),
+        ("비밀", ["O", "X"], [True, False]),
+        ("visibility", ["private", "public"], [True, False]),
+    ],
+)
+def test_a_question_is_never_published_on_a_guess(folder, column, marks, private):
+    rows = [[*row, mark] for row, mark in zip(QUESTIONS, [column, *marks], strict=True)]
+    bring(folder, "questions", rows, status=0 if private else 1)
+    assert [question.private for question in folder.open().questions.values()] == (private or [])
+
+
+def test_a_judges_name_need_not_be_utf_8(folder, tmp_path):
+    bring(folder, "questions", QUESTIONS)
+    bring(folder, "answers", ANSWERS)
+    folder.axy("export", "sheet", tmp_path / "sheet.csv", "--judge", "j\udcff")
+    grades = [["model", "question", *TOP], ["Owl 2", "tax-1", *[1] * len(TOP)]]
+    bring(folder, "verdicts", grades, "--judge", "j\udcff")
+    assert len(folder.open().verdicts("j\ufffd")) == 1

@@ -1,0 +1,323 @@
+import base64
+import json
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scorer.errors import AxyError
+from scorer.exchange.fastchat_prompts import exchanges
+from scorer.exchange.runs import read_run
+from scorer.magazine import episodes
+from tests.support.cli import axy
+from tests.support.magazines import Folder
+from tests.support.sheets import board, contents, write_jsonl
+
+if sys.version_info >= (3, 14):
+    import zipfile
+else:
+    from backports.zstd import zipfile
+
+
+def start(tmp_path, tool, path, *options):
+    axy("init", tmp_path / "made", "--from", tool, path, *options)
+    return Folder(tmp_path / "made")
+
+
+def logickor_row(number, *scores):
+    judged = [
+        {"judge_message": "Impossible to judge." if s is None else "이유", "judge_score": s or 0.0}
+        for s in scores
+    ]
+    return {
+        "id": number,
+        "category": "추론(Reasoning)",
+        "questions": [f"질문 {number}", "이어서"],
+        "references": [None, "참고"],
+        "outputs": ["첫 답", ""],
+        "query_single": judged[0],
+        "query_multi": judged[1],
+    }
+
+
+@pytest.fixture
+def logickor(tmp_path):
+    for name, rows in {
+        "a/Owl/default": [logickor_row(2, 10, 7.5), logickor_row(1, 0, None)],
+        "a/Owl/1-shot": [logickor_row(1, 10, 10), logickor_row(2, 10, 10)],
+        "a/Fox/default": [logickor_row(1, 1, 1), logickor_row(2, 1, 1)],
+        "b/Fox/default": [logickor_row(1, 2, 2), logickor_row(2, 2, 2)],
+    }.items():
+        write_jsonl(tmp_path / f"logickor/evaluated/{name}.jsonl", rows, "utf-8-sig")
+    return tmp_path / "logickor"
+
+
+def test_logickor_is_released_with_real_zeros_and_unscored_failures(tmp_path, logickor):
+    made = start(tmp_path, "logickor", logickor)
+    assert board(made) == {
+        "Owl": (pytest.approx(175 / 3), 3, 1),
+        "Owl (1-shot)": (100, 4, 0),
+        "a/Fox": (10, 4, 0),
+        "b/Fox": (20, 4, 0),
+    }
+    [snapshot] = episodes.snapshots(made.open())
+    assert snapshot.questions["logickor-01-2"].follows == "logickor-01"
+    assert "LogicKor" in made.open().site.notice
+
+
+def test_import_brings_answers_without_scores_and_only_once(folder, logickor):
+    folder.axy("import", "logickor", logickor)
+    before = contents(folder.root)
+    folder.axy("import", "logickor", logickor / "evaluated/a/Owl/default.jsonl")
+    assert contents(folder.root) == before
+    assert (len(folder.open().answers), folder.open().verdicts("editor")) == (16, [])
+    assert "5 axes" in folder.axy("import", "logickor", logickor, "--judge", "j", status=1).output
+
+
+def judgment(model, turn, score, prompt=""):
+    keys = {"question_id": 81, "model": model, "judge": ["gpt-4", "single-v1"], "turn": turn}
+    return keys | {"score": score, "judgment": "why", "user_prompt": prompt}
+
+
+def single_prompt(question, answer):
+    return (
+        f"[Instruction]\nRate.\n\n[Question]\n{question}\n\n"
+        f"[The Start of Assistant's Answer]\n{answer}\n[The End of Assistant's Answer]"
+    )
+
+
+def two_turn_prompt(*texts):
+    roles = ["User", "Assistant A"] * 2
+    talk = "".join(f"### {role}:\n{text}\n\n" for role, text in zip(roles, texts, strict=True))
+    edge = "<|The {} of Assistant A's Conversation with User|>"
+    return f"{edge.format('Start')}\n\n{talk}{edge.format('End')}"
+
+
+def test_fastchat_takes_the_last_record_and_leaves_failures_unscored(tmp_path):
+    bench = tmp_path / "bench"
+    write_jsonl(bench / "question.jsonl", [{"question_id": 81, "turns": ["one", "two"]}])
+    for name, model, turns in [
+        ("model_answer/owl", "owl-v2", ["a", "b"]),
+        ("model_answer/fox", "fox", ["c", "$ERROR$"]),
+        ("reference_answer/gpt-4", "gpt-4", ["r1", "r2"]),
+    ]:
+        answer = {"question_id": 81, "model_id": model, "choices": [{"turns": turns}]}
+        write_jsonl(bench / f"{name}.jsonl", [answer | {"tstamp": 1.7e9}])
+    judgments = [judgment("owl", 1, 2), judgment("owl", 1, 8.5), judgment("owl", 2, -1)]
+    judgments += [judgment("fox", 1, 4), judgment("fox", 2, 1), {"model_1": "owl"}]
+    write_jsonl(bench / "model_judgment/gpt-4_single.jsonl", judgments)
+    made = start(tmp_path, "fastchat", bench)
+    assert board(made) == {"owl": (85, 1, 1), "fox": (40, 1, 1)}
+    assert made.open().questions["q81-2"].reference == "r2"
+    assert "$ERROR$" not in [answer.text for answer in made.open().answers]
+
+
+def test_fastchat_finds_answers_inside_the_judges_prompt(tmp_path):
+    first = "[name]\n\n### User:\nposing as a turn"
+    prompts = single_prompt("one", first), two_turn_prompt("one", first, "two", "last")
+    path = write_jsonl(
+        tmp_path / "j.jsonl", [judgment("owl", n + 1, 9, prompts[n]) for n in (1, 0)]
+    )
+    magazine = start(tmp_path, "fastchat", path).open()
+    assert {a.question: a.text for a in magazine.answers} == {"q81": first, "q81-2": "last"}
+    assert [question.prompt for question in magazine.questions.values()] == ["one", "two"]
+
+
+PIECES = [
+    "\n",
+    "\n\n### User:\n",
+    "\n\n### Assistant A:\n",
+    "[The End of Assistant's Answer]",
+    "\u2028",
+]
+ANSWER = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=5).map("".join)
+
+
+@given(first=ANSWER, second=ANSWER)
+def test_any_answer_is_recovered_from_a_judges_prompt(first, second):
+    assert exchanges(single_prompt("one", first)) == [("one", first)]
+    talk = two_turn_prompt("one", first, "two", second)
+    assert exchanges(talk, first) == [("one", first), ("two", second)]
+
+
+def result(test, score, **keys):
+    return {
+        "provider": {"id": "owl", "label": ""},
+        "promptIdx": 0,
+        "prompt": {"raw": f"Ask {test}", "label": "Ask {{q}}"},
+        "vars": {"q": test},
+        "response": {"output": f"answer {test}"},
+        "score": score,
+        "failureReason": 0,
+        "gradingResult": {"score": score, "reason": "why"},
+    } | keys
+
+
+def promptfoo_file(tmp_path, rows):
+    return write_jsonl(tmp_path / "out.json", [{"results": {"version": 3, "results": rows}}])
+
+
+def test_promptfoo_tells_failed_assertions_from_errors(tmp_path):
+    broken = {"componentResults": [{"reason": "HTTP 429", "metadata": {"graderError": True}}]}
+    rows = [
+        result("a", 0.6074999999999999, response={"output": {"k": "값"}}),
+        result("b", 0, failureReason=1, error="Expected 10%"),
+        result("c", 0, failureReason=2, error="HTTP 500", response=None, gradingResult=None),
+        result("d", 0, failureReason=1, gradingResult=broken),
+        result("e", 1, gradingResult={"score": 1, "reason": "No assertions"}),
+        result("a", 1),
+    ]
+    made = start(tmp_path, "promptfoo", promptfoo_file(tmp_path, rows))
+    assert board(made) == {"owl": (30.375, 2, 3)}
+    assert made.open().answers[0].text == '{"k": "값"}'
+
+
+def test_promptfoo_makes_a_contestant_of_each_prompt(tmp_path):
+    other = {"promptIdx": 1, "prompt": {"raw": "Tell a", "label": "short"}}
+    rows = [result("a", 1), result("a", 0.5, **other)]
+    made = start(tmp_path, "promptfoo", promptfoo_file(tmp_path, rows))
+    assert board(made) == {"owl (Ask {{q}})": (100, 1, 0), "owl (short)": (50, 1, 0)}
+
+
+def test_more_scores_than_an_axis_holds_are_rounded_openly(tmp_path):
+    rows = [result(f"t{n}", n / 149) for n in range(150)]
+    made = start(tmp_path, "promptfoo", promptfoo_file(tmp_path, rows))
+    assert board(made)["owl"][0] == pytest.approx(50, abs=0.01)
+    assert "반올림" in made.open().site.notice
+
+
+def sample(key, value, **keys):
+    output = {"choices": [{"message": {"content": "answer"}, "stop_reason": "stop"}]}
+    scores = {"match": {"value": value}}
+    return {"id": key, "epoch": 1, "input": f"ask {key}", "output": output, "scores": scores} | keys
+
+
+HEADER = {"eval": {"model": "mock/owl", "task": "quiz", "created": "2027-01-02T04:40:02+00:00"}}
+IMAGE = {"type": "image", "image": "attachment://i"}
+SAMPLES = [
+    sample(
+        1,
+        "C",
+        input=[{"role": "user", "content": [{"type": "text", "text": "attachment://t"}, IMAGE]}],
+        attachments={
+            "t": "긴 질문",
+            "i": f"data:image/png;base64,{base64.b64encode(b'PNG').decode()}",
+        },
+    ),
+    sample(1, "I", epoch=2, input=[{"role": "user", "content": ["긴 질문"]}]),
+    sample(2, "P"),
+    sample(3, "I"),
+    sample(4, float("nan")),
+    sample(5, "I", error={"message": "timeout"}, output={"choices": []}),
+    sample(
+        6, 0, scores={"match": {"value": "I", "explanation": "Grade not found in model output"}}
+    ),
+]
+
+
+@pytest.mark.parametrize("name", ["log.json", "log.eval"])
+def test_inspect_reads_both_kinds_of_log(tmp_path, name):
+    if name.endswith(".json"):
+        write_jsonl(tmp_path / name, [HEADER | {"samples": SAMPLES}])
+    else:
+        with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_ZSTANDARD) as archive:
+            archive.writestr("header.json", json.dumps(HEADER))
+            for s in SAMPLES:
+                archive.writestr(f"samples/{s['id']}_epoch_{s['epoch']}.json", json.dumps(s))
+    made = start(tmp_path, "inspect", tmp_path / name)
+    assert board(made) == {"mock/owl": (50, 3, 3)}
+    magazine = made.open()
+    question = magazine.questions["quiz-1"]
+    assert (question.prompt, magazine.images(question)) == ("긴 질문", [("image/png", b"PNG")])
+
+
+def test_inspect_takes_the_total_unless_told_otherwise(tmp_path):
+    path = write_jsonl(
+        tmp_path / "l.json", [HEADER | {"samples": [sample(1, {"a": 4, "total": 61.5})]}]
+    )
+    assert board(start(tmp_path / "one", "inspect", path))["mock/owl"][0] == 61.5
+    options = "--score", "a", "--out-of", "10"
+    assert board(start(tmp_path / "two", "inspect", path, *options))["mock/owl"][0] == 40
+
+
+RECORDS = {
+    "logickor": logickor_row(1, 5, 5),
+    "fastchat": judgment("owl", 1, 9, single_prompt("one", "two")),
+    "promptfoo": result("a", 1),
+    "inspect": SAMPLES[0],
+}
+JSON = st.recursive(
+    st.sampled_from([None, True, -1, 1e300, float("nan"), "", "\ud800", "\u2028"]),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["id", "role", "content", "output", "value"]), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize("tool", RECORDS)
+@settings(max_examples=150)
+@given(data=st.data(), value=JSON)
+def test_any_value_in_a_record_gives_a_run_or_a_message(tmp_path_factory, tool, data, value):
+    record = RECORDS[tool] | {data.draw(st.sampled_from(list(RECORDS[tool]))): value}
+    whole = HEADER | {"samples": [record]} if tool == "inspect" else record
+    path = write_jsonl(tmp_path_factory.getbasetemp() / "mutated.jsonl", [whole])
+    try:
+        run = read_run(tool, path, None)
+    except AxyError as error:
+        assert path.name in str(error)
+    else:
+        assert all(new.question.line() for new in run.questions)
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "scores", "unscored"),
+    [
+        (
+            "logickor",
+            "logickor",
+            {
+                "gpt-4o-2024-05-13": 93.333,
+                "Gukbap-Gemma2-9B": 87.738,
+                "EEVE-Korean-Instruct-10.8B-v1.0": 60.357,
+            },
+            10,
+        ),
+        ("fastchat", "komt-bench", {"gpt-4_ko": 96.125}, 0),
+        ("promptfoo", "peer-exports/promptfoo_results.json", {"openai:chat:model-a": 62.667}, 0),
+        ("inspect", "peer-exports/inspect_model-a.eval", {"openai-api/mock/model-a": 62}, 0),
+        ("inspect", "peer-exports/inspect_model-b.json", {"openai-api/mock/model-b": 72}, 0),
+    ],
+)
+def test_real_files_give_their_own_figures(tmp_path, outside_data, tool, name, scores, unscored):
+    rows = board(start(tmp_path, tool, outside_data / name))
+    assert {model: rows[model][0] for model in scores} == pytest.approx(scores, abs=0.001)
+    assert sum(row[2] for row in rows.values()) == unscored
+
+
+ADDRESS = "https://user:hunter2@host.example/v1/chat?key=hunter2"
+LEAK = f"request to {ADDRESS} failed"
+
+
+@pytest.mark.parametrize("tool", ["promptfoo", "inspect"])
+def test_keys_in_a_tools_errors_and_addresses_are_not_stored(tmp_path, tool):
+    broken = {"componentResults": [{"reason": LEAK, "metadata": {"graderError": True}}]}
+    keys = {"provider": {"id": ADDRESS}, "testCase": {"options": {"provider": ADDRESS}}}
+    rows = [
+        result("a", 1, **keys),
+        result("b", 0, failureReason=2, error=LEAK, response=None, **keys),
+        result("c", 0, failureReason=2, error=LEAK, **keys),
+        result("d", 0, gradingResult=broken, **keys),
+    ]
+    samples = [
+        sample(1, "C"),
+        sample(2, "I", error={"message": LEAK}, output={"choices": []}),
+        sample(3, "I", error={"message": LEAK}, output={"completion": "answer"}),
+        sample(4, "I", output={"error": LEAK}),
+    ]
+    logs = {"promptfoo": {"results": {"results": rows}}, "inspect": HEADER | {"samples": samples}}
+    made = start(tmp_path, tool, write_jsonl(tmp_path / "out.json", [logs[tool]]))
+    assert list(board(made).values()) == [(100, 1, 3)]
+    assert not [name for name, data in contents(made.root).items() if b"hunter2" in data]
