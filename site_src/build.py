@@ -1,19 +1,17 @@
 """Building the site."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed, schema_files
+from scorer.bundle.writer import Packed
 from scorer.editorial import privacy
 from scorer.errors import AxyError
 from scorer.magazine.folder import Magazine
 from site_src import links, output, workers
-from site_src.cache import Cache
-from site_src.cached_results import CachedResults
 from site_src.pages import (
     answer,
     archive,
@@ -51,7 +49,7 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
     out = out.resolve()
     output.check_destination(out, magazine.root.resolve())
     theme = Theme(magazine.root, magazine.site, magazine.root / CACHE)
-    publication = replace(gather(magazine, draft), results_of=partial(CachedResults, theme.cache))
+    publication = gather(magazine, draft)
     if not publication.snapshots:
         raise AxyError(
             "Nothing is released yet. Freeze an episode with `axy release`, "
@@ -71,7 +69,7 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
 def _print(issues: list[Edition], packed: Packed, press: Press) -> Printed:
     """Answers are most of a site: workers print them while this process sees to the charts."""
     latest, printed = issues[-1], Printed()
-    jobs = [partial(_write_data, packed, latest.theme.cache, press)]
+    jobs = [partial(_write_data, packed, press)]
     jobs += [partial(_print_answers, b, press) for issue in issues for b in answer.batches(issue)]
     jobs += [partial(_print_questions, issue, press) for issue in issues]
     _prepare(issues)
@@ -100,10 +98,10 @@ def _prepare(issues: list[Edition]) -> None:
         _ = results.boards, results.category_boards
 
 
-def _write_data(packed: Packed, cache: Cache, press: Press) -> Printed:
-    names = packed.write(press.folder / layout.FOLDER, cache.get("schemas", schema_files))
+def _write_data(packed: Packed, press: Press) -> Printed:
+    names = packed.write(press.folder / layout.FOLDER)
     addresses = {f"/{layout.FOLDER}/{name}" for name in names}
-    return Printed(data=addresses, cached={cache.name("schemas")})
+    return Printed(data=addresses)
 
 
 def _print_questions(issue: Edition, press: Press) -> Printed:

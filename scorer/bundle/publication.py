@@ -1,6 +1,5 @@
 """Everything that a site publishes, whether gathered from a magazine or read from a bundle."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +8,6 @@ from scorer.indices.stored import published_indices
 from scorer.magazine import episodes
 from scorer.magazine.documents import Site
 from scorer.magazine.folder import Magazine
-from scorer.magazine.shelf import shelved_snapshots
 from scorer.magazine.snapshot import Manifest, Snapshot
 from scorer.results.summary import Results
 from scorer.studies import records as study_records
@@ -30,12 +28,11 @@ class Publication:
     """By their names in `Question.image_files`."""
     indices: Indices
     studies: tuple[Study, ...]
-    results_of: Callable[[Snapshot], Results] = Results
 
     @cached_property
     def results(self) -> dict[str, Results]:
         """By snapshot id, oldest first. Pages and data share these, so each is computed once."""
-        return {snapshot_id(s.manifest): self.results_of(s) for s in self.snapshots}
+        return {snapshot_id(s.manifest): Results(s) for s in self.snapshots}
 
     @cached_property
     def episodes(self) -> dict[str, Results]:
@@ -56,7 +53,7 @@ def gather(magazine: Magazine, draft: bool = False) -> Publication:
         unreleased = Draft(magazine)
         snapshots = [*episodes.snapshots(magazine, unreleased.released), unreleased.snapshot]
     else:
-        snapshots = shelved_snapshots(magazine)
+        snapshots = episodes.snapshots(magazine)
     files = {file for s in snapshots for q in s.manifest.questions for file in q.image_files}
     return Publication(
         site=magazine.site,

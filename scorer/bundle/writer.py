@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -12,9 +12,8 @@ from scorer.bundle.publication import Publication
 from scorer.bundle.result_lines import RESULT_FILES
 from scorer.indices.records import IndexEntry, Sitting
 from scorer.magazine.base import Record
-from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
+from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.schemas import json_schema
-from scorer.magazine.shelf import Shelved
 from scorer.magazine.text import sha256
 from scorer.studies.records import Study
 
@@ -53,12 +52,9 @@ class Packed:
         self._hashes = {name: sha256(data) for name, data in self._records.items()}
         self.digest = layout.digest_of(self._hashes)
 
-    def write(self, folder: Path, schemas: Mapping[str, bytes] | None = None) -> list[str]:
-        """Write the files into a new folder and the same as one zip, and return all their names.
-
-        `schemas` is what `schema_files` gives, for a caller that has kept it.
-        """
-        files = self._files(schemas or schema_files())
+    def write(self, folder: Path) -> list[str]:
+        """Write the files into a new folder and the same as one zip, and return all their names."""
+        files = self._files()
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
@@ -70,17 +66,17 @@ class Packed:
                 archive.writestr(entry, data)
         return [*files, layout.ZIP]
 
-    def _files(self, schemas: Mapping[str, bytes]) -> dict[str, bytes]:
+    def _files(self) -> dict[str, bytes]:
         site = self._publication.site
         heading = f"{site.title}\n{site.notice}".strip()
         readme = _README.format(heading=heading, format=layout.FORMAT, digest=self.digest)
-        derived = {layout.README: readme.encode(), **schemas}
+        derived = {layout.README: readme.encode(), **_schema_files()}
         derived |= {name: result_file(self._publication, name) for name in RESULT_FILES}
         hashes = self._hashes | {name: sha256(data) for name, data in derived.items()}
         return self._records | derived | {layout.SUMS: layout.sums_file(hashes)}
 
 
-def schema_files() -> dict[str, bytes]:
+def _schema_files() -> dict[str, bytes]:
     return {
         layout.schema_name(name): to_json(json_schema(kind), indent=1) + b"\n"
         for name, kind in KINDS.items()
@@ -101,9 +97,9 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
             json.dumps(line.data(), ensure_ascii=False, separators=(",", ":")).encode()
             for line in lines
         ),
-        layout.ANSWERS: _distinct(*(part for s in snapshots for part in (s.answers, s.repeats))),
+        layout.ANSWERS: _distinct(a for s in snapshots for a in (*s.answers.values(), *s.repeats)),
         layout.VERDICTS: _distinct(
-            *(part for s in snapshots for part in (s.verdicts, s.second_verdicts))
+            v for s in snapshots for v in (*s.verdicts.values(), *s.second_verdicts.values())
         ),
         layout.COMPARISONS: _distinct(c for s in snapshots for c in s.comparisons),
         layout.INDICES: _distinct(publication.indices.entries),
@@ -112,16 +108,9 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
     } | {layout.IMAGES + name: image for name, image in publication.images.items()}
 
 
-def _distinct(*groups: Iterable[Record] | Mapping[CellKey, Record]) -> bytes:
+def _distinct(records: Iterable[Record]) -> bytes:
     """Each record once, however many snapshots name it."""
-    lines: dict[str, bytes] = {}
-    for group in groups:
-        if isinstance(group, Shelved):
-            lines |= group.lines()
-        else:
-            records = group.values() if isinstance(group, Mapping) else group
-            lines |= {record.digest: record.line() for record in records}
-    return _jsonl(lines.values())
+    return _jsonl({record.digest: record.line() for record in records}.values())
 
 
 def _jsonl(lines: Iterable[bytes]) -> bytes:

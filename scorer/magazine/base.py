@@ -1,6 +1,6 @@
 """The base of everything that axy stores."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -45,20 +45,6 @@ class Record(BaseModel):
     @cached_property
     def digest(self) -> str:
         return sha256(self.line())
-
-    @classmethod
-    def from_line(cls, line: bytes) -> Self:
-        record = cls.model_validate_json(line)
-        record.__dict__["_as_read"] = line
-        return record
-
-    def digest_among(self, released: Container[str]) -> str:
-        """The digest, without writing the record out again if it was read just as released."""
-        own = self.__dict__
-        if (line := own.pop("_as_read", None)) and (digest := sha256(line)) in released:
-            own["_line"], own["digest"] = line, digest
-            return digest
-        return self.digest
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """A copy that does not inherit what was cached for the original."""

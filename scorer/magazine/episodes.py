@@ -74,9 +74,8 @@ def snapshots(magazine: Magazine, released: list[Manifest] | None = None) -> lis
     if not released:
         return []
     verdicts = [verdict for judge in judges(released) for verdict in magazine.verdicts(judge)]
-    known = {digest for m in released for digest in (*m.answers.values(), *m.verdicts.values())}
     logged = (*magazine.answers, *verdicts, *magazine.comparisons)
-    records = {record.digest_among(known): record for record in logged}
+    records = {record.digest: record for record in logged}
     return [resolve(manifest, records) for manifest in released]
 
 

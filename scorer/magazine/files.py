@@ -81,7 +81,7 @@ def parse_lines(data: bytes, kind: type[R], name: object) -> list[R]:
     for number, read in enumerate(io.BytesIO(data), 1):
         if line := read.rstrip():
             try:
-                records.append(kind.from_line(line))
+                records.append(kind.model_validate_json(line))
             except ValidationError as error:
                 problems.append(f"{name}:{number}: {describe(error)}")
                 if len(problems) == SHOWN_PROBLEMS:
