@@ -18,7 +18,7 @@ from scorer.judges.fitted_features import PROMPT, extract
 from scorer.judges.fitted_head import Head, Readout, save_head
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from scorer.magazine.store import Store
 from scorer.models.gguf import open_model
 from scorer.models.gguf.sources import TINY, fetch_source

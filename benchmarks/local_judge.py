@@ -20,7 +20,7 @@ from scorer.judges.local import prompt_tokens, read_with
 from scorer.judges.rubric import Rubric
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from scorer.models.gguf import open_model
 from scorer.models.gguf.layouts import FLOATS
 from scorer.models.gguf.sources import TINY, fetch_source

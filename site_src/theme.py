@@ -15,7 +15,7 @@ from markupsafe import Markup, escape
 
 from scorer.errors import AxyError
 from scorer.magazine.documents import Site
-from scorer.magazine.shipped import TEMPLATES
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import localized, sha256
 from site_src.cache import Cache

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from site_src.cli import COMMANDS
 from tests.support.cli import axy, axy_json
 

@@ -2,9 +2,9 @@
 
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine
+from scorer.magazine.paths import SHIPPED
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import REFUSALS
-from scorer.magazine.shipped import SHIPPED
 from scorer.results.gates import broken_gates
 from scorer.results.summary import Results
 from tests.support.cli import axy, axy_json

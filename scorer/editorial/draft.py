@@ -139,9 +139,7 @@ class Draft:
             date=date,
             previous=self.previous.digest if self.previous else None,
             draft=True,
-            policy=policy.replace(
-                policy=policy.rules.replace(primary_judge=self.judge)
-            ).disclosed(),
+            policy=policy.replace(rules=policy.rules.replace(primary_judge=self.judge)).disclosed(),
             models=tuple(model.disclosed() for model in working.models.values()),
             questions=tuple(questions.values()),
             first_released=rotation.first_released(questions.values(), date, self.released),

@@ -116,7 +116,7 @@ def _final_manifest(
         raise AxyError(f"{manifest.date} is before the date of {draft.previous.title}.")
     if waiver and waiver.strip():
         cross_check = policy.rules.llm_cross_check_policy.replace(waived=waiver.strip())
-        policy = policy.replace(policy=policy.rules.replace(llm_cross_check_policy=cross_check))
+        policy = policy.replace(rules=policy.rules.replace(llm_cross_check_policy=cross_check))
     return manifest.replace(
         draft=False, episode=episode, imported_from=imported_from, policy=policy
     )

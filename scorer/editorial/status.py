@@ -55,7 +55,7 @@ def is_released(draft: Draft) -> bool:
         return False
     waiver = previous.policy.rules.llm_cross_check_policy
     policy = manifest.policy.replace(
-        policy=manifest.policy.rules.replace(llm_cross_check_policy=waiver)
+        rules=manifest.policy.rules.replace(llm_cross_check_policy=waiver)
     )
     return repeats(manifest.replace(policy=policy, seals=previous.seals), previous)
 

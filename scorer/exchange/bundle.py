@@ -68,7 +68,7 @@ def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
     if primary:
         key, judge = named_judge(primary, judges)
         judges[key] = judge
-        policy = policy.replace(policy=policy.rules.replace(primary_judge=key))
+        policy = policy.replace(rules=policy.rules.replace(primary_judge=key))
     return policy.replace(judges=judges)
 
 

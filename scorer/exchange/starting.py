@@ -16,9 +16,9 @@ from scorer.judges.naming import resolve_judge
 from scorer.magazine import yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
+from scorer.magazine.paths import SHIPPED, TEMPLATES
 from scorer.magazine.policy import Policy
 from scorer.magazine.schemas import document_schema
-from scorer.magazine.shipped import SHIPPED, TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import sha256
 from scorer.tables.values import storable_name

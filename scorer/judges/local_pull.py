@@ -6,7 +6,7 @@ from scorer.errors import AxyError
 from scorer.judges.naming import resolve_judge
 from scorer.magazine.connection import Connection
 from scorer.magazine.folder import Magazine
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
 from scorer.models.gguf.sources import fetch_source

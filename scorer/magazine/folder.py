@@ -11,8 +11,8 @@ from scorer.magazine import yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, load_documents
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
-from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from scorer.errors import AxyError
 from scorer.magazine.base import Localized, Prose, Record
@@ -132,17 +132,15 @@ class Rules(Record):
 
 
 class Policy(Record):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     version: PositiveInt = 1
     axes: dict[Prose, Axis] = Field(min_length=1)
     """In display order."""
     default_weights: Weights
     categories: dict[Prose, Category] = Field(default_factory=dict)
     judges: dict[Prose, Judge] = Field(default_factory=dict)
-    policy: Rules
-
-    @property
-    def rules(self) -> Rules:
-        return self.policy
+    rules: Rules = Field(alias="policy")
 
     def category(self, category_id: str) -> Category:
         return self.categories.get(category_id) or Category(name=category_id)

@@ -220,5 +220,5 @@ def _keys_at(kind: Any, place: tuple[str | int, ...]) -> list[str]:
         return _keys_at(arguments[0], place)
     if origin in (dict, tuple):
         return _keys_at(arguments[1 if origin is dict else 0], place[1:])
-    fields = getattr(kind, "model_fields", {})
+    fields = {f.alias or key: f for key, f in getattr(kind, "model_fields", {}).items()}
     return _keys_at(fields[place[0]].annotation, place[1:]) if place else list(fields)

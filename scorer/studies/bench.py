@@ -12,8 +12,8 @@ from scorer.magazine import yaml_files
 from scorer.magazine.base import Record
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine, rubric_source
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.policy import Policy
-from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
 from scorer.models.gguf.cache import cache_folder

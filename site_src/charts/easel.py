@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any
 
 from scorer.errors import AxyError
-from scorer.magazine.shipped import TEMPLATES
+from scorer.magazine.paths import TEMPLATES
 
 
 @cache

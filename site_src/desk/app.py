@@ -11,8 +11,8 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from scorer.errors import AxyError
 from scorer.magazine import limits
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import REFUSALS
-from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.text import localized
 from scorer.progress import notice
 from site_src.desk import grading_views, pasting_views

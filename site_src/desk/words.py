@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from scorer.magazine import yaml_files
-from scorer.magazine.shipped import TEMPLATES
+from scorer.magazine.paths import TEMPLATES
 
 
 @cache

@@ -6,8 +6,8 @@ from pathlib import Path
 import yaml
 
 from scorer.magazine.folder import Magazine
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import Answer, CellKey, Grade
-from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.working_copy import WorkingCopy
 from tests.support.cli import axy, axy_json
 

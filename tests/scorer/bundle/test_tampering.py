@@ -135,7 +135,7 @@ def _silent_override(snapshot):
 def _unwaived(snapshot):
     rules = snapshot.policy.rules
     check = rules.llm_cross_check_policy.replace(waived=None)
-    policy = snapshot.policy.replace(policy=rules.replace(llm_cross_check_policy=check))
+    policy = snapshot.policy.replace(rules=rules.replace(llm_cross_check_policy=check))
     return with_manifest(snapshot, policy=policy)
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from scorer.magazine.folder import Magazine
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from tests.support.cli import axy
 from tests.support.sheets import AXES, contents, write_jsonl, write_workbook
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scorer.magazine import yaml_files
-from scorer.magazine.shipped import SHIPPED
+from scorer.magazine.paths import SHIPPED
 from tests.support.cli import axy
 from tests.support.magazines import TOP
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from scorer.magazine import yaml_files
 from scorer.magazine.documents import Model, Question
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.policy import VIEWS, Policy
 from scorer.magazine.records import REFUSALS, Answer, Basis, CellKey, Verdict
-from scorer.magazine.shipped import TEMPLATES
 from scorer.magazine.snapshot import Manifest, Snapshot
 from scorer.results.summary import Results
 from tests.support.magazines import BOTTOM, TOP

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from scorer.magazine.shipped import TEMPLATES
+from scorer.magazine.paths import TEMPLATES
 from site_src.cache import Cache
 from site_src.charts.drawing import to_png
 from site_src.charts.geometry import shorten

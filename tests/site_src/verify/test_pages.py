@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scorer.bundle.verification import verified
-from scorer.magazine.shipped import TEMPLATES
+from scorer.magazine.paths import TEMPLATES
 from site_src.verify import fields
 from site_src.verify.inventory import INVENTORY
 from site_src.verify.page import Findings, Page
