@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.report import AXY, CACHE, Run, outside_data, peer_venv, target, timed
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Grade
-from scorer.magazine.working_copy import WorkingCopy
 
 TURNS = 7
 LAYOUT = "<!doctype html><title>{{ title }}</title><main>{{ content }}</main>"

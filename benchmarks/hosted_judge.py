@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import report
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.working_copy import WorkingCopy
 
 MODELS, CELLS, AT_ONCE, LATENCY, RUNS = 12, 1008, 32, 0.1, 5
 LIMIT = math.ceil(CELLS / AT_ONCE) * LATENCY

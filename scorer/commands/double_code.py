@@ -17,9 +17,9 @@ from scorer.editorial.double_code import draw, record_failure
 from scorer.editorial.draft import Draft
 from scorer.editorial.score import judge_cells
 from scorer.editorial.status import next_step
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine.records import CellKey
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models.runner import Runner
 from scorer.results.agreement import Agreement
 from scorer.results.gates import describe_failure

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine.cell import Cell, asked_hash, thread
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import fingerprint
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models import costs
 from scorer.models.messages import Failure, Message, Reply, Request
 from scorer.models.runner import Job, Runner

@@ -3,10 +3,10 @@
 import datetime
 from collections.abc import Collection
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Verdict
-from scorer.magazine.working_copy import WorkingCopy
 
 
 def confirm(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from scorer.editorial import privacy
+from scorer.editorial.working_copy import Verdicts, WorkingCopy
 from scorer.magazine import episodes
 from scorer.magazine.cell import PAIRWISE_RUBRIC, rubric_of
 from scorer.magazine.documents import Question
@@ -13,7 +14,6 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
-from scorer.magazine.working_copy import Verdicts, WorkingCopy
 from scorer.models.gguf.sources import find_source
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from scorer.editorial.working_copy import Verdicts, WorkingCopy
 from scorer.judges.case import Case, Turn
 from scorer.judges.grading import grade, refuse_manual
 from scorer.judges.naming import resolve_judge
@@ -11,7 +12,6 @@ from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import slug
-from scorer.magazine.working_copy import Verdicts, WorkingCopy
 from scorer.models.gguf import open_model
 from scorer.models.gguf.sources import find_source
 from scorer.models.messages import Failure, Image

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scorer.bundle.publication import Publication
 from scorer.bundle.verification import verified
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.merging import Outcome
 from scorer.exchange.starting import building, named_judge, starter_policy
@@ -15,7 +16,6 @@ from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.snapshot import Snapshot
 from scorer.magazine.text import slug
-from scorer.magazine.working_copy import WorkingCopy
 
 
 def start_from_bundle(root: Path, path: Path, judge: str | None) -> Outcome:

@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.cell import Cell
 from scorer.magazine.text import fingerprint
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.tables.rows import Row, shortened
 
 

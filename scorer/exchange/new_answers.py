@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.incoming import NewAnswer
 from scorer.exchange.merging import Outcome, same_text, set_aside, unedited
@@ -11,7 +12,6 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import nfc, slug
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.tables.reader import header_key
 from scorer.tables.rows import NOTHING_IMPORTED, convert_rows, parse
 

@@ -3,6 +3,7 @@
 import importlib
 from pathlib import Path
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.incoming import NewAnswer, Run
 from scorer.exchange.judges import recording_judge
@@ -13,7 +14,6 @@ from scorer.exchange.scales import Scale, scale_of
 from scorer.exchange.verdicts import merge_verdicts
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Grade, Verdict
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.tables.rows import NOTHING_IMPORTED, convert_rows
 
 

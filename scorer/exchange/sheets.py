@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.codes import code
 from scorer.exchange.judges import default_judge
@@ -12,7 +13,6 @@ from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS
 from scorer.magazine.text import fingerprint, localized
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
 from scorer.tables.values import storable_name

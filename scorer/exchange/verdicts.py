@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange import headers
 from scorer.exchange.codes import Codes, is_code
@@ -18,7 +19,6 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.tables.reader import MissingColumns, Table, header_key, read_table
 from scorer.tables.rows import NOTHING_IMPORTED, Row, convert_rows, shortened
 from scorer.tables.values import says_nothing

@@ -68,6 +68,15 @@ class Connection(Record):
     """The weight layout to run in; `auto` picks the fastest for this hardware."""
     threads: PositiveInt | None = None
 
+    @classmethod
+    def local(cls, model: str) -> Self:
+        return cls(kind="gguf", model=model)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether llama.cpp runs it in this process."""
+        return self.kind == "gguf"
+
     def disclosed(self) -> Self:
         """The copy that readers see: no address, key name or local path."""
         name = self.model and without_folder(self.model)

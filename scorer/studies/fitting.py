@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
 from scorer.judges.fitted_head import Head, save_head
@@ -14,7 +15,6 @@ from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
 from scorer.magazine.text import slug
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models.messages import Failure
 from scorer.studies import figures, readouts, records
 from scorer.studies.calibration import RECORDED

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scorer.editorial.score import case_of
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import Case
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, Refusal
 from scorer.magazine.text import fingerprint
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.studies.layouts import COLUMNS, pairs_in
 from scorer.studies.pairs import Pair, case_key, data_set_of, pairs_data_set
 from scorer.studies.records import DataSet

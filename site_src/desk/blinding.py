@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.connection import without_folder
 from scorer.magazine.documents import Model
 from scorer.magazine.text import canonical_json, nfc
-from scorer.magazine.working_copy import WorkingCopy
 
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.cell import Cell, asked_hash, is_vision
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import nfc, slug
-from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.workspace import Refused
 
 NAME_CHARACTERS = 200

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.records import Answer, CellKey
-from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.pasting import (
     NAME_CHARACTERS,
     WEB_SEARCH,

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.judges import default_judge
 from scorer.judges.naming import listed_judge
@@ -16,7 +17,6 @@ from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 from scorer.magazine.watching import Stamps, stamps
-from scorer.magazine.working_copy import WorkingCopy
 from site_src.desk.blinding import Mask, pseudonym
 
 

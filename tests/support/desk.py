@@ -4,7 +4,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from scorer.magazine.working_copy import WorkingCopy
+from scorer.editorial.working_copy import WorkingCopy
 from site_src.desk.app import create_app
 from site_src.desk.workspace import Workspace
 from tests.support.cli import AXY

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import yaml
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import Answer, CellKey, Grade
-from scorer.magazine.working_copy import WorkingCopy
 from tests.support.cli import axy, axy_json
 
 TOP = {"Q1": 5, "Q3": 5, "Q4": 5, "Q2": 4, "Q5": 5}

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from scorer.magazine.working_copy import WorkingCopy
+from scorer.editorial.working_copy import WorkingCopy
 from tests.support.vendor import Raw, Vendor, completion
 
 KINDS = ["openai", "anthropic", "gemini"]

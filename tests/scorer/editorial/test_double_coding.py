@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from scorer.magazine.working_copy import WorkingCopy
+from scorer.editorial.working_copy import WorkingCopy
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.vendor import Vendor
 

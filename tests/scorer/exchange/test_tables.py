@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine import limits
 from scorer.magazine.text import well_formed
-from scorer.magazine.working_copy import WorkingCopy
 from tests.support.magazines import TOP, Folder
 from tests.support.sheets import (
     ANSWERS,

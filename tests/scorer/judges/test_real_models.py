@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
 from scorer.judges.comparing import compare
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models.runner import Runner
 from tests.support.models import gguf_path, local, random_gguf
 

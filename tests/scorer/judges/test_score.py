@@ -4,11 +4,11 @@ import math
 
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
 from scorer.judges.comparing import compare
 from scorer.judges.grading import grade
 from scorer.magazine.connection import Judge
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
 from tests.support.magazines import BOTTOM, TOP

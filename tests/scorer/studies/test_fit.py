@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.fitted_head import load_head
-from scorer.magazine.working_copy import WorkingCopy
 from scorer.studies.records import load
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.models import random_gguf

@@ -1,6 +1,6 @@
 import pytest
 
-from scorer.magazine.working_copy import WorkingCopy
+from scorer.editorial.working_copy import WorkingCopy
 from site_src.desk.blinding import Mask
 from tests.support.desk import Desk
 from tests.support.magazines import TOP

@@ -1,7 +1,7 @@
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.cell import asked_hash
-from scorer.magazine.working_copy import WorkingCopy
 from tests.support.magazines import TOP
 
 
