@@ -7,7 +7,6 @@ from functools import cache
 from scorer.editorial.working_copy import Verdicts, WorkingCopy
 from scorer.judges.case import Case, Turn
 from scorer.judges.grading import grade, refuse_manual
-from scorer.judges.naming import resolve_judge
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
@@ -15,6 +14,7 @@ from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
 from scorer.models.gguf.sources import find_source
 from scorer.models.messages import Failure, Image
+from scorer.models.names import resolve_name
 from scorer.models.runner import Runner
 from scorer.progress import Tally, notice, track
 
@@ -109,9 +109,7 @@ def score(
 def choose_judge(magazine: Magazine, name: str | None, save: bool) -> str:
     """The id of the judge that `--judge` names, added to the magazine if it is new."""
     policy = magazine.policy
-    judge_id, judge = resolve_judge(
-        name or policy.rules.primary_judge, policy.judges, magazine.root
-    )
+    judge_id, judge = resolve_name(name or policy.rules.primary_judge, magazine.root, policy.judges)
     if judge_id not in policy.judges:
         if save:
             open_model(judge, magazine.root).close()  # A mistaken name leaves no file behind.

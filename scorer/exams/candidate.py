@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.judges.naming import resolve_judge
 from scorer.magazine.connection import Connection, as_path
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 from scorer.models.gguf.cache import cache_folder
+from scorer.models.names import resolve_name
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def find_candidate(name: str, root: Path, layout: str | None = None) -> Candidat
         connection, named = reachable[0], reachable
     else:
         try:
-            connection = resolve_judge(name, judges, root)[1]
+            connection = resolve_name(name, root, judges)[1]
         except AxyError:
             if name.lower().endswith(".gguf"):
                 raise

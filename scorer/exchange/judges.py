@@ -4,10 +4,10 @@ from typing import Literal
 
 from scorer.errors import AxyError
 from scorer.exchange.merging import Outcome
-from scorer.judges.naming import listed_judge
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
+from scorer.models.names import listed_judge
 from scorer.tables.values import storable_name
 
 

@@ -8,11 +8,11 @@ from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.codes import code
 from scorer.exchange.judges import default_judge
-from scorer.judges.naming import listed_judge
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS
 from scorer.magazine.text import fingerprint, localized
+from scorer.models.names import listed_judge
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
 from scorer.tables.values import storable_name

@@ -12,7 +12,6 @@ from pathlib import Path
 from filelock import FileLock
 
 from scorer.errors import AxyError
-from scorer.judges.naming import resolve_judge
 from scorer.magazine import yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
@@ -21,6 +20,7 @@ from scorer.magazine.policy import Policy
 from scorer.magazine.schemas import document_schema
 from scorer.magazine.store import Store
 from scorer.magazine.text import sha256
+from scorer.models.names import resolve_name
 from scorer.tables.values import storable_name
 
 STARTER = Store(TEMPLATES / "starter")
@@ -131,7 +131,7 @@ def _move_in(built: Path, root: Path) -> None:
 
 def named_judge(name: str, judges: Mapping[str, Judge]) -> tuple[str, Judge]:
     """A listed judge or a new local one, whose path holds from inside the magazine too."""
-    judge_id, judge = resolve_judge(name, judges, Path())
+    judge_id, judge = resolve_name(name, Path(), judges)
     if judge.model and Path(judge.model).is_file():
         judge = judge.replace(model=str(Path(judge.model).resolve()))
     return judge_id, judge

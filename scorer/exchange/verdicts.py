@@ -13,12 +13,12 @@ from scorer.exchange.judges import recording_judge
 from scorer.exchange.levels import LevelColumn
 from scorer.exchange.merging import Outcome, importing, same_text
 from scorer.exchange.names import Names
-from scorer.judges.naming import listed_judge
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
+from scorer.models.names import listed_judge
 from scorer.tables.reader import MissingColumns, Table, header_key, read_table
 from scorer.tables.rows import NOTHING_IMPORTED, Row, convert_rows, shortened
 from scorer.tables.values import says_nothing

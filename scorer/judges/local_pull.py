@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.judges.naming import resolve_judge
 from scorer.magazine.connection import Connection
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
 from scorer.models.gguf.sources import fetch_source
+from scorer.models.names import resolve_name
 
 
 def pull(name: str, file: str | None, root: Path, again: bool) -> dict[str, str]:
@@ -32,4 +32,4 @@ def _connection(name: str, root: Path) -> Connection:
             return listed
     if (Path(name) / "config.json").exists():
         return Connection(kind="gguf", model=str(Path(name).resolve()))
-    return resolve_judge(name, magazine.policy.judges, root)[1]
+    return resolve_name(name, root, magazine.policy.judges)[1]

@@ -10,10 +10,10 @@ from scorer.errors import AxyError
 from scorer.judges.case import Case
 from scorer.judges.fitted_head import load_head
 from scorer.judges.grading import reads_logits
-from scorer.judges.naming import resolve_judge
 from scorer.judges.rubric import Rubric
 from scorer.magazine.cell import rubric_of
 from scorer.magazine.connection import Judge
+from scorer.models.names import resolve_name
 from scorer.models.runner import Runner
 from scorer.studies import figures, records
 from scorer.studies.bench import Bench
@@ -128,7 +128,7 @@ def _rows(
                 )
             yield name, (name, None)
             continue
-        judge_id, judge = resolve_judge(name, judges, bench.root)
+        judge_id, judge = resolve_name(name, bench.root, judges)
         judges[judge_id] = judge
         if judge.kind == "manual":
             raise AxyError(

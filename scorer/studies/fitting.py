@@ -9,13 +9,13 @@ from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
 from scorer.judges.fitted_head import Head, save_head
-from scorer.judges.naming import resolve_judge
 from scorer.judges.rules import settle
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
 from scorer.magazine.text import slug
 from scorer.models.messages import Failure
+from scorer.models.names import resolve_name
 from scorer.studies import figures, readouts, records
 from scorer.studies.calibration import RECORDED
 from scorer.studies.features import Extraction, extract_features
@@ -77,7 +77,7 @@ def _base_judge(magazine: Magazine, base: str, name: str) -> Judge:
     judges = magazine.policy.judges
     if not name.strip() or slug(name) in {RECORDED, *map(slug, judges)}:
         raise AxyError(f"'{name}' is taken; choose another --name, so that no verdict goes stale")
-    base, judge = resolve_judge(base, judges, magazine.root)
+    base, judge = resolve_name(base, magazine.root, judges)
     if judge.kind != "gguf":
         raise AxyError(f"'{base}' is not a local judge, and only those show their hidden states")
     plain = Judge()

@@ -10,13 +10,13 @@ from pathlib import Path
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.judges import default_judge
-from scorer.judges.naming import listed_judge
 from scorer.magazine.folder import AREAS, Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 from scorer.magazine.watching import Stamps, stamps
+from scorer.models.names import listed_judge
 from site_src.desk.blinding import Mask, pseudonym
 
 
