@@ -21,7 +21,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.magazine.store import Store
 from scorer.models.gguf import open_model
-from scorer.models.gguf.sources import TINY, fetch_source
+from scorer.models.gguf.files import TINY, fetch_source
 from scorer.studies.features import candidate_depths
 
 # Cases are judged in the order of their questions, so this one comes first.

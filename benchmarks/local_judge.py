@@ -22,8 +22,8 @@ from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.models.gguf import open_model
-from scorer.models.gguf.layouts import FLOATS
-from scorer.models.gguf.sources import TINY, fetch_source
+from scorer.models.gguf.files import TINY, fetch_source
+from scorer.models.gguf.hardware import FLOATS
 from scorer.tables.json_files import read_objects
 
 PEERS = {

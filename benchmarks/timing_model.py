@@ -12,8 +12,7 @@ import llama_cpp
 import numpy as np
 
 from benchmarks.report import CACHE
-from scorer.models.gguf.hardware import usable_threads
-from scorer.models.gguf.layouts import requantize
+from scorer.models.gguf.hardware import requantize, usable_threads
 
 LAYERS, WIDTH, FEED_FORWARD, HEADS, KEY_HEADS = 28, 1536, 8960, 12, 2
 VOCABULARY = "vendor/llama.cpp/models/ggml-vocab-qwen2.gguf"

@@ -14,7 +14,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
-from scorer.models.gguf.sources import find_source
+from scorer.models.gguf.files import find_source
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
 from scorer.results.points import score_cells

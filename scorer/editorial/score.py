@@ -12,7 +12,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
-from scorer.models.gguf.sources import find_source
+from scorer.models.gguf.files import find_source
 from scorer.models.messages import Failure, Image
 from scorer.models.names import resolve_name
 from scorer.models.runner import Runner

@@ -8,7 +8,7 @@ from scorer.exams.candidate import Candidate
 from scorer.exams.prompts import Outcome, Prompt, Wording
 from scorer.magazine.base import Record
 from scorer.magazine.text import fingerprint
-from scorer.models.gguf.sources import fetch_source, find_source
+from scorer.models.gguf.files import fetch_source, find_source
 from scorer.models.messages import Failure, Message, Request
 from scorer.models.runner import Job, Runner
 from scorer.models.thinking import split_thinking

@@ -9,7 +9,7 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
-from scorer.models.gguf.cache import cache_folder
+from scorer.models.gguf.files import cache_folder
 from scorer.models.names import resolve_name
 
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scorer.judges.case import Case
 from scorer.magazine.text import fingerprint
 from scorer.models.gguf.choices import too_long
+from scorer.models.gguf.hidden_states import StateReader, States
 from scorer.models.gguf.model import LocalModel
 from scorer.models.gguf.native import Tokens
-from scorer.models.gguf.states import StateReader, States
+from scorer.models.gguf.tokenizer import join
 from scorer.models.gguf.tree import common_length
-from scorer.models.gguf.vocabulary import join
 from scorer.models.messages import Failure, Message
 
 TASK = "Judge whether the response answers the question correctly, completely and helpfully."

@@ -8,7 +8,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
-from scorer.models.gguf.sources import fetch_source
+from scorer.models.gguf.files import fetch_source
 from scorer.models.names import resolve_name
 
 

@@ -16,8 +16,7 @@ from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.policy import Policy
 from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
-from scorer.models.gguf.cache import cache_folder
-from scorer.models.gguf.sources import fetch_source, find_source
+from scorer.models.gguf.files import cache_folder, fetch_source, find_source
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
 from scorer.progress import claim, track

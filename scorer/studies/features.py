@@ -14,7 +14,7 @@ from scorer.magazine.connection import Judge
 from scorer.magazine.files import write_whole
 from scorer.magazine.text import fingerprint
 from scorer.models.gguf import open_model
-from scorer.models.gguf.cache import cache_folder
+from scorer.models.gguf.files import cache_folder
 from scorer.models.messages import Failure
 from scorer.progress import notice, track
 

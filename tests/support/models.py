@@ -9,9 +9,8 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from scorer.magazine.connection import Judge
-from scorer.models.gguf.convert import convert
-from scorer.models.gguf.convert_tokenizer import add_tokenizer
-from scorer.models.gguf.sources import TINY, fetch_source
+from scorer.models.gguf.convert import add_tokenizer, convert
+from scorer.models.gguf.files import TINY, fetch_source
 
 GPT2 = "openai-community/gpt2"
 TEMPLATE = (

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from scorer.errors import AxyError
 from scorer.models.gguf.native import Logits, Tokens
+from scorer.models.gguf.tokenizer import Vocabulary, join
 from scorer.models.gguf.tree import PrefixTree, common_length
-from scorer.models.gguf.vocabulary import Vocabulary, join
 from scorer.models.messages import Failure
 
 K = TypeVar("K")
 Probabilities = NDArray[np.float64]
-Path = tuple[int, ...]
+TokenPath = tuple[int, ...]
 # Queries are sorted this many at a time, so that those with a common prefix meet.
 WINDOW = 256
 NOT_NUMBERS = Failure("the model's logits are not numbers; try another `layout`")
@@ -38,10 +38,10 @@ class Fork:
         shared = min(common_length(spelled[0], tokens) for tokens in spelled)
         shared = min(shared, *(len(tokens) - 1 for tokens in spelled))
         self._suffix = spelled[0][:shared]
-        self._paths: list[Path] = [tuple(tokens[shared:].tolist()) for tokens in spelled]
+        self._paths: list[TokenPath] = [tuple(tokens[shared:].tolist()) for tokens in spelled]
         if shared < 0 or len(set(self._paths)) < len(choices):
             raise AxyError(f"The model cannot tell these choices apart: {', '.join(choices)}")
-        self._nodes: dict[Path, list[int]] = {}
+        self._nodes: dict[TokenPath, list[int]] = {}
         for path in self._paths:
             for depth, token in enumerate(path):
                 below = sum(other[:depth] == path[:depth] for other in self._paths)
@@ -113,7 +113,7 @@ def read_choices(
 def _read_window(
     trees: Sequence[PrefixTree], window: list[Query[K]]
 ) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
-    """Two trees work inward from the ends, each in a thread, and so keep their shared prefixes."""
+    """Two trees take sorted queries from opposite ends, so each one's neighbours share prefixes."""
     waiting = deque(sorted(window, key=lambda query: query.prompt.tobytes()))
     for tree in trees:
         tree.expect(max((query.length for query in window), default=0))

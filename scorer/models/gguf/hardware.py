@@ -1,9 +1,10 @@
-"""The cores and GPUs that this process may use."""
+"""Fitting a model to this machine: its cores, its GPUs and the weight layout to run in."""
 
+import ctypes
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,11 @@ from typing import NamedTuple
 import llama_cpp
 
 from scorer.errors import AxyError
-from scorer.models.gguf.header import Header
-from scorer.models.gguf.library import ggml
+from scorer.magazine.text import suggestion
+from scorer.models.gguf import native
+from scorer.models.gguf.files import ModelFile, cached
+from scorer.models.gguf.native import GgufHeader
+from scorer.progress import notice
 
 _GPU, _INTEGRATED_GPU = 1, 2
 # Kept free on a GPU for the attention cache and working buffers.
@@ -70,14 +74,16 @@ def cpu_features() -> set[str]:
 def gpus() -> list[Gpu]:
     """The devices that llama.cpp offloads to: the separate GPUs, or else the integrated ones."""
     found: dict[int, list[Gpu]] = {}
-    for index in range(ggml("ggml_backend_dev_count", c_size_t)()):
-        device = ggml("ggml_backend_dev_get", c_void_p, c_size_t)(index)
-        kind = ggml("ggml_backend_dev_type", c_int, c_void_p)(device)
+    for index in range(native.ggml("ggml_backend_dev_count", c_size_t)()):
+        device = native.ggml("ggml_backend_dev_get", c_void_p, c_size_t)(index)
+        kind = native.ggml("ggml_backend_dev_type", c_int, c_void_p)(device)
         if kind in (_GPU, _INTEGRATED_GPU):
             free, total = c_size_t(), c_size_t()
-            memory = ggml("ggml_backend_dev_memory", None, c_void_p, *[POINTER(c_size_t)] * 2)
+            memory = native.ggml(
+                "ggml_backend_dev_memory", None, c_void_p, *[POINTER(c_size_t)] * 2
+            )
             memory(device, byref(free), byref(total))
-            name = ggml("ggml_backend_dev_description", c_char_p, c_void_p)(device)
+            name = native.ggml("ggml_backend_dev_description", c_char_p, c_void_p)(device)
             found.setdefault(kind, []).append(Gpu(name.decode(errors="replace"), free.value))
     return found.get(_GPU) or found.get(_INTEGRATED_GPU, [])
 
@@ -86,7 +92,7 @@ def gpu_room(devices: list[Gpu]) -> int:
     return sum(max(0, device.free - GPU_RESERVE) for device in devices)
 
 
-def offloaded_layers(wanted: int | str, header: Header, devices: list[Gpu]) -> int:
+def offloaded_layers(wanted: int | str, header: GgufHeader, devices: list[Gpu]) -> int:
     """How many layers go to the GPU. llama.cpp counts the output as one more than the blocks."""
     every = header.blocks + 1
     if not isinstance(wanted, int):
@@ -97,3 +103,68 @@ def offloaded_layers(wanted: int | str, header: Header, devices: list[Gpu]) -> i
             "install llama-cpp-python with GPU support, as docs/local-models.md shows."
         )
     return min(every, wanted)
+
+
+ORIGINAL = "original"
+LAYOUTS = ("f32", "f16", "bf16", "q8_0", "q6_k", "q5_k_m", "q4_k_m", "q4_0", "iq4_nl", "iq4_xs")
+FLOATS = ("f32", "f16", "bf16")
+# llama.cpp has neither a tiled nor an interleaved kernel for these on x86.
+SLOW_ON_X86 = ("q8_0", "q5_1", "q5_0", "q4_1")
+CONVERSION_BUFFER = 64 << 20
+
+
+def fastest_on_gpu(header: GgufHeader, layers: int, room: int) -> str:
+    """F16, where the whole model is offloaded and fits in it."""
+    return "f16" if layers > header.blocks and 2 * header.parameters <= room else ORIGINAL
+
+
+def fastest_on_cpu(header: GgufHeader, features: Set[str], memory: int) -> str:
+    """The fastest layout that keeps the weights' precision and leaves half the memory free."""
+    has_bf16 = "AVX512_BF16" in features
+    if header.layout in FLOATS:
+        return "bf16" if has_bf16 else "f16"
+    slow = header.layout in SLOW_ON_X86 and "AMX_INT8" not in features
+    return "bf16" if has_bf16 and slow and 4 * header.parameters <= memory else ORIGINAL
+
+
+def should_repack(layout: str, features: Set[str]) -> bool:
+    """Whether llama.cpp should interleave the weights' rows on loading.
+
+    That is its default, but it rules out the tiled kernel for K-quants, which is faster on x86.
+    """
+    tiled = "_k" in layout and "AVX2" in features and "AMX_INT8" not in features
+    return layout not in FLOATS and not tiled
+
+
+def in_layout(source: ModelFile, header: GgufHeader, layout: str, threads: int) -> Path:
+    """The model's file in a layout, converted once."""
+    if layout == header.layout:
+        return source.path
+    if layout not in LAYOUTS:
+        hint = suggestion(layout, ("auto", ORIGINAL, *LAYOUTS))
+        raise AxyError(f"No weight layout '{layout}'; {hint}")
+
+    def write(target: Path) -> None:
+        notice(f"Converting the weights to {layout}, once")
+        requantize(source.path, target, layout, threads)
+
+    return cached(f"{source.sha256[:16]}-{layout}.gguf", write)
+
+
+def requantize(source: Path, target: Path, layout: str, threads: int) -> None:
+    parameters = llama_cpp.llama_model_quantize_default_params()
+    name = "ALL_F32" if layout == "f32" else f"MOSTLY_{layout.upper()}"
+    parameters.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_{name}")
+    parameters.nthread = threads
+    parameters.allow_requantize = True
+    parameters.max_buf_size = CONVERSION_BUFFER
+    native.initialize()
+    paths = os.fsencode(source), os.fsencode(target)
+    with native.interruptible():
+        failed = llama_cpp.llama_model_quantize(*paths, ctypes.byref(parameters))
+    if failed:
+        raise AxyError(
+            f"Could not write {source.name} as {layout} under {target.parent} "
+            f"({native.logged_error()}). "
+            f"If that disk is full, set AXY_CACHE or `layout: {ORIGINAL}`."
+        )

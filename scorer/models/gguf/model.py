@@ -1,19 +1,22 @@
-"""A loaded local model: what the judge, exams and `ask` use."""
+"""A loaded local model, which reads the probabilities of choices and generates text."""
 
+import ctypes
+import json
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import llama_cpp
 import numpy as np
+from llama_cpp.llama_grammar import json_schema_to_gbnf
 
+from scorer.errors import AxyError
 from scorer.magazine.connection import Connection
 from scorer.magazine.records import Usage
-from scorer.models.gguf import hardware, layouts
-from scorer.models.gguf.chat import Chat
+from scorer.models.gguf import hardware, native
 from scorer.models.gguf.choices import (
     NOT_NUMBERS,
     Fork,
@@ -23,16 +26,14 @@ from scorer.models.gguf.choices import (
     read_choices,
     too_long,
 )
-from scorer.models.gguf.header import read_header
-from scorer.models.gguf.native import Tokens, Weights
-from scorer.models.gguf.sampling import Sampler
-from scorer.models.gguf.sources import fetch_source
+from scorer.models.gguf.files import fetch_source
+from scorer.models.gguf.native import Logits, Tokens, Weights, read_header
+from scorer.models.gguf.tokenizer import Chat, Vocabulary, join
 from scorer.models.gguf.tree import PrefixTree
-from scorer.models.gguf.vocabulary import Vocabulary, join
 from scorer.models.messages import Failure, Reply, Request
 
 DEFAULT_MAX_TOKENS = 2048
-# Threads that share so small a model's operations wait on each other, so they split the prompts.
+# Below this size, two trees with half the threads each are faster than one tree with all.
 SMALL_PARAMETERS = 400_000_000
 
 
@@ -46,27 +47,27 @@ class LocalModel:
         layers = hardware.offloaded_layers(connection.gpu_layers, header, gpus)
         layout, features = connection.layout.lower(), hardware.cpu_features()
         if layout == "auto" and layers:
-            layout = layouts.fastest_on_gpu(header, layers, hardware.gpu_room(gpus))
+            layout = hardware.fastest_on_gpu(header, layers, hardware.gpu_room(gpus))
         elif layout == "auto":
-            layout = layouts.fastest_on_cpu(header, features, hardware.usable_memory())
-        layout = header.layout if layout == layouts.ORIGINAL else layout
-        self.path = layouts.in_layout(self.source, header, layout, threads)
+            layout = hardware.fastest_on_cpu(header, features, hardware.usable_memory())
+        layout = header.layout if layout == hardware.ORIGINAL else layout
+        self.path = hardware.in_layout(self.source, header, layout, threads)
         offload = f"{', '.join(gpu.name for gpu in gpus)} ({layers} of {header.blocks + 1} layers)"
         self.provenance = {
             "model_sha256": self.source.sha256,
             "layout": layout,
             "device": offload if layers else "cpu",
         }
-        self.weights = Weights(self.path, layers, threads, layouts.should_repack(layout, features))
+        self.weights = Weights(self.path, layers, threads, hardware.should_repack(layout, features))
         self.context_limit = self.weights.context_limit
         self.vocabulary = Vocabulary(self.weights.pointer)
         template = llama_cpp.llama_model_chat_template(self.weights.pointer, None)
         self.has_template = bool(template)
         self.chat = Chat(template.decode(errors="replace") if template else None, self.vocabulary)
         self.tree = PrefixTree(self.weights, threads)
-        self.lanes = [self.tree]
+        self.trees = [self.tree]
         if not layers and threads > 1 and header.parameters < SMALL_PARAMETERS:
-            self.lanes = [PrefixTree(self.weights, (threads + n) // 2) for n in (0, 1)]
+            self.trees = [PrefixTree(self.weights, (threads + n) // 2) for n in (0, 1)]
 
     def fork(self, choices: Sequence[str], suffix: str = "") -> Fork:
         """Choices to read after a prompt and this suffix. Make it once for all prompts."""
@@ -76,7 +77,7 @@ class LocalModel:
         self, queries: Iterable[Query[K]]
     ) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
         """Each query's key with its forks' probabilities, in the order that they arrive."""
-        return read_choices(self.lanes, queries, self.context_limit)
+        return read_choices(self.trees, queries, self.context_limit)
 
     def complete(self, request: Request) -> Reply | Failure:
         if any(message.images for message in request.messages):
@@ -122,7 +123,7 @@ class LocalModel:
         )
 
     def close(self) -> None:
-        for tree in (self.tree, *self.lanes):
+        for tree in (self.tree, *self.trees):
             tree.close()
         self.weights.close()
 
@@ -131,3 +132,52 @@ class LocalModel:
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
+
+
+_CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+# The grammar is slow to ask about every token, so the best few are tried first.
+SHORTLISTS = (1, 256)
+
+
+class Sampler:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        temperature: float,
+        seed: int,
+        schema: Mapping[str, Any] | None,
+    ) -> None:
+        self._temperature = temperature
+        self._random = np.random.default_rng(seed % 2**64)
+        self._grammar = None
+        if schema is not None:
+            rules = json_schema_to_gbnf(json.dumps(schema)).encode()
+            self._grammar = llama_cpp.llama_sampler_init_grammar(vocabulary.pointer, rules, b"root")
+            if not self._grammar:
+                raise AxyError(f"The reply's schema gives no grammar: {native.logged_error()}")
+
+    def draw(self, logits: Logits) -> int:
+        # The best token after Gumbel noise is a draw from the softmax, over any subset too.
+        scores = logits
+        if self._temperature > 0:
+            noise = -np.log(self._random.standard_exponential(len(logits), np.float32) + 1e-30)
+            scores = logits + self._temperature * noise
+        if not self._grammar:
+            return int(scores.argmax())
+        for count in (*SHORTLISTS, len(scores)):
+            count = min(count, len(scores))
+            candidates = np.zeros(count, _CANDIDATE)
+            candidates["id"] = np.argpartition(scores, -count)[-count:]
+            candidates["logit"] = scores[candidates["id"]]
+            data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
+            array = llama_cpp.llama_token_data_array(data, count, -1, False)
+            llama_cpp.llama_sampler_apply(self._grammar, ctypes.byref(array))
+            best = candidates[candidates["logit"].argmax()]
+            if np.isfinite(best["logit"]):
+                llama_cpp.llama_sampler_accept(self._grammar, int(best["id"]))
+                return int(best["id"])
+        raise AxyError("No token of this model continues the reply within its schema")
+
+    def close(self) -> None:
+        if self._grammar:
+            llama_cpp.llama_sampler_free(self._grammar)

@@ -1,17 +1,132 @@
-"""llama.cpp's model and context, wrapped just enough to take and give numpy arrays."""
+"""The bindings to llama.cpp: its log, a file's header, a model's weights and a context."""
 
 import ctypes
 import os
+import signal
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from ctypes import Structure, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
+from llama_cpp._ctypes_extensions import load_shared_library
 from numpy.typing import ArrayLike, NDArray
 
 from scorer.errors import AxyError
-from scorer.models.gguf import library
+from scorer.progress import on_ctrl_c
+
+_ERROR_LEVEL = 4
+_errors: deque[bytes] = deque(maxlen=8)
+
+
+@llama_cpp.llama_log_callback  # type: ignore[untyped-decorator]
+def _keep_errors(level: int, text: bytes, _user_data: object) -> None:
+    if level == _ERROR_LEVEL:
+        _errors.append(text)
+
+
+def initialize() -> None:
+    """Make llama.cpp ready and quiet, and forget its earlier errors."""
+    llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p())
+    llama_cpp.llama_backend_init()
+    _errors.clear()
+
+
+def interruptible() -> AbstractContextManager[None]:
+    """Let Ctrl-C end the process during a long call, whose callbacks would swallow it."""
+    return on_ctrl_c(signal.SIG_DFL)
+
+
+def logged_error() -> str:
+    """The first error that llama.cpp has logged since `initialize`, less its function's name."""
+    text = _errors[0].decode(errors="replace") if _errors else "llama.cpp gave no reason"
+    _errors.clear()
+    return text.split(": ", 1)[-1].strip()
+
+
+@cache
+def ggml(name: str, result: Any, *arguments: Any) -> Any:
+    """A C function of ggml, given its result and argument types."""
+    folder = Path(llama_cpp.llama_cpp._base_path)
+    library = load_shared_library("ggml", folder)
+    if not hasattr(library, name):  # Windows does not look into a library's dependencies.
+        library = load_shared_library("ggml-base", folder)
+    return ctypes.CFUNCTYPE(result, *arguments)((name, library))
+
+
+REMEDY = "Download it again: for a Hugging Face model, with `axy pull NAME --force`."
+
+
+class _OpenParameters(Structure):
+    _fields_ = (("no_alloc", c_bool), ("context", c_void_p))
+
+
+class _TensorInfo(NamedTuple):
+    name: str
+    type: str
+    size: int
+    values: int
+
+
+@dataclass(frozen=True)
+class GgufHeader:
+    layout: str
+    """The type that holds most of the blocks' weights, such as `bf16` or `q4_k`."""
+    blocks: int
+    parameters: int
+    size: int
+    """Bytes of weights."""
+
+
+def read_header(parts: Sequence[Path]) -> GgufHeader:
+    tensors = [tensor for part in parts for tensor in _tensors(part)]
+    in_blocks = [tensor for tensor in tensors if tensor.name.startswith("blk.")]
+    if not in_blocks:
+        raise AxyError(f"{parts[0]} is a GGUF file, but holds no language model")
+    by_type: Counter[str] = Counter()
+    for tensor in in_blocks:
+        by_type[tensor.type] += tensor.values
+    return GgufHeader(
+        layout=by_type.most_common(1)[0][0],
+        blocks=len({tensor.name.split(".")[1] for tensor in in_blocks}),
+        parameters=sum(tensor.values for tensor in tensors),
+        size=sum(tensor.size for tensor in tensors),
+    )
+
+
+def _tensors(path: Path) -> Iterator[_TensorInfo]:
+    with path.open("rb") as opened:
+        if opened.read(4) != b"GGUF":
+            raise AxyError(f"{path} is not a GGUF file")
+    initialize()
+    open_file = ggml("gguf_init_from_file", c_void_p, c_char_p, _OpenParameters)
+    if not (file := open_file(os.fsencode(path), _OpenParameters(no_alloc=True))):
+        raise AxyError(f"{path} is cut short or damaged ({logged_error()}). {REMEDY}")
+
+    def field(name: str, kind: Any, index: int) -> Any:
+        return ggml(f"gguf_get_tensor_{name}", kind, c_void_p, c_int64)(file, index)
+
+    try:
+        room = path.stat().st_size - ggml("gguf_get_data_offset", c_size_t, c_void_p)(file)
+        for index in range(ggml("gguf_get_n_tensors", c_int64, c_void_p)(file)):
+            kind, size = field("type", c_int, index), field("size", c_size_t, index)
+            if field("offset", c_size_t, index) + size > room:
+                raise AxyError(f"{path} is cut short. {REMEDY}")
+            groups = size // ggml("ggml_type_size", c_size_t, c_int)(kind)
+            yield _TensorInfo(
+                field("name", c_char_p, index).decode(errors="replace"),
+                ggml("ggml_type_name", c_char_p, c_int)(kind).decode().lower(),
+                size,
+                groups * ggml("ggml_blck_size", c_int64, c_int)(kind),
+            )
+    finally:
+        ggml("gguf_free", None, c_void_p)(file)
+
 
 Tokens = NDArray[np.int32]
 Logits = NDArray[np.float32]
@@ -19,7 +134,7 @@ _SEQUENCE_IDS = np.arange(256, dtype=np.int32)
 
 
 @dataclass(frozen=True)
-class Batch:
+class TokenBatch:
     """Tokens to evaluate. Each belongs to a run of `sequence_counts` consecutive sequences."""
 
     tokens: ArrayLike
@@ -38,11 +153,11 @@ class Weights:
             parameters.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
         # Otherwise llama.cpp prints dots.
         parameters.progress_callback = llama_cpp.llama_progress_callback(lambda *_: True)
-        library.start()
-        with library.interruptible():
+        initialize()
+        with interruptible():
             pointer = llama_cpp.llama_model_load_from_file(os.fsencode(path), parameters)
         if not pointer:
-            raise AxyError(f"{path}: llama.cpp cannot load it ({library.complaint()})")
+            raise AxyError(f"{path}: llama.cpp cannot load it ({logged_error()})")
         self.pointer = pointer
         self.threads = threads
         self.on_gpu = gpu_layers > 0
@@ -95,12 +210,12 @@ class Context:
         }
         for name, value in (fields | overrides).items():
             setattr(parameters, name, value)
-        library.start()
-        with library.interruptible():
+        initialize()
+        with interruptible():
             pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
         if not pointer:
             hint = " Lower `gpu_layers`." if weights.on_gpu else ""
-            raise AxyError(f"No context of {cells:,} tokens: {library.complaint()}.{hint}")
+            raise AxyError(f"No context of {cells:,} tokens: {logged_error()}.{hint}")
         self.pointer = pointer
         self.cells: int = llama_cpp.llama_n_ctx(pointer)
         self.batch: int = llama_cpp.llama_n_batch(pointer)
@@ -108,7 +223,7 @@ class Context:
         vocabulary: Any = llama_cpp.llama_model_get_vocab(weights.pointer)
         self._vocabulary_size = llama_cpp.llama_vocab_n_tokens(vocabulary)
 
-    def decode(self, batch: Batch) -> None:
+    def decode(self, batch: TokenBatch) -> None:
         """Evaluate at most `self.batch` tokens."""
         tokens = np.ascontiguousarray(batch.tokens, np.int32)
 
@@ -126,7 +241,7 @@ class Context:
         for name, values in columns.items():
             setattr(native, name, values.ctypes.data_as(type(getattr(native, name))))
         if status := llama_cpp.llama_decode(self.pointer, native):
-            raise AxyError(f"llama.cpp failed with status {status}: {library.complaint()}")
+            raise AxyError(f"llama.cpp failed with status {status}: {logged_error()}")
 
     def logits(self, index: int) -> Logits:
         """The logits after a token of the last batch, valid until the next one."""

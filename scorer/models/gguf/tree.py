@@ -12,8 +12,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from scorer.models.gguf.native import Batch, Context, Logits, Tokens, Weights
-from scorer.models.gguf.vocabulary import join
+from scorer.models.gguf.native import Context, Logits, TokenBatch, Tokens, Weights
+from scorer.models.gguf.tokenizer import join
 
 T = TypeVar("T")
 Read = tuple[Tokens, Callable[[Logits], T]]
@@ -26,7 +26,7 @@ TILE = 64
 
 
 @dataclass(frozen=True)
-class Shape:
+class BatchShape:
     """How work is cut into batches."""
 
     fill: int
@@ -36,13 +36,13 @@ class Shape:
     leaves: int
 
 
-def shape_for(weights: Weights, threads: int) -> Shape:
+def shape_for(weights: Weights, threads: int) -> BatchShape:
     """A GPU needs thousands of tokens. A CPU is fastest when a step stays in its cache."""
     if weights.on_gpu:
-        return Shape(fill=4096, step=2048, leaves=128)
-    # Attention's rows are dealt out in four chunks a thread, and a split tile is paid for twice.
+        return BatchShape(fill=4096, step=2048, leaves=128)
+    # Each thread gets four chunks of attention rows. A tile cut between chunks is computed twice.
     splits_tiles = 256 * weights.heads % (4 * threads * TILE) and threads > 1
-    return Shape(fill=384, step=512 if splits_tiles else 256, leaves=64)
+    return BatchShape(fill=384, step=512 if splits_tiles else 256, leaves=64)
 
 
 def common_length(a: Tokens, b: Tokens) -> int:
@@ -86,7 +86,7 @@ class PrefixTree:
             yield from self._run(batch)
 
     def expect(self, length: int) -> None:
-        """Have the context grow once for sequences this long, since growing empties it."""
+        """Size the next context for sequences this long: growing it later would empty it."""
         self._expected = length
 
     def after(self, tokens: Tokens) -> Logits:
@@ -94,7 +94,7 @@ class PrefixTree:
         return self._run([(tokens, np.copy)])[0]
 
     def _run_one_by_one(self, group: list[Read[T]]) -> Iterator[T]:
-        """A recurrent state can be copied but not cut back, so the trunk waits at the fork."""
+        """A recurrent state cannot be cut back, so each sequence copies the shared prefix's."""
         first = group[0][0]
         fork = min(min(common_length(first, tokens), len(tokens) - 1) for tokens, _ in group)
         if fork and len(group) > 1:
@@ -120,7 +120,7 @@ class PrefixTree:
         results: dict[int, T] = {}
         count = columns.shape[1]
         for step in _steps(count, context.batch):
-            context.decode(Batch(*columns[:, step]))
+            context.decode(TokenBatch(*columns[:, step]))
             for key, end in zip(keys, ends, strict=True):
                 if end in step:
                     logits = context.logits(end - step[0])
@@ -163,7 +163,7 @@ class PrefixTree:
 
 
 def _steps(count: int, most: int) -> list[range]:
-    """Full steps, but for lending a tile to a last one that would be shorter than that."""
+    """Cut `count` tokens into steps of at most `most`, none shorter than TILE if avoidable."""
     starts = list(range(0, count, most))
     if most > TILE and len(starts) > 1 and count - starts[-1] < TILE:
         starts[-1] -= TILE
@@ -171,7 +171,7 @@ def _steps(count: int, most: int) -> list[range]:
 
 
 def _lay_out(leaves: list[Tokens], held: list[int]) -> tuple[Tokens, list[int]]:
-    """The fields of a Batch for sorted leaves, a row each, and where each leaf's last token is."""
+    """The TokenBatch fields of sorted leaves, a row each, and where each leaf ends."""
     shared = [0, *map(common_length, leaves, leaves[1:])]
     blocks = []
     for index, leaf in enumerate(leaves):

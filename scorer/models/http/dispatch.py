@@ -5,21 +5,24 @@ are scheduled here too, since each has to fit the budget and a wait hint pauses 
 """
 
 import random
+import signal
+import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import Any, Generic, TypeVar
 
 from scorer.errors import AxyError
 from scorer.magazine.connection import Connection
 from scorer.models import costs
 from scorer.models.http.endpoint import base_url
 from scorer.models.http.faults import UNREACHABLE
-from scorer.models.http.workers import Workers
 from scorer.models.messages import Backend, Failure, Job, Reply, Result
-from scorer.progress import notice
+from scorer.progress import notice, on_ctrl_c
 
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.5, 30.0
 # A model is stopped when this many more jobs than it has slots fail in a row, retries spent.
@@ -39,19 +42,19 @@ UNPRICED = not_sent(
 
 
 @dataclass(eq=False)
-class _Model:
+class _ModelState:
     backend: Backend | None = None
     stopped: Failure | None = None
     paused_until: float = 0.0
     failed_in_a_row: int = 0
-    dearest: float = 0.0
+    highest_cost: float = 0.0
     """The highest cost reported so far, in case the declared prices are too low."""
 
 
 @dataclass(eq=False)
 class _Call:
     job: Job[Any]
-    model: _Model
+    model: _ModelState
     due: float = 0.0
     attempts: int = 0
     ceiling: float = 0.0
@@ -66,7 +69,7 @@ class _Call:
 class Dispatcher:
     def __init__(self, root: Path, receipt: costs.Receipt, budget: float | None) -> None:
         self._root, self._receipt, self._budget = root, receipt, budget
-        self._models: dict[str, _Model] = {}
+        self._models: dict[str, _ModelState] = {}
 
     def run(
         self, batches: Iterable[Iterator[Job[Any]]], added: deque[Job[Any]]
@@ -108,8 +111,8 @@ class Dispatcher:
             if following := next(batch, None):
                 self._queues.append((following, batch))
 
-    def _model(self, connection: Connection) -> _Model:
-        model = self._models.setdefault(connection.digest, _Model())
+    def _model(self, connection: Connection) -> _ModelState:
+        model = self._models.setdefault(connection.digest, _ModelState())
         if self.lacks_prices(connection):
             model.stopped = UNPRICED
         if model.backend is None and not model.stopped:
@@ -139,7 +142,7 @@ class Dispatcher:
 
     def _reserve(self, call: _Call) -> bool:
         job, receipt = call.job, self._receipt
-        call.ceiling = max(costs.highest_cost(job.request, job.connection), call.model.dearest)
+        call.ceiling = max(costs.highest_cost(job.request, job.connection), call.model.highest_cost)
         committed = receipt.cost + receipt.unconfirmed_cost + self._reserved
         if self._budget is not None and committed + call.ceiling > self._budget:
             return False
@@ -177,7 +180,7 @@ class Dispatcher:
         self._reserved -= call.ceiling
         if isinstance(outcome, Reply):
             self._receipt.add(outcome.usage)
-            call.model.dearest = max(call.model.dearest, outcome.usage.cost or 0)
+            call.model.highest_cost = max(call.model.highest_cost, outcome.usage.cost or 0)
         if outcome.usage.cost is None if isinstance(outcome, Reply) else outcome.maybe_billed:
             self._receipt.unconfirmed_cost += call.ceiling
 
@@ -220,3 +223,57 @@ class Dispatcher:
             if model.backend:
                 model.backend.close()
                 model.backend = None
+
+
+T = TypeVar("T")
+
+
+class Workers(Generic[T]):
+    """Unlike the standard pool's threads, these do not hold up the exit for a call that hangs."""
+
+    def __init__(self) -> None:
+        self.busy = 0
+        self.interrupted = False
+        self._threads = 0
+        self._tasks: SimpleQueue[Callable[[], T] | None] = SimpleQueue()
+        self._results: SimpleQueue[T | Exception | None] = SimpleQueue()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Within this block the first Ctrl-C only sets `interrupted`; a second one raises."""
+        try:
+            with on_ctrl_c(self._interrupt):
+                yield
+        finally:
+            for _ in range(self._threads):
+                self._tasks.put(None)
+
+    def start(self, task: Callable[[], T]) -> None:
+        self.busy += 1
+        self._tasks.put(task)
+        if self.busy > self._threads:
+            self._threads += 1
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def next_result(self, timeout: float | None) -> T | None:
+        """None after the timeout or a Ctrl-C."""
+        try:
+            result = self._results.get(timeout=timeout)
+        except Empty:
+            return None
+        self.busy -= result is not None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def _work(self) -> None:
+        while task := self._tasks.get():
+            try:
+                self._results.put(task())
+            except Exception as error:
+                self._results.put(error)
+
+    def _interrupt(self, *_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.interrupted = True
+        self._results.put(None)

@@ -2,10 +2,12 @@
 
 import json
 import re
+import socket
 import ssl
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -156,20 +158,22 @@ class HostedBackend:
 
 @contextmanager
 def _reading_until(deadline: float, response: httpx.Response) -> Iterator[None]:
-    """Give each read only the time that is left: httpx's timeout starts again with each byte."""
-    stream = response.extensions["network_stream"]
-    read = stream.read
+    """Cut the connection at the deadline: httpx's own timeout starts again with each byte."""
+    connection = response.extensions["network_stream"].get_extra_info("socket")
 
-    def read_in_time(max_bytes: int, timeout: float | None = None) -> object:
-        if (left := deadline - time.monotonic()) <= 0:
-            raise httpx.ReadTimeout("deadline")
-        return read(max_bytes, left)
+    def cut() -> None:
+        with suppress(OSError):
+            connection.shutdown(socket.SHUT_RDWR)
 
-    stream.read = read_in_time
+    timer = threading.Timer(deadline - time.monotonic(), cut)
+    timer.daemon = True
+    timer.start()
     try:
         yield
     finally:
-        del stream.read  # The connection is used again.
+        timer.cancel()
+        if time.monotonic() >= deadline:
+            raise httpx.ReadTimeout("deadline")
 
 
 def _too_long(limit: str) -> Failure:

@@ -8,8 +8,8 @@ import pytest
 from scorer.judges.case import Case
 from scorer.judges.fitted_features import extract
 from scorer.models.gguf import open_model
-from scorer.models.gguf.native import Batch, Context
-from scorer.models.gguf.states import StateReader
+from scorer.models.gguf.hidden_states import StateReader
+from scorer.models.gguf.native import Context, TokenBatch
 from scorer.models.messages import Failure
 from tests.support.models import local, random_gguf
 
@@ -19,7 +19,7 @@ def test_states_equal_those_of_a_whole_pass():
         tokens = model.vocabulary.raw("The rate of the tax is ten percent of the price.")
         with closing(Context(model.weights, 256, 256)) as whole:
             llama_cpp.llama_set_embeddings_layer_inp(whole.pointer, 12, True)
-            whole.decode(Batch(tokens, np.arange(len(tokens))))
+            whole.decode(TokenBatch(tokens, np.arange(len(tokens))))
             pointer = llama_cpp.llama_get_embeddings_layer_inp(whole.pointer, 12)
             expected = np.ctypeslib.as_array(pointer, (len(tokens), model.weights.width)).copy()
         with closing(StateReader(model.weights, [9, 12])) as reader:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scorer.models.gguf import open_model
-from scorer.models.gguf.sampling import Sampler
+from scorer.models.gguf.model import Sampler
 from scorer.models.messages import Message, Request
 from tests.support.models import local
 

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from scorer.errors import AxyError
-from scorer.models.gguf import hardware, layouts
+from scorer.models.gguf import hardware
 from scorer.models.gguf.hardware import Gpu
-from scorer.models.gguf.header import Header
+from scorer.models.gguf.native import GgufHeader
 
 GB = 1 << 30
 AVX2 = {"AVX2"}
@@ -13,7 +13,7 @@ BF16 = {"AVX2", "AVX512", "AVX512_BF16"}
 
 
 def header(layout):
-    return Header(layout, blocks=27, parameters=2 * GB, size=GB)
+    return GgufHeader(layout, blocks=27, parameters=2 * GB, size=GB)
 
 
 def write(root, name, text):
@@ -67,16 +67,16 @@ def test_layers_offloaded():
     ],
 )
 def test_the_layout_fits_the_cpu(given, features, memory, chosen):
-    assert layouts.fastest_on_cpu(header(given), features, memory * GB) == chosen
+    assert hardware.fastest_on_cpu(header(given), features, memory * GB) == chosen
 
 
 def test_a_gpu_gets_f16_only_where_it_fits():
-    assert layouts.fastest_on_gpu(header("q4_k"), 28, 4 * GB) == "f16"
-    assert layouts.fastest_on_gpu(header("q4_k"), 5, 4 * GB) == "original"
-    assert layouts.fastest_on_gpu(header("q4_k"), 28, 3 * GB) == "original"
+    assert hardware.fastest_on_gpu(header("q4_k"), 28, 4 * GB) == "f16"
+    assert hardware.fastest_on_gpu(header("q4_k"), 5, 4 * GB) == "original"
+    assert hardware.fastest_on_gpu(header("q4_k"), 28, 3 * GB) == "original"
 
 
 def test_k_quants_are_repacked_only_where_there_is_no_tiled_kernel():
-    assert not layouts.should_repack("q4_k", BF16)
-    assert layouts.should_repack("q4_k", {"NEON"})
-    assert layouts.should_repack("q4_0", BF16)
+    assert not hardware.should_repack("q4_k", BF16)
+    assert hardware.should_repack("q4_k", {"NEON"})
+    assert hardware.should_repack("q4_0", BF16)

@@ -10,7 +10,7 @@ import gguf
 import pytest
 
 from scorer.errors import AxyError
-from scorer.models.gguf.sources import _choose_files
+from scorer.models.gguf.files import _choose_files
 from tests.support.cli import AXY, axy, axy_json
 from tests.support.models import gguf_path, random_checkpoint, random_gguf
 

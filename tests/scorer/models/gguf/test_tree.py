@@ -8,8 +8,8 @@ from scipy.special import softmax
 from scorer.errors import AxyError
 from scorer.models.gguf import open_model, tree
 from scorer.models.gguf.choices import Query
-from scorer.models.gguf.native import Batch, Context
-from scorer.models.gguf.vocabulary import join
+from scorer.models.gguf.native import Context, TokenBatch
+from scorer.models.gguf.tokenizer import join
 from scorer.models.messages import Message
 from tests.support.models import local
 
@@ -21,7 +21,7 @@ def alone(model, tokens):
     """The next token's probabilities from a fresh context, with no tree."""
     with closing(Context(model.weights, len(tokens), max(len(tokens), 32))) as context:
         positions = np.arange(len(tokens))
-        context.decode(Batch(tokens, positions, wants_logits=positions == positions[-1]))
+        context.decode(TokenBatch(tokens, positions, wants_logits=positions == positions[-1]))
         return softmax(context.logits(len(tokens) - 1).astype(float))
 
 

@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorer.errors import AxyError
-from scorer.models.gguf.library import ggml
-from scorer.models.gguf.native import Batch, Context, Tokens, Weights
+from scorer.models.gguf.native import Context, TokenBatch, Tokens, Weights, ggml
 from scorer.models.gguf.tree import NOTHING, common_length, shape_for
 
 States = NDArray[np.float32]
@@ -48,7 +47,7 @@ class StateReader:
         positions = np.arange(held, len(tokens))
         for step in np.array_split(positions, -(-len(positions) // context.batch)):
             self._awaited = len(step) * self._weights.width
-            self._worker.submit(context.decode, Batch(tokens[step], step)).result()
+            self._worker.submit(context.decode, TokenBatch(tokens[step], step)).result()
             if self._awaited:
                 raise AxyError("llama.cpp does not show this architecture's hidden states")
         self._held = tokens

@@ -1,20 +1,68 @@
-"""From a model's name to a GGUF file on this machine."""
+"""From a model's name to a GGUF file here: downloads, and a cache that is safe to delete."""
 
+import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
 
 from scorer.errors import AxyError
 from scorer.magazine.connection import Connection, as_path
 from scorer.magazine.files import write_whole
 from scorer.magazine.text import fingerprint, slug, suggestion
 from scorer.models.gguf import require_extra
-from scorer.models.gguf.cache import cache_folder, cached, file_sha256
 from scorer.progress import notice
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("AXY_CACHE") or user_cache_path("axy")) / "models"
+
+
+def cached(name: str, write: Callable[[Path], object], again: bool = False) -> Path:
+    """A file in the cache, written whole by one process if it is not there yet."""
+    path = cache_folder() / name
+    if path.exists() and not again:
+        return path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A fixed name, so that what a killed process left is overwritten.
+    unfinished = path.with_name(f"{path.name}.part")
+    with FileLock(path.with_name(f"{path.name}.lock")):
+        try:
+            if again or not path.exists():
+                write(unfinished)
+                with unfinished.open("rb+") as file:
+                    os.fsync(file.fileno())
+                unfinished.replace(path)
+        except OSError as error:
+            place = error.filename or str(path)
+            raise OSError(error.errno, error.strerror or f"not written ({error})", place) from error
+        finally:
+            unfinished.unlink(missing_ok=True)
+    return path
+
+
+def file_sha256(*parts: Path) -> str:
+    """The hash of a file or of its parts in a row, remembered until one of them is touched."""
+
+    def write(memo: Path) -> None:
+        digest = hashlib.sha256()
+        for part in parts:
+            with part.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        memo.write_text(digest.hexdigest(), "ascii")
+
+    # The change time moves even when a copy keeps the size and the modification time.
+    stamps = [
+        [s.st_dev, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns] for s in map(Path.stat, parts)
+    ]
+    return cached(f"hashes/{fingerprint(stamps)}", write).read_text("ascii")
+
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CHECKPOINT_FILES = (
@@ -40,13 +88,13 @@ def part_names(name: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelFile:
     """A model's weights as published, before any change of layout."""
 
     parts: tuple[Path, ...]
 
     @classmethod
-    def at(cls, path: Path) -> "Source":
+    def at(cls, path: Path) -> "ModelFile":
         return cls(tuple(map(path.with_name, part_names(path.name))))
 
     @property
@@ -62,21 +110,21 @@ class Source:
         return file_sha256(*self.parts)
 
 
-def find_source(connection: Connection, root: Path) -> Source | None:
+def find_source(connection: Connection, root: Path) -> ModelFile | None:
     """The model if it is on this machine. Only a checkpoint that is new needs the extra."""
     name = connection.model or ""
     path = root / as_path(name)
     if (path / "config.json").exists():
         path = _converted(path, path.resolve().name, again=False)
     elif not name.lower().endswith(".gguf"):
-        if not (pointer := _pointer(connection)).exists():
+        if not (saved := _saved_path_file(connection)).exists():
             return None
-        path = Path(os.fsdecode(pointer.read_bytes()))
-    source = Source.at(path)
+        path = Path(os.fsdecode(saved.read_bytes()))
+    source = ModelFile.at(path)
     return None if source.missing else source
 
 
-def fetch_source(connection: Connection, root: Path, again: bool = False) -> Source:
+def fetch_source(connection: Connection, root: Path, again: bool = False) -> ModelFile:
     """The model, downloaded and converted if need be. `again` does both even if they are done."""
     require_extra()
     if not (name := connection.model):
@@ -85,21 +133,21 @@ def fetch_source(connection: Connection, root: Path, again: bool = False) -> Sou
         return source
     path = root / as_path(name)
     if name.lower().endswith(".gguf"):
-        if (source := Source.at(path)).missing:
+        if (source := ModelFile.at(path)).missing:
             raise AxyError(f"{source.missing[0]}: no such GGUF file")
         return source
     if (path / "config.json").exists():
-        return Source.at(_converted(path, path.resolve().name, again))
+        return ModelFile.at(_converted(path, path.resolve().name, again))
     if not _REPOSITORY.fullmatch(name):
         raise AxyError(
             f"'{name}' is not a .gguf file, a checkpoint's folder or a Hugging Face name"
         )
     path = _download(name, connection.file, again)
-    write_whole(_pointer(connection), os.fsencode(path.absolute()))
-    return Source.at(path)
+    write_whole(_saved_path_file(connection), os.fsencode(path.absolute()))
+    return ModelFile.at(path)
 
 
-def _pointer(connection: Connection) -> Path:
+def _saved_path_file(connection: Connection) -> Path:
     """Where the path of a downloaded model is kept, so that later runs stay offline."""
     return (
         cache_folder() / "names" / fingerprint(CONVERTER_VERSION, connection.model, connection.file)
