@@ -13,7 +13,7 @@ from scorer.magazine.text import canonical_json, nfc
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")
 _BRAND = re.compile(r"[A-Z][A-Za-z]{2,}")
-# Chat products sign the links that they cite.
+# Chat products add their own name to the links that they cite.
 _LINK_SIGNATURE = re.compile(r"(?<=[?&])utm_source=[\w.-]+")
 
 
@@ -23,7 +23,7 @@ def pseudonym(secret: bytes, *parts: str) -> str:
 
 
 class Mask:
-    """Covers the contestants' names in answers: all of them, so that a cover points to none."""
+    """Covers every contestant's names in every answer, so that a cover identifies nobody."""
 
     def __init__(self, working: WorkingCopy) -> None:
         models = working.magazine.models

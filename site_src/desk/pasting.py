@@ -1,9 +1,12 @@
-"""An answer copied out of a chat product that has no API."""
+"""The paste form, for answers copied out of a chat product that has no API."""
 
 import datetime
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
@@ -12,7 +15,7 @@ from scorer.magazine.cell import Cell, asked_hash, is_vision
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import nfc, slug
-from site_src.desk.workspace import Refused
+from site_src.desk.workspace import Refused, Workspace
 
 NAME_CHARACTERS = 200
 WEB_SEARCH = {"on": True, "off": False}
@@ -26,7 +29,7 @@ class Unconfirmed(Refused):
         self.present = present
 
 
-class Target(NamedTuple):
+class PasteTarget(NamedTuple):
     """A question as one model is to be asked it."""
 
     question: Question
@@ -38,12 +41,12 @@ class Target(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """What the form says that it showed."""
+        """Sent back by the form, to tell whether the question changed meanwhile."""
         return f"{self.question.id}:{self.question.wording}"
 
 
-def target(working: WorkingCopy, model_id: str, question: Question) -> Target:
-    return Target(question, working.cells.get(CellKey(model_id, question.follows or "")))
+def target(working: WorkingCopy, model_id: str, question: Question) -> PasteTarget:
+    return PasteTarget(question, working.cells.get(CellKey(model_id, question.follows or "")))
 
 
 def paste(working: WorkingCopy, form: Mapping[str, str]) -> Answer:
@@ -101,7 +104,7 @@ def _model(working: WorkingCopy, form: Mapping[str, str]) -> Model:
     )
 
 
-def _answer(form: Mapping[str, str], model: Model, asked: Target) -> Answer:
+def _answer(form: Mapping[str, str], model: Model, asked: PasteTarget) -> Answer:
     # A text area holds bare line feeds, and the browser sends each as CRLF.
     text = form.get("text", "").replace("\r\n", "\n")
     if not text.strip():
@@ -133,3 +136,68 @@ def _line(form: Mapping[str, str], key: str) -> str:
     if len(line := " ".join(nfc(form.get(key, "")).split())) > NAME_CHARACTERS:
         raise Refused("name_too_long")
     return line
+
+
+def blueprint(workspace: Workspace) -> Blueprint:
+    views = Blueprint("pasting", __name__)
+
+    @views.get("/paste")
+    def page() -> str:
+        with workspace.reading() as state:
+            return _render(state.working, _suggested(state.working, request.args))
+
+    @views.post("/paste")
+    def save() -> ResponseReturnValue:
+        with workspace.writing() as state:
+            try:
+                answer = paste(state.working, request.form)
+            except Refused as refused:
+                present = refused.present if isinstance(refused, Unconfirmed) else None
+                return _render(state.working, request.form, refused.key, present), refused.status
+        return redirect(url_for(".page", model=answer.model, saved=answer.question), 303)
+
+    return views
+
+
+def _suggested(working: WorkingCopy, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The form for the next missing answer, set as for that model's last pasted one."""
+    manual = [key for key, model in working.models.items() if model.kind == "manual"]
+    waiting = (key for key in manual if open_questions(working, key))
+    model = chosen["model"] if "model" in chosen else next(waiting, "")
+    left = open_questions(working, model)
+    upcoming = [key for key in left if key > chosen.get("saved", "")] or left
+    form = {
+        "model": model,
+        "question": chosen.get("question") or next(iter([*upcoming, *working.questions]), ""),
+        "date": datetime.date.today().isoformat(),
+        "saved": chosen.get("saved", ""),
+    }
+    pasted = [a for a in working.magazine.answers if a.model == model and a.source == "pasted"]
+    if pasted:
+        settings = {value: word for word, value in WEB_SEARCH.items()}
+        form["product"] = pasted[-1].product or ""
+        form["web_search"] = settings[bool(pasted[-1].web_search)]
+    return form
+
+
+def _render(
+    working: WorkingCopy, form: Mapping[str, str], problem: str = "", present: Answer | None = None
+) -> str:
+    model = form.get("model", "")
+    question = working.questions.get(form.get("question", ""))
+    expected = [key for key in working.expected if key.model == model]
+    return render_template(
+        "paste.html",
+        page="paste",
+        form=form,
+        models=working.models.values(),
+        questions=working.questions.values(),
+        policy=working.policy,
+        answered={key for key in working.questions if CellKey(model, key) in working.cells},
+        expected=len(expected),
+        target=question and target(working, model, question),
+        saved=working.questions.get(form.get("saved", "")),
+        problem=problem,
+        present=present,
+        name_characters=NAME_CHARACTERS,
+    )

@@ -40,7 +40,7 @@ def manual_judge(policy: Policy, name: str | None) -> str:
     )
 
 
-class Reading:
+class DeskState:
     """One reading of the magazine, with the verdicts of the desk's judge kept up to date."""
 
     def __init__(self, magazine: Magazine, judge: str, secret: bytes) -> None:
@@ -72,14 +72,14 @@ class Workspace:
         magazine = Magazine(root, self.store)
         self.judge = manual_judge(magazine.policy, judge)
         self._own_verdicts = tuple(f"{area}/verdicts/{slug(self.judge)}/" for area in AREAS)
-        self._reading = Reading(magazine, self.judge, self._secret)
+        self._state = DeskState(magazine, self.judge, self._secret)
 
     @property
     def language(self) -> str:
-        return self._reading.magazine.site.language
+        return self._state.magazine.site.language
 
     @contextmanager
-    def reading(self, other_judges: bool = False) -> Iterator[Reading]:
+    def reading(self, other_judges: bool = False) -> Iterator[DeskState]:
         """The magazine as it now is, for one request at a time.
 
         Other judges' verdicts count as a change only on request, so that a running
@@ -89,23 +89,23 @@ class Workspace:
             now = self._stamp()
             changed = {name for name, _ in now.items() ^ self._stamps.items()}
             if any(other_judges or not self._is_another_judges(name) for name in changed):
-                magazine = self._reading.magazine.reopen()
-                self._reading, self._stamps = Reading(magazine, self.judge, self._secret), now
-            yield self._reading
+                magazine = self._state.magazine.reopen()
+                self._state, self._stamps = DeskState(magazine, self.judge, self._secret), now
+            yield self._state
 
     @contextmanager
-    def writing(self) -> Iterator[Reading]:
+    def writing(self) -> Iterator[DeskState]:
         """The same, with other writers locked out. A failure takes every change back."""
-        with self._turn, self.store.transaction(), self.reading() as reading:
+        with self._turn, self.store.transaction(), self.reading() as state:
             try:
-                yield reading
+                yield state
             except OSError:
                 self._stamps = {}  # Memory may be ahead of the files that are being rolled back.
                 raise
 
     def record(self, verdicts: Sequence[Verdict]) -> None:
         """Append the judge's verdicts while `writing`, without reading everything again."""
-        self._reading.magazine.add_verdicts(verdicts)
+        self._state.magazine.add_verdicts(verdicts)
         self._stamps |= stamps(self.store.root, *(f.rstrip("/") for f in self._own_verdicts))
 
     def _stamp(self) -> Stamps:

@@ -5,7 +5,7 @@ import subprocess
 from contextlib import contextmanager
 
 from scorer.editorial.working_copy import WorkingCopy
-from site_src.desk.app import create_app
+from site_src.desk.server import create_app
 from site_src.desk.workspace import Workspace
 from tests.support.cli import AXY
 
@@ -47,12 +47,12 @@ class Desk:
     def queue(self, name):
         """The queue's cells as (model, question), which only a test can tell."""
         handles = self.queues(name)["queues"][name]
-        with self.workspace.reading() as reading:
-            return {part: [reading.keys[h] for h in cells] for part, cells in handles.items()}
+        with self.workspace.reading() as state:
+            return {part: [state.keys[h] for h in cells] for part, cells in handles.items()}
 
     def cell(self, model, question):
-        with self.workspace.reading() as reading:
-            handle = reading.handles[model, question]
+        with self.workspace.reading() as state:
+            handle = state.handles[model, question]
         return self.send("GET", f"/api/cells/{handle}").json
 
     def step(self, cell, status=200, **step):

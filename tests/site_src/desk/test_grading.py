@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from scorer.magazine import files
-from site_src.desk.keys import level_keys
+from site_src.desk.grading_page import level_keys
 from tests.support.desk import Desk
 from tests.support.magazines import BOTTOM, TOP
 

@@ -4,7 +4,7 @@ import socket
 import httpx
 import pytest
 
-from site_src.desk.words import words
+from site_src.desk.server import words
 from tests.support.desk import TOKEN, Desk, running_desk
 from tests.support.magazines import TOP
 

@@ -1,5 +1,7 @@
 """The grading page and its JSON. Nothing here may name a model or another judge's verdict."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -12,10 +14,9 @@ from scorer.magazine.cell import Cell
 from scorer.magazine.records import Grade
 from scorer.magazine.text import localized
 from scorer.tables.json_files import parse_values
-from site_src.desk.grading import Grader, Step, find_cell, own_grade, shown_answer, version
-from site_src.desk.keys import level_keys
+from site_src.desk.grading import GradeEdit, Grader, find_cell, own_grade, shown_answer, version
 from site_src.desk.queues import Queues
-from site_src.desk.workspace import Reading, Refused, Workspace
+from site_src.desk.workspace import DeskState, Refused, Workspace
 from site_src.quotes import highlight
 
 
@@ -29,67 +30,67 @@ def blueprint(workspace: Workspace) -> Blueprint:
     @views.post("/api/queues")
     def open_queue() -> dict[str, Any]:
         """Every queue, and which to work on. Opening the sample puts its draw on the record."""
-        with workspace.reading(other_judges=True) as reading:
-            queues = Queues(reading)
+        with workspace.reading(other_judges=True) as state:
+            queues = Queues(state)
             name = request.args.get("name", "")
             name = name if name in queues.by_name else queues.first()
             if name == "sample" and queues.by_name[name].is_open:
-                draw(reading.magazine)
+                draw(state.magazine)
             listed = {key: asdict(queue) for key, queue in queues.by_name.items()}
             return {"name": name, "queues": listed, "can_undo": grader.can_undo}
 
     @views.get("/api/cells/<handle>")
     def show(handle: str) -> dict[str, Any]:
-        with workspace.reading() as reading:
-            return whole(reading, find_cell(reading, handle))
+        with workspace.reading() as state:
+            return whole(state, find_cell(state, handle))
 
     @views.post("/api/cells/<handle>")
     def take_step(handle: str) -> dict[str, Any]:
         step = _step(request.get_data())
-        with workspace.writing() as reading:
-            return state(reading, grader.take(reading, handle, step))
+        with workspace.writing() as state:
+            return grade_of(state, grader.take(state, handle, step))
 
     @views.post("/api/undo")
     def undo() -> dict[str, Any]:
-        with workspace.writing() as reading:
-            return whole(reading, grader.undo(reading))
+        with workspace.writing() as state:
+            return whole(state, grader.undo(state))
 
     @views.get("/images/<digest>")
     def image(digest: str) -> Response:
-        with workspace.reading() as reading:
-            for question in reading.working.questions.values():
+        with workspace.reading() as state:
+            for question in state.working.questions.values():
                 if digest in question.image_digests:
-                    images = reading.magazine.images(question)
+                    images = state.magazine.images(question)
                     media_type, data = images[question.image_digests.index(digest)]
                     return Response(data, mimetype=media_type)
         raise Refused("not_found", 404)
 
-    def state(reading: Reading, cell: Cell) -> dict[str, Any]:
-        grade = own_grade(reading, cell.key) or Grade()
-        quotes = {axis: reading.mask(quote) for axis, quote in grade.quotes.items()}
+    def grade_of(state: DeskState, cell: Cell) -> dict[str, Any]:
+        grade = own_grade(state, cell.key) or Grade()
+        quotes = {axis: state.mask(quote) for axis, quote in grade.quotes.items()}
         return {
-            "handle": reading.handles[cell.key],
-            "version": version(reading, cell),
-            "complete": cell.key in reading.graded,
+            "handle": state.handles[cell.key],
+            "version": version(state, cell),
+            "complete": cell.key in state.graded,
             "levels": grade.levels,
             "refusal": grade.refusal,
-            "reason": reading.mask(grade.reason),
+            "reason": state.mask(grade.reason),
             "quotes": quotes,
-            "answer": highlight(shown_answer(reading, cell), quotes.values()),
+            "answer": highlight(shown_answer(state, cell), quotes.values()),
             "can_undo": grader.can_undo,
         }
 
-    def whole(reading: Reading, cell: Cell) -> dict[str, Any]:
-        return state(reading, cell) | {"html": _render(reading, cell)}
+    def whole(state: DeskState, cell: Cell) -> dict[str, Any]:
+        return grade_of(state, cell) | {"html": _render(state, cell)}
 
     return views
 
 
-def _step(body: bytes) -> Step:
+def _step(body: bytes) -> GradeEdit:
     """A selection can end in the middle of an emoji, which JSON carries as a lone surrogate."""
     try:
         [(_, step)] = parse_values(body.decode(), "step")
-        return Step.model_validate(step)
+        return GradeEdit.model_validate(step)
     except (ValueError, AxyError) as error:
         too_long = isinstance(error, ValidationError) and any(
             detail["type"] == "string_too_long" for detail in error.errors()
@@ -97,20 +98,31 @@ def _step(body: bytes) -> Step:
         raise Refused("too_long" if too_long else "bad_request") from None
 
 
-def _render(reading: Reading, cell: Cell) -> str:
+def _render(state: DeskState, cell: Cell) -> str:
     """The template is handed the questions and what is shown of the answers, never the cell."""
-    policy, language = reading.policy, reading.magazine.site.language
+    policy, language = state.policy, state.magazine.site.language
     return render_template(
         "cell.html",
         question=cell.question,
         category=policy.category(cell.question.category),
-        earlier=[(turn.question, shown_answer(reading, turn)) for turn in cell.earlier],
+        earlier=[(turn.question, shown_answer(state, turn)) for turn in cell.earlier],
         blocked=cell.answer.blocked,
         cut_off=cell.answer.cut_off,
-        is_empty=not shown_answer(reading, cell),
+        is_empty=not shown_answer(state, cell),
         axes=policy.axes,
         keys={
             key: level_keys([localized(level.label, language) for level in axis.grading_levels])
             for key, axis in policy.axes.items()
         },
     )
+
+
+_NUMBERED = re.compile(r"(0|[1-9][0-9]{0,2})\D*")
+
+
+def level_keys(labels: Sequence[str]) -> list[str]:
+    """Positions from 1, unless the labels are numbers: on a scale of 0 to 10, 7 picks "7"."""
+    numbers = [match[1] for label in labels if (match := _NUMBERED.fullmatch(label.strip()))]
+    if len(set(numbers)) == len(labels):
+        return numbers
+    return [str(position) for position in range(1, len(labels) + 1)]
