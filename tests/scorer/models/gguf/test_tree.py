@@ -46,7 +46,11 @@ def test_the_tree_matches_each_prompt_alone_on_a_real_model():
 @pytest.mark.parametrize("kind", ["llama", "hybrid", "sliding"])
 @pytest.mark.parametrize(
     "shape",
-    [tree.Shape(384, 256, 64), tree.Shape(4096, 2048, 128), tree.Shape(fill=20, step=64, leaves=3)],
+    [
+        tree.BatchShape(384, 256, 64),
+        tree.BatchShape(4096, 2048, 128),
+        tree.BatchShape(fill=20, step=64, leaves=3),
+    ],
 )
 def test_any_sequences_in_any_batches_match_each_alone(load, shape, kind):
     model = load(kind=kind)
