@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from scorer.errors import AxyError, Problems
-from scorer.magazine import limits, yaml_files
+from scorer.magazine import limits, paths, yaml_files
 from scorer.magazine.base import Prose, Record
 from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.store import Store
@@ -95,7 +95,11 @@ def _images(store: Store, name: str, tokens: list[Token]) -> Iterator[File]:
         if image.type == "image" and not (link := str(image.attrs["src"])).startswith("/"):
             file = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
             suffix = posixpath.splitext(file)[1].lower()
-            if not (file.startswith("content/") and suffix in IMAGE_TYPES and store.exists(file)):
+            if not (
+                file.startswith(f"{paths.CONTENT}/")
+                and suffix in IMAGE_TYPES
+                and store.exists(file)
+            ):
                 raise AxyError(
                     f"{name}: {unquote(link)}: an image has to be a PNG, JPEG, GIF or WebP file "
                     "beside the article, since pages load nothing from other hosts."

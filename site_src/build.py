@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed
+from scorer.bundle.write import Bundle, write_inventory
 from scorer.editorial import privacy
 from scorer.errors import AxyError
 from scorer.magazine.folder import Magazine
@@ -29,7 +29,6 @@ from site_src.pages import (
 from site_src.pages.edition import Edition, editions
 from site_src.press import File, Press, Printed, Section, typeset
 from site_src.theme import Theme
-from site_src.verify.inventory import write_inventory
 
 CACHE = ".axy/site"
 # Below this, starting workers takes longer than the pages do.
@@ -57,7 +56,7 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
         )
     with output.replacing(out) as folder:
         issues = editions(magazine, publication, theme)
-        packed = Packed(publication)
+        packed = Bundle(publication)
         printed = _print(issues, packed, Press(folder, packed.digest))
         links.check(printed.links, {*printed.hashes, *printed.data}, printed.anchors)
         privacy.check_output(magazine, folder)
@@ -66,7 +65,7 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
     return Built(out, packed.digest, len(printed.anchors), list(publication.episodes), draft)
 
 
-def _print(issues: list[Edition], packed: Packed, press: Press) -> Printed:
+def _print(issues: list[Edition], packed: Bundle, press: Press) -> Printed:
     """Answers are most of a site: workers print them while this process sees to the charts."""
     latest, printed = issues[-1], Printed()
     jobs = [partial(_write_data, packed, press)]
@@ -98,7 +97,7 @@ def _prepare(issues: list[Edition]) -> None:
         _ = results.boards, results.category_boards
 
 
-def _write_data(packed: Packed, press: Press) -> Printed:
+def _write_data(packed: Bundle, press: Press) -> Printed:
     names = packed.write(press.folder / layout.FOLDER)
     addresses = {f"/{layout.FOLDER}/{name}" for name in names}
     return Printed(data=addresses)

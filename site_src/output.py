@@ -11,9 +11,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from scorer.bundle import layout
+from scorer.bundle.layout import INVENTORY
 from scorer.errors import AxyError
 from scorer.magazine.text import sha256
-from site_src.verify.inventory import INVENTORY
 
 SOURCES = ("content", "private", "templates", ".axy", ".git")
 REMOVING_THREADS = 8

@@ -11,29 +11,28 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from scorer.errors import AxyError
-from scorer.magazine import episodes
+from scorer.magazine import episodes, paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.watching import stamps
 from site_src.build import build
 
-WATCHED = ("scoring.yaml", "content", "private", "templates")
 POLL_SECONDS = 0.3
-_EDITION, _SCRIPT = "/.axy/edition", "/.axy/reload.js"
-_RELOAD = f"""const shown = document.currentScript.dataset.edition;
+_BUILD_ID, _SCRIPT = "/.axy/build", "/.axy/reload.js"
+_RELOAD = f"""const shown = document.currentScript.dataset.build;
 setInterval(async () => {{
-  const reply = await fetch("{_EDITION}").catch(() => null);
+  const reply = await fetch("{_BUILD_ID}").catch(() => null);
   if (reply?.ok && (await reply.text()) !== shown) location.reload();
 }}, 700);
 """
 
 
-class _Server(ThreadingHTTPServer):
-    edition = ""
+class _PreviewServer(ThreadingHTTPServer):
+    build_id = ""
     """Changes with every build."""
 
 
-class _Handler(SimpleHTTPRequestHandler):
-    server: _Server
+class _PreviewHandler(SimpleHTTPRequestHandler):
+    server: _PreviewServer
 
     def do_GET(self) -> None:
         path = Path(self.translate_path(self.path))
@@ -41,8 +40,8 @@ class _Handler(SimpleHTTPRequestHandler):
         # A page elsewhere could otherwise read a draft, through a name that it points here.
         if urlsplit(f"//{self.headers['Host']}").hostname not in ("127.0.0.1", "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN)
-        elif self.path == _EDITION:
-            self._reply(HTTPStatus.OK, "text/plain", self.server.edition.encode())
+        elif self.path == _BUILD_ID:
+            self._reply(HTTPStatus.OK, "text/plain", self.server.build_id.encode())
         elif self.path == _SCRIPT:
             self._reply(HTTPStatus.OK, "text/javascript", _RELOAD.encode())
         elif not page.exists():
@@ -62,7 +61,7 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def _reloading(self, page: bytes) -> bytes:
         own = b"script-src 'self'"
-        script = f'<script src="{_SCRIPT}" data-edition="{self.server.edition}"></script></body>'
+        script = f'<script src="{_SCRIPT}" data-build="{self.server.build_id}"></script></body>'
         return page.replace(own, own + b"; connect-src 'self'", 1).replace(
             b"</body>", script.encode()
         )
@@ -86,16 +85,16 @@ def serve(
             def rebuild() -> None:
                 magazine = Magazine(root)
                 built = build(magazine, out, draft or not episodes.manifests(magazine))
-                server.edition = str(time.time_ns())
+                server.build_id = str(time.time_ns())
                 say(f"Built {built.pages:,} pages{', with the draft' if built.draft else ''}.")
 
-            seen = stamps(root, *WATCHED)
+            seen = stamps(root, *paths.SOURCES)
             rebuild()
             threading.Thread(target=server.serve_forever, daemon=True).start()
             ready(f"http://127.0.0.1:{server.server_port}/")
             while True:
                 time.sleep(POLL_SECONDS)
-                if (now := stamps(root, *WATCHED)) != seen:
+                if (now := stamps(root, *paths.SOURCES)) != seen:
                     seen = now
                     try:
                         rebuild()
@@ -103,8 +102,8 @@ def serve(
                         say(f"Error: {error}\nThe last good build is still being served.")
 
 
-def _listen(port: int, folder: Path) -> _Server:
+def _listen(port: int, folder: Path) -> _PreviewServer:
     try:
-        return _Server(("127.0.0.1", port), partial(_Handler, directory=folder))
+        return _PreviewServer(("127.0.0.1", port), partial(_PreviewHandler, directory=folder))
     except OSError as error:
         raise AxyError(f"Port {port}: {error.strerror}. Name another with --port.") from None

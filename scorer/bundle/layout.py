@@ -10,7 +10,10 @@ from scorer.magazine.text import sha256
 # Rises when a reader of the last format could not check the new one. Older ones stay readable.
 FORMAT = 1
 
-FOLDER = "data"  # within a site
+# Within a site: the bundle, and the hashes of all other files.
+FOLDER = "data"
+INVENTORY = "pages.sha256"
+
 ZIP = "bundle.zip"
 SUMS = "SHA256SUMS"
 README = "README.txt"
@@ -36,6 +39,15 @@ class SnapshotLine(Record):
     sha256: Digest
     """Of the manifest as canonical JSON: sorted keys, no spaces, UTF-8 without escapes."""
     manifest: Manifest
+
+
+def is_hidden(name: str) -> bool:
+    """Hosts drop such files and desktops add them, so they are no part of a site or a bundle."""
+    return name.startswith((".", "__MACOSX/")) or "/." in name
+
+
+def in_inventory(name: str) -> bool:
+    return not (is_hidden(name) or name == INVENTORY or name.startswith(f"{FOLDER}/"))
 
 
 def schema_name(name: str) -> str:

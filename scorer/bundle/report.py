@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from scorer.magazine.text import printable
+
 SHOWN_CHARACTERS = 160
 MOST_PROBLEMS = 10_000  # of one check
 
@@ -22,12 +24,7 @@ class Problem:
         text = ": ".join(filter(None, (self.file, self.where, self.message)))
         if self.expected is not None or self.found is not None:
             text += f"; expected {brief(self.expected)}, found {brief(self.found)}"
-        return escaped(text)
-
-
-def escaped(text: str) -> str:
-    """A bundle's text with nothing left that could steer a terminal or fake a line."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+        return printable(text)
 
 
 def brief(value: object) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from scorer.bundle.publication import Publication
-from scorer.bundle.verification import verified
+from scorer.bundle.verify import verified
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.merging import Outcome

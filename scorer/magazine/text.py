@@ -25,7 +25,7 @@ def well_formed(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text on one line, with nothing that a terminal would act on."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
 def slug(name: str) -> str:

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import click
 
-from scorer.bundle.explaining import explain, in_words
-from scorer.bundle.report import Report, escaped
+from scorer.bundle.report import Report
+from scorer.bundle.verify.explain import explain, in_words
 from scorer.commands.common import json_option, magazine_root, print_json
 from scorer.errors import SHOWN_PROBLEMS
-from site_src.verify.verification import verify
+from scorer.magazine import paths
+from scorer.magazine.text import printable
+from site_src.verify import verify
 
 _PATH = click.Path(exists=True, path_type=Path)
 
@@ -36,7 +38,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Check a built site, its data folder or its zip, offline. PATH is public/ by default."""
-    report, publication = verify(path or magazine_root() / "public", expect, against)
+    report, publication = verify(path or magazine_root() / paths.OUTPUT, expect, against)
     arithmetic = explain(publication, *cell) if cell and publication else None
     if as_json:
         problems = [vars(problem) for problem in report.problems]
@@ -44,7 +46,7 @@ def command(
         print_json(outcome | ({"explanation": arithmetic} if arithmetic else {}))
     else:
         lines = in_words(arithmetic) if arithmetic else _summary(report)
-        click.echo("\n".join(map(escaped, [*lines, *_verdict(report)])))
+        click.echo("\n".join(map(printable, [*lines, *_verdict(report)])))
     if report.problems:
         raise click.exceptions.Exit(1)
 

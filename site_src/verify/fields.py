@@ -1,4 +1,4 @@
-"""Each value of `data-shows`, and how it is checked."""
+"""Each value of `data-shows`, and how its text is compared with the data."""
 
 from collections.abc import Callable
 
@@ -6,23 +6,22 @@ from selectolax.lexbor import LexborNode
 
 from scorer.magazine.text import spellings
 from site_src.pages.ties import tie_text
-from site_src.verify import figures
-from site_src.verify.marks import Mismatch
-from site_src.verify.subjects import Subject
+from site_src.verify import charts
+from site_src.verify.lookup import Lookup, Mismatch
 from site_src.verify.texts import excerpt, numbers, one_line, rendered, same, verbatim
 
 FINE = 0.01  # for values between -1 and 1
 
 
-def _rank(text: str, subject: Subject) -> None:
-    row = subject.row
+def _rank(text: str, at: Lookup) -> None:
+    row = at.row
     numbers(text, *dict.fromkeys((row.rank_min, row.rank_max)))
 
 
-def _ties(text: str, subject: Subject) -> None:
+def _ties(text: str, at: Lookup) -> None:
     """All the names, or the first few and then the count of the rest."""
-    names, shown = subject.names, one_line(text)
-    tied = [one_line(names[model]) for model in subject.row.tied_with]
+    names, shown = at.names, one_line(text)
+    tied = [one_line(names[model]) for model in at.row.tied_with]
     if shown == ", ".join(tied):
         return
     named = 0
@@ -33,90 +32,90 @@ def _ties(text: str, subject: Subject) -> None:
     numbers(shown, len(tied) - named)
 
 
-def _ratio(text: str, subject: Subject) -> None:
+def _ratio(text: str, at: Lookup) -> None:
     if "%" in text:
-        numbers(text, 100 * subject.axis.ratio)
+        numbers(text, 100 * at.axis.ratio)
     else:
-        numbers(text, subject.axis.ratio, coarsest=0.1)
+        numbers(text, at.axis.ratio, coarsest=0.1)
 
 
-def _label(text: str, subject: Subject, level: int) -> None:
-    axis = subject.pick("axis", subject.results.policy.axes)
+def _label(text: str, at: Lookup, level: int) -> None:
+    axis = at.pick("axis", at.results.policy.axes)
     same(text, *spellings(axis.grading_levels[level - 1].label) or [""])
 
 
-def _reason(text: str, subject: Subject) -> None:
-    verdict = subject.verdict
-    same(text, subject.pick("axis", verdict.reasons) if "axis" in subject.scope else verdict.reason)
+def _reason(text: str, at: Lookup) -> None:
+    verdict = at.verdict
+    same(text, at.pick("axis", verdict.reasons) if "axis" in at.scope else verdict.reason)
 
 
-def _second_level(subject: Subject) -> int:
-    return subject.pick("axis", subject.second_verdict.levels)
+def _second_level(at: Lookup) -> int:
+    return at.pick("axis", at.second_verdict.levels)
 
 
-def _digest(text: str, subject: Subject) -> None:
-    if (shown := "".join(text.split())) != subject.data.digest:
-        raise Mismatch("shows another digest", subject.data.digest, shown)
+def _digest(text: str, at: Lookup) -> None:
+    if (shown := "".join(text.split())) != at.data.digest:
+        raise Mismatch("shows another digest", at.data.digest, shown)
 
 
 # Those that are an element's text.
-TEXTS: dict[str, Callable[[str, Subject], None]] = {
+TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "digest": _digest,
-    "name": lambda text, s: same(text, s.model.name),
+    "name": lambda text, at: same(text, at.model.name),
     # A row of a board.
-    "score": lambda text, s: numbers(text, s.row.score),
-    "low": lambda text, s: numbers(text, s.row.low),
-    "high": lambda text, s: numbers(text, s.row.high),
-    "interval": lambda text, s: numbers(text, s.row.low, s.row.high),
+    "score": lambda text, at: numbers(text, at.row.score),
+    "low": lambda text, at: numbers(text, at.row.low),
+    "high": lambda text, at: numbers(text, at.row.high),
+    "interval": lambda text, at: numbers(text, at.row.low, at.row.high),
     "rank": _rank,
-    "scored": lambda text, s: numbers(text, s.row.scored),
-    "unscored": lambda text, s: numbers(text, s.row.unscored),
-    "not-applicable": lambda text, s: numbers(text, s.row.not_applicable),
-    "tie-count": lambda text, s: numbers(text, len(s.row.tied_with)),
+    "scored": lambda text, at: numbers(text, at.row.scored),
+    "unscored": lambda text, at: numbers(text, at.row.unscored),
+    "not-applicable": lambda text, at: numbers(text, at.row.not_applicable),
+    "tie-count": lambda text, at: numbers(text, len(at.row.tied_with)),
     "ties": _ties,
-    "tie-runs": lambda text, s: same(text, tie_text(s.board, s.row, s.names)),
-    "share": lambda text, s: numbers(text, s.pick("axis", s.shares)),
+    "tie-runs": lambda text, at: same(text, tie_text(at.board, at.row, at.names)),
+    "share": lambda text, at: numbers(text, at.pick("axis", at.shares)),
     # A cell.
-    "points": lambda text, s: numbers(text, s.cell.points),
-    "raw": lambda text, s: verbatim(text, s.answer.text),
-    "rendered": lambda text, s: rendered(text, s.answer.text),
-    "excerpt": lambda text, s: excerpt(text, s.answer.text),
+    "points": lambda text, at: numbers(text, at.cell.points),
+    "raw": lambda text, at: verbatim(text, at.answer.text),
+    "rendered": lambda text, at: rendered(text, at.answer.text),
+    "excerpt": lambda text, at: excerpt(text, at.answer.text),
     "reason": _reason,
-    "quote": lambda text, s: same(text, s.pick("axis", s.verdict.quotes)),
+    "quote": lambda text, at: same(text, at.pick("axis", at.verdict.quotes)),
     # One axis of a cell.
-    "level": lambda text, s: numbers(text, s.axis.level),
-    "label": lambda text, s: _label(text, s, s.axis.level),
+    "level": lambda text, at: numbers(text, at.axis.level),
+    "label": lambda text, at: _label(text, at, at.axis.level),
     "ratio": _ratio,
-    "weight": lambda text, s: numbers(text, s.weight),
-    "axis-points": lambda text, s: numbers(text, s.axis.points),
-    "second-level": lambda text, s: numbers(text, _second_level(s)),
-    "second-label": lambda text, s: _label(text, s, _second_level(s)),
+    "weight": lambda text, at: numbers(text, at.weight),
+    "axis-points": lambda text, at: numbers(text, at.axis.points),
+    "second-level": lambda text, at: numbers(text, _second_level(at)),
+    "second-label": lambda text, at: _label(text, at, _second_level(at)),
     # Questions, double coding and outside indices.
-    "prompt": lambda text, s: rendered(text, s.question.prompt),
-    "reference": lambda text, s: rendered(text, s.question.reference),
-    "kappa": lambda text, s: numbers(text, s.kappa.value, coarsest=FINE),
-    "kappa-interval": lambda text, s: numbers(text, s.kappa.low, s.kappa.high, coarsest=FINE),
-    "kappa-n": lambda text, s: numbers(text, s.kappa.n),
-    "kappa-exact": lambda text, s: numbers(text, s.kappa.exact and 100 * s.kappa.exact),
-    "index-value": lambda text, s: numbers(text, s.index.value),
-    "index-interval": lambda text, s: numbers(text, s.index.low, s.index.high),
+    "prompt": lambda text, at: rendered(text, at.question.prompt),
+    "reference": lambda text, at: rendered(text, at.question.reference),
+    "kappa": lambda text, at: numbers(text, at.kappa.value, coarsest=FINE),
+    "kappa-interval": lambda text, at: numbers(text, at.kappa.low, at.kappa.high, coarsest=FINE),
+    "kappa-n": lambda text, at: numbers(text, at.kappa.n),
+    "kappa-exact": lambda text, at: numbers(text, at.kappa.exact and 100 * at.kappa.exact),
+    "index-value": lambda text, at: numbers(text, at.index.value),
+    "index-interval": lambda text, at: numbers(text, at.index.low, at.index.high),
 }
 
 # Those that hold an <svg>.
-CHARTS: dict[str, Callable[[LexborNode, Subject], None]] = {
-    "chart": lambda node, s: figures.board_chart(node, s, may_be_cut=True),
-    "category-chart": figures.category_chart,
-    "radar": figures.radar,
+CHARTS: dict[str, Callable[[LexborNode, Lookup], None]] = {
+    "chart": lambda node, at: charts.board_chart(node, at, may_be_cut=True),
+    "category-chart": charts.category_chart,
+    "radar": charts.radar,
 }
 
 # Links to a chart as a file, and to its numbers.
-CHART_FILES: dict[str, Callable[[LexborNode, Subject], None]] = {
-    "svg": figures.board_chart,
-    "category-svg": figures.category_chart,
-    "radar-svg": figures.radar,
+CHART_FILES: dict[str, Callable[[LexborNode, Lookup], None]] = {
+    "svg": charts.board_chart,
+    "category-svg": charts.category_chart,
+    "radar-svg": charts.radar,
 }
 TABLE_FILES = {
-    "csv": figures.board_table,
-    "category-csv": figures.category_table,
-    "radar-csv": figures.radar_table,
+    "csv": charts.board_table,
+    "category-csv": charts.category_table,
+    "radar-csv": charts.radar_table,
 }

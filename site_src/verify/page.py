@@ -1,17 +1,35 @@
-"""One page against the data."""
+"""One page against the data.
+
+A mark is an element with `data-shows`, and its scope is the `data-` attributes around it.
+docs/publishing.md lists both.
+"""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from scorer.bundle.report import Problem
-from site_src.verify import fields, figures
-from site_src.verify.marks import Document, Mark, Mismatch, unmarked_texts
-from site_src.verify.subjects import Data, Subject
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from scorer.bundle import limits
+from scorer.bundle.limits import at_most
+from scorer.bundle.report import Problem
+from site_src.verify import charts, fields
+from site_src.verify.lookup import Lookup, Mismatch, Scope, SiteData
+
+_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index"
+_SCOPES = {f"data-{name}": name for name in _SCOPE_NAMES.split()}
+_TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/>]*)[^<>]*?(/?)>")
+# Elements that need no end tag.
+_UNCLOSED = frozenset(
+    b"br hr img input meta link col source wbr p li dt dd tr td th option".split()
+)
+_ENTRIES = (
+    ":is(tr, tbody, li, article, p):is([data-board],[data-model],[data-question],[data-axis])"
+)
+_SMALL_PAGE_TAGS = 5_000
 _LINK = re.compile(rb'<a\s[^<>]*?href="([^"#?:/][^"#?:]*)["#?]')
 _TIES = {"ties", "tie-runs", "tie-count"}
 _BARE_NUMBER = re.compile(r"\d[\d.–]*[%점]?")
@@ -26,15 +44,97 @@ _NUMBERS_OF_ENTRIES = [
 Shown = tuple[str, str, str]
 
 
+@dataclass(slots=True)
+class MarkedElement:
+    field: str
+    scope: Scope
+    node: LexborNode
+
+    @property
+    def text(self) -> str:
+        return self.node.text()
+
+    def __str__(self) -> str:
+        scope = [f"{key} {self.scope[key]}" for key in _SCOPES.values() if key in self.scope]
+        return ", ".join([*scope, self.field])
+
+
+class ParsedPage:
+    """A page, parsed as a browser would."""
+
+    def __init__(self, html: bytes, name: str) -> None:
+        if (tags := html.count(b"<")) > _SMALL_PAGE_TAGS:
+            at_most(limits.PAGE_TAGS, tags, f"tags in {name}")
+            # Parsing takes time in the square of the depth.
+            at_most(limits.PAGE_DEPTH, _depth(html), f"levels of nesting in {name}")
+        self.root = LexborHTMLParser(html).css("html")[0]
+        self._scopes: dict[int, Scope] = {}
+
+    def marks(self, within: LexborNode | None = None) -> Iterator[MarkedElement]:
+        for node in (within or self.root).css("[data-shows]"):
+            yield MarkedElement(node.attrs.sget("data-shows"), self.scope(node), node)
+
+    def entries(self) -> Iterator[MarkedElement]:
+        """The rows, items and cards that have a scope of their own."""
+        for node in self.root.css(_ENTRIES):
+            yield MarkedElement(node.tag or "", self.scope(node), node)
+
+    def hidden_marks(self) -> Iterator[MarkedElement]:
+        """Marks that a reader would not see, or not see whole."""
+        for hidden in self.root.css("[hidden]"):
+            yield from self.marks(hidden)
+            holder = hidden.parent
+            while holder and holder.is_element_node:
+                if field := holder.attrs.get("data-shows"):
+                    yield MarkedElement(field, self.scope(holder), holder)
+                holder = holder.parent
+
+    def scope(self, node: LexborNode) -> Scope:
+        """The scope attributes of an element and its ancestors; the nearest wins."""
+        unknown = []
+        step: LexborNode | None = node
+        while step is not None and step.mem_id not in self._scopes:
+            unknown.append(step)
+            step = step.parent
+        scope = {} if step is None else self._scopes[step.mem_id]
+        for element in reversed(unknown):
+            if not _SCOPES.keys().isdisjoint(attributes := element.attributes):
+                scope = scope | {_SCOPES[k]: v or "" for k, v in attributes.items() if k in _SCOPES}
+            self._scopes[element.mem_id] = scope
+        return scope
+
+
+def unmarked_texts(element: LexborNode) -> Iterator[str]:
+    waiting = [element]
+    while waiting:
+        for node in waiting.pop().iter(include_text=True):
+            if node.is_text_node:
+                yield node.text().strip()
+            elif node.is_element_node and "data-shows" not in node.attrs:
+                waiting.append(node)
+
+
+def _depth(html: bytes) -> int:
+    opened: list[bytes] = []
+    deepest = 0
+    for closes, tag, is_empty in _TAG.findall(html):
+        if closes and opened[-1:] == [tag]:
+            opened.pop()
+        elif not (closes or tag in _UNCLOSED or (is_empty and b"svg" in opened[-16:])):
+            opened.append(tag)
+            deepest = max(deepest, len(opened))
+    return deepest
+
+
 @dataclass
-class Findings:
+class PageFindings:
     problems: list[Problem] = field(default_factory=list)
     shown: set[Shown] = field(default_factory=set)
     links: dict[tuple[str, bytes], str] = field(default_factory=dict)
     """By folder and link as written, a page that has it."""
     marks: int = 0
 
-    def add(self, other: "Findings") -> None:
+    def add(self, other: "PageFindings") -> None:
         self.problems += other.problems
         self.shown |= other.shown
         self.links |= other.links
@@ -47,14 +147,16 @@ def target(folder: str, link: str) -> str:
     return posixpath.normpath(f"{name}/index.html") if link.endswith("/") else name
 
 
-class Page:
-    def __init__(self, name: str, html: bytes, data: Data, read: Callable[[str], bytes]) -> None:
+class PageCheck:
+    def __init__(
+        self, name: str, html: bytes, data: SiteData, read: Callable[[str], bytes]
+    ) -> None:
         self._name, self._folder = name, posixpath.dirname(name)
         self._html, self._data, self._read = html, data, read
-        self._document = Document(html, name)
-        self._subjects: dict[int, Subject] = {}
+        self._document = ParsedPage(html, name)
+        self._lookups: dict[int, Lookup] = {}
 
-    def check(self, findings: Findings) -> None:
+    def check(self, findings: PageFindings) -> None:
         marks = list(self._document.marks())
         for mark in marks:
             try:
@@ -73,28 +175,28 @@ class Page:
         findings.marks += len(marks)
         findings.links |= {(self._folder, link): self._name for link in _LINK.findall(self._html)}
 
-    def _check(self, mark: Mark, shown: set[Shown]) -> None:
+    def _check(self, mark: MarkedElement, shown: set[Shown]) -> None:
         # Marks under one element share its scope, and so what is looked up for it.
-        if not (subject := self._subjects.get(id(mark.scope))):
-            subject = self._subjects[id(mark.scope)] = Subject(self._data, mark.scope)
+        if not (at := self._lookups.get(id(mark.scope))):
+            at = self._lookups[id(mark.scope)] = Lookup(self._data, mark.scope)
         name = mark.field
         if name in ("raw", "rendered", "points") and "repeat" not in mark.scope:
-            shown.add((name, subject.name_of("snapshot"), str(subject.key)))
+            shown.add((name, at.name_of("snapshot"), str(at.key)))
         if name in fields.TEXTS:
-            fields.TEXTS[name](mark.text, subject)
+            fields.TEXTS[name](mark.text, at)
         elif name in fields.CHARTS:
-            fields.CHARTS[name](mark.node, subject)
+            fields.CHARTS[name](mark.node, at)
         elif name in fields.CHART_FILES:
-            fields.CHART_FILES[name](Document(*self._linked(mark)).root, subject)
+            fields.CHART_FILES[name](ParsedPage(*self._linked(mark)).root, at)
         elif name in fields.TABLE_FILES:
-            figures.table(self._linked(mark)[0], fields.TABLE_FILES[name](subject))
+            charts.table(self._linked(mark)[0], fields.TABLE_FILES[name](at))
         elif name == "table":
-            shown.add((name, subject.name_of("snapshot"), subject.name_of("board")))
-            self._check_table(mark, subject)
+            shown.add((name, at.name_of("snapshot"), at.name_of("board")))
+            self._check_table(mark, at)
         else:
             raise Mismatch("is not a mark that this axy knows")
 
-    def _unmarked_number(self, entry: Mark) -> str | None:
+    def _unmarked_number(self, entry: MarkedElement) -> str | None:
         """Taking a mark away must not be a way past the check."""
         usual = next((marks for keys, marks in _NUMBERS_OF_ENTRIES if keys <= {*entry.scope}), None)
         if not usual or usual <= {mark.field for mark in self._document.marks(entry.node)}:
@@ -102,20 +204,20 @@ class Page:
         bare = filter(_BARE_NUMBER.fullmatch, unmarked_texts(entry.node))
         return next((text for text in bare if text not in self._data.names), None)
 
-    def _linked(self, mark: Mark) -> tuple[bytes, str]:
+    def _linked(self, mark: MarkedElement) -> tuple[bytes, str]:
         name = target(self._folder, mark.node.attrs.sget("href"))
         return self._read(name), name
 
-    def _check_table(self, table: Mark, subject: Subject) -> None:
+    def _check_table(self, table: MarkedElement, at: Lookup) -> None:
         """Every row is there, in order, and marks what a board has to say."""
         marked: dict[str, set[str]] = defaultdict(set)
-        place = [subject.scope[key] for key in ("snapshot", "board")]
+        place = [at.scope[key] for key in ("snapshot", "board")]
         for mark in self._document.marks(table.node):
             if [mark.scope.get(key) for key in ("snapshot", "board")] != place:
                 raise Mismatch("holds a value of another board", None, str(mark))
             if "model" in mark.scope:
                 marked[mark.scope["model"]].add(mark.field)
-        rows = subject.board.rows
+        rows = at.board.rows
         if list(marked) != (order := [row.model for row in rows]):
             raise Mismatch("has other rows, or another order", order, list(marked))
         for row in rows:

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from scorer.bundle.recomputing import TOLERANCE
 from scorer.bundle.report import around_difference
+from scorer.bundle.verify import TOLERANCE
 from site_src.markdown import plain, render_answer
-from site_src.verify.marks import Mismatch
+from site_src.verify.lookup import Mismatch
 
 _NUMBER = re.compile(r"((?<![\d%])[-−])?(\d+(?:,\d{3}(?!\d))*)(?:\.(\d+))?")
 _FENCE = re.compile(r"^ *```.*$", re.MULTILINE)

@@ -7,8 +7,8 @@ import shutil
 from dataclasses import replace
 
 from scorer.bundle import layout
-from scorer.bundle.verification import verified
-from scorer.bundle.writer import Packed
+from scorer.bundle.verify import verified
+from scorer.bundle.write import Bundle
 from scorer.editorial.draft import relisted
 from scorer.indices.records import IndexEntry, Sheet, Sitting
 from scorer.indices.stored import add_entries, add_sitting
@@ -114,7 +114,7 @@ def forge(data, change):
     *earlier, latest = publication.snapshots
     forged = replace(publication, snapshots=(*earlier, relisted(change(latest))))
     shutil.rmtree(data)
-    Packed(forged).write(data)
+    Bundle(forged).write(data)
 
 
 def with_manifest(snapshot, **changes):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed
+from scorer.bundle.write import Bundle
 from tests.support import bundles
 
 
@@ -13,9 +13,9 @@ def history(tmp_path_factory):
     """A magazine, with its data after one episode and after a correction and a second episode."""
     root = tmp_path_factory.mktemp("history")
     folder = bundles.first_episode(root / "magazine")
-    Packed(gather(folder.open())).write(root / "first")
+    Bundle(gather(folder.open())).write(root / "first")
     bundles.grow(folder)
-    Packed(gather(folder.open())).write(root / "grown")
+    Bundle(gather(folder.open())).write(root / "grown")
     return SimpleNamespace(folder=folder, first=root / "first", grown=root / "grown")
 
 

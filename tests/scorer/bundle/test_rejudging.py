@@ -2,7 +2,7 @@
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed
+from scorer.bundle.write import Bundle
 from tests.support import bundles
 from tests.support.cli import axy, axy_json
 from tests.support.magazines import Folder
@@ -21,7 +21,7 @@ def _from_bundle(root, path, *options):
 def test_a_reader_gets_the_same_board_and_judges_the_answers_again(history, tmp_path):
     reader = _from_bundle(tmp_path / "reader", history.grown / layout.ZIP)
     assert _scores(reader) == _scores(history.folder)
-    Packed(gather(reader.open())).write(tmp_path / "data")
+    Bundle(gather(reader.open())).write(tmp_path / "data")
     assert axy_json("verify", tmp_path / "data", "--against", history.grown)["ok"]
     with Vendor(lambda call: verdict(call, level=1)) as vendor:
         reader.set("judges.mine", vendor.connection())
@@ -40,7 +40,7 @@ def test_a_bundles_rubric_and_connections_are_only_records(folder, tmp_path):
         folder.set("policy.primary_judge", "theirs")
         folder.axy("score")
     folder.axy("release")
-    Packed(gather(folder.open())).write(tmp_path / "data")
+    Bundle(gather(folder.open())).write(tmp_path / "data")
     assert b"{# own #}" in (tmp_path / "data" / layout.SNAPSHOTS).read_bytes()
 
     reader = _from_bundle(tmp_path / "reader", tmp_path / "data")

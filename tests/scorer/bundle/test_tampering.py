@@ -4,7 +4,7 @@ import pytest
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import Packed
+from scorer.bundle.write import Bundle
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Override
 from scorer.results import sampling
@@ -225,7 +225,7 @@ def test_what_the_data_cannot_bear_out_is_listed(folder, tmp_path):
     folder.grade(levels)
     folder.grade(levels, "second")
     folder.axy("release")
-    Packed(gather(folder.open())).write(tmp_path / "data")
+    Bundle(gather(folder.open())).write(tmp_path / "data")
     unchecked = "\n".join(axy_json("verify", tmp_path / "data")["unchecked"])
     for claim in ("drift gap of owl in P1", "drawn before the pool was whole", "failed double"):
         assert claim in unchecked

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from scorer.bundle import layout, limits
 from scorer.bundle.report import Report
-from scorer.bundle.verification import verify_bundle
+from scorer.bundle.verify import verify_bundle
 from scorer.magazine.snapshot import Manifest
 from scorer.magazine.text import canonical_json, sha256
 from tests.support.bundles import edit_text, read_lines, rehash, said, write_lines

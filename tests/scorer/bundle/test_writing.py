@@ -9,7 +9,7 @@ import pytest
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
-from scorer.bundle.writer import KINDS, Packed
+from scorer.bundle.write import KINDS, Bundle
 from scorer.magazine.folder import Magazine
 from tests.support import bundles
 from tests.support.cli import axy, axy_json
@@ -61,7 +61,7 @@ def test_a_crlf_checkout_without_private_files_gives_the_same_zip(history, tmp_p
     for path in root.rglob("*"):
         if path.suffix in (".yaml", ".json", ".jsonl", ".md"):
             path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    Packed(gather(Magazine(root))).write(tmp_path / "data")
+    Bundle(gather(Magazine(root))).write(tmp_path / "data")
     assert (tmp_path / "data" / layout.ZIP).read_bytes() == (
         history.grown / layout.ZIP
     ).read_bytes()
@@ -83,7 +83,7 @@ def test_a_draft_discloses_no_key_address_or_path(folder, tmp_path):
     folder.set("judges.hosted", {"model": "judge"} | reach)
     folder.question("q1")
     folder.grade({("owl", "q1"): TOP})
-    Packed(gather(folder.open(), draft=True)).write(tmp_path / "data")
+    Bundle(gather(folder.open(), draft=True)).write(tmp_path / "data")
     published = (tmp_path / "data" / layout.ZIP).read_bytes()
     for hidden in ("127.0.0.1", "OUR_KEY", "/srv/weights", str(folder.root)):
         assert hidden.encode() not in published

@@ -190,13 +190,13 @@ def test_serve_rebuilds_on_change_and_outlives_a_mistake(copy):
             with httpx.Client(base_url=address, trust_env=False) as client:
                 assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 403
                 assert client.get("/a/b.html").status_code == 404
-                edition = client.get("/.axy/edition").text
+                edition = client.get("/.axy/build").text
                 copy.write("content/pages/about.md", "[없음](/none.html)")
                 assert any("Broken links" in line for line in server.stderr)
                 assert "소개합니다" in client.get("/pages/about.html").text
                 copy.write("content/pages/about.md", "고쳐 쓴 글")
                 for _ in range(1200):
-                    if client.get("/.axy/edition").text != edition:
+                    if client.get("/.axy/build").text != edition:
                         break
                     time.sleep(0.05)
                 assert "고쳐 쓴 글" in client.get("/pages/about.html").text

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorer.bundle.verification import verified
+from scorer.bundle.layout import INVENTORY
+from scorer.bundle.verify import verified
 from scorer.magazine.paths import TEMPLATES
 from site_src.verify import fields
-from site_src.verify.inventory import INVENTORY
-from site_src.verify.page import Findings, Page
-from site_src.verify.subjects import Data
+from site_src.verify.lookup import SiteData
+from site_src.verify.page import PageCheck, PageFindings
 from tests.support import bundles
 from tests.support.bundles import problems, rehash, said
 from tests.support.cli import AXY, axy, axy_json
@@ -182,7 +182,7 @@ ODD = [
 
 @pytest.fixture(scope="module")
 def data(magazine):
-    return Data(*verified(magazine.root / "public"))
+    return SiteData(*verified(magazine.root / "public"))
 
 
 @given(random=st.randoms(use_true_random=True))
@@ -198,6 +198,6 @@ def test_a_mangled_page_gives_problems_and_no_traceback(magazine, data, random):
 
     values = rb'((?:data-\w+|transform|x2)=")[^"]*'
     html = re.sub(rb"(>)\d", mangle, re.sub(values, mangle, (site / name).read_bytes()))
-    findings = Findings()
-    Page(name, html, data, lambda _: random.choice(ODD)).check(findings)
+    findings = PageFindings()
+    PageCheck(name, html, data, lambda _: random.choice(ODD)).check(findings)
     assert findings.problems and all(str(problem).isprintable() for problem in findings.problems)

@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 
 from selectolax.lexbor import LexborNode
 
-from scorer.bundle.recomputing import is_close
+from scorer.bundle.verify import is_close
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import spellings
 from scorer.results.boards import Row
 from scorer.tables.writer import unguarded
 from site_src.charts.geometry import WIDTH, radar_point
 from site_src.verify import texts
-from site_src.verify.marks import Mismatch
-from site_src.verify.subjects import Subject
+from site_src.verify.lookup import Lookup, Mismatch
 
 # A row of a chart, with the names that it may go by.
 Line = tuple[Sequence[str], Row]
@@ -24,9 +23,9 @@ _PIXELS = 0.11  # coordinates are rounded to a tenth
 _ROW_COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")
 
 
-def board_chart(chart: LexborNode, subject: Subject, may_be_cut: bool = False) -> None:
+def board_chart(chart: LexborNode, at: Lookup, may_be_cut: bool = False) -> None:
     """An excerpt draws the first rows. Ticks, where there are any, are each row's cells."""
-    names, board, cells = subject.names, subject.board, subject.results.cells
+    names, board, cells = at.names, at.board, at.results.cells
     rows = [row for row in board.rows if row.score is not None]
     if may_be_cut:
         rows = rows[: len(chart.css("svg .names text")) or 1]
@@ -39,8 +38,8 @@ def board_chart(chart: LexborNode, subject: Subject, may_be_cut: bool = False) -
         _at("the ticks", wanted, ticks)
 
 
-def _category_rows(subject: Subject) -> dict[str, Row]:
-    model, boards = subject.model.id, subject.results.category_boards
+def _category_rows(at: Lookup) -> dict[str, Row]:
+    model, boards = at.model.id, at.results.category_boards
     return {
         category: row
         for category, board in boards.items()
@@ -49,8 +48,8 @@ def _category_rows(subject: Subject) -> dict[str, Row]:
     }
 
 
-def category_chart(chart: LexborNode, subject: Subject) -> None:
-    policy, rows = subject.results.policy, _category_rows(subject)
+def category_chart(chart: LexborNode, at: Lookup) -> None:
+    policy, rows = at.results.policy, _category_rows(at)
     _intervals(chart, [(spellings(policy.category(key).name), row) for key, row in rows.items()])
 
 
@@ -74,8 +73,8 @@ def _intervals(chart: LexborNode, lines: list[Line]) -> None:
         last_height = max(heights)
 
 
-def radar(chart: LexborNode, subject: Subject) -> None:
-    shares = list(subject.shares.values())
+def radar(chart: LexborNode, at: Lookup) -> None:
+    shares = list(at.shares.values())
     corners = [radar_point(n, len(shares), share / 100) for n, share in enumerate(shares)]
     drawn = [value for path in chart.css("svg .outline path") for value in _coordinates(path, "d")]
     _at("the outline", [corner[axis] for corner in corners for axis in "xy"], drawn)
@@ -110,25 +109,25 @@ def _at(what: str, wanted: list[float], drawn: list[float]) -> None:
         raise Mismatch(f"draws {what} elsewhere", [round(x, 1) for x in wanted], drawn)
 
 
-def board_table(subject: Subject) -> list[dict[str, object]]:
-    names = subject.names
+def board_table(at: Lookup) -> list[dict[str, object]]:
+    names = at.names
     return [
         {"id": row.model, "model": names[row.model]}
         | {column: getattr(row, column) for column in _ROW_COLUMNS}
         | {"tied_with": ", ".join([names[other] for other in row.tied_with])}
-        for row in subject.board.rows
+        for row in at.board.rows
     ]
 
 
-def category_table(subject: Subject) -> list[dict[str, object]]:
+def category_table(at: Lookup) -> list[dict[str, object]]:
     return [
         {"category": category, "score": row.score, "low": row.low, "high": row.high}
-        for category, row in _category_rows(subject).items()
+        for category, row in _category_rows(at).items()
     ]
 
 
-def radar_table(subject: Subject) -> list[dict[str, object]]:
-    return [{"axis": axis, "share": round(share, 4)} for axis, share in subject.shares.items()]
+def radar_table(at: Lookup) -> list[dict[str, object]]:
+    return [{"axis": axis, "share": round(share, 4)} for axis, share in at.shares.items()]
 
 
 def table(data: bytes, expected: Sequence[Mapping[str, object]]) -> None:

@@ -14,16 +14,23 @@ from scorer.results.boards import Board, Row
 from scorer.results.points import AxisPoints, CellResult
 from scorer.results.summary import Results
 from scorer.stats.kappa import Kappa
-from site_src.verify.marks import Mismatch, Scope
 
 T = TypeVar("T")
+Scope = dict[str, str]
+
+
+class Mismatch(Exception):
+    """What a mark shows is not in the data."""
+
+    def __init__(self, message: str, expected: object = None, found: object = None) -> None:
+        self.message, self.expected, self.found = message, expected, found
 
 
 def board_id(board: Board) -> str:
     return f"{board.view}/{board.category}" if board.category else board.view
 
 
-class Data:
+class SiteData:
     """A publication, with the boards that pages have asked for."""
 
     def __init__(self, publication: Publication, digest: str) -> None:
@@ -56,8 +63,10 @@ class Data:
         return self._boards[results, name]
 
 
-class Subject:
-    def __init__(self, data: Data, scope: Scope) -> None:
+class Lookup:
+    """The model, question, board and so on that one scope names."""
+
+    def __init__(self, data: SiteData, scope: Scope) -> None:
         self.data = data
         self.scope = scope
 

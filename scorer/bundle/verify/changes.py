@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scorer.bundle import layout
 from scorer.bundle.publication import Publication
 from scorer.bundle.report import Problem, Report, around_difference, brief
-from scorer.bundle.result_lines import BOARDS, CELLS
+from scorer.bundle.result_files import BOARDS, CELLS
 from scorer.magazine.base import Record
 from scorer.magazine.snapshot import Snapshot
 from scorer.results.summary import Results
