@@ -10,10 +10,10 @@ from typing import Annotated
 from markupsafe import Markup
 from pydantic import Field, StrictInt, StringConstraints
 
+from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.cell import Cell, fits
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
-from scorer.magazine.text import slug
 from scorer.models.thinking import split_thinking
 from site_src.desk.blinding import COVER, Mask, pseudonym
 from site_src.desk.workspace import DeskState, Refused, Workspace
@@ -178,7 +178,7 @@ class Notes:
 
     def __init__(self, state: DeskState, kind: str) -> None:
         self._store = state.magazine.store
-        self._name = f".axy/desk/{slug(state.judge)}/{kind}.jsonl"
+        self._name = paths.desk_notes(state.judge, kind)
         working = state.working
         self._recorded = {note.key: note for note in self._store.read_lines(self._name, Verdict)}
         self.current = {

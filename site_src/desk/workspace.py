@@ -4,17 +4,19 @@ import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.judges import default_judge
-from scorer.magazine.folder import AREAS, Magazine
+from scorer.magazine import paths
+from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.store import Store
-from scorer.magazine.text import slug, suggestion
+from scorer.magazine.text import suggestion
 from scorer.magazine.watching import Stamps, stamps
 from scorer.models.names import listed_judge
 from site_src.desk.blinding import Mask, pseudonym
@@ -71,7 +73,6 @@ class Workspace:
         self._stamps = self._stamp()
         magazine = Magazine(root, self.store)
         self.judge = manual_judge(magazine.policy, judge)
-        self._own_verdicts = tuple(f"{area}/verdicts/{slug(self.judge)}/" for area in AREAS)
         self._state = DeskState(magazine, self.judge, self._secret)
 
     @property
@@ -106,11 +107,14 @@ class Workspace:
     def record(self, verdicts: Sequence[Verdict]) -> None:
         """Append the judge's verdicts while `writing`, without reading everything again."""
         self._state.magazine.add_verdicts(verdicts)
-        self._stamps |= stamps(self.store.root, *(f.rstrip("/") for f in self._own_verdicts))
+        self._stamps |= {n: s for n, s in self._stamp().items() if _holds_verdicts(n, self.judge)}
 
     def _stamp(self) -> Stamps:
-        return stamps(self.store.root, "scoring.yaml", *AREAS)
+        return stamps(self.store.root, paths.POLICY, *paths.AREAS)
 
     def _is_another_judges(self, name: str) -> bool:
-        folders = tuple(f"{area}/verdicts/" for area in AREAS)
-        return name.startswith(folders) and not name.startswith(self._own_verdicts)
+        return _holds_verdicts(name, "*") and not _holds_verdicts(name, self.judge)
+
+
+def _holds_verdicts(name: str, judge: str) -> bool:
+    return any(fnmatchcase(name, paths.verdicts(area, judge, "*")) for area in paths.AREAS)
