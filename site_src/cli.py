@@ -17,30 +17,41 @@ import click
 from scorer.errors import AxyError
 
 # Each command is `command` in the module of its name, under the package given.
-COMMANDS = {
-    "init": ("scorer", "Make a magazine: empty, the sample, or from another tool's results."),
-    "import": ("scorer", "Bring in questions, answers, verdicts or outside indices."),
-    "export": ("scorer", "Write a blind grading sheet or the results as a table."),
-    "pull": ("scorer", "Download a local model and convert it to GGUF."),
-    "ask": ("scorer", "Collect missing answers."),
-    "score": ("scorer", "Judge missing and stale cells."),
-    "desk": ("site_src", "Paste answers and grade them blind, in a browser."),
-    "confirm": ("scorer", "Keep manual verdicts that a mere typo made stale."),
-    "double-code": ("scorer", "Have a second judge code a random sample, and report kappa."),
-    "cross-check": ("scorer", "Have another family's judge compare answers in both orders."),
-    "status": ("scorer", "Say what is missing, stale, failing or due."),
-    "board": ("scorer", "Show the table for the working folder."),
-    "release": ("scorer", "Check the gates and freeze an episode."),
-    "correct": ("scorer", "Publish an erratum to a released episode."),
-    "rotate": ("scorer", "Retire questions that are due and reveal private ones."),
-    "calibrate": ("scorer", "Measure judges against people's votes."),
-    "fit": ("scorer", "Fit a local judge to labels."),
-    "exam": ("scorer", "Run a multiple-choice set."),
-    "build": ("site_src", "Render released episodes to public/."),
-    "serve": ("site_src", "Preview the site, rebuilding on change."),
-    "verify": ("site_src", "Check a built site or its data bundle, offline."),
-    "schema": ("scorer", "Print the JSON Schema of a YAML file, for autocompletion."),
+STEPS = {
+    "Set up": {
+        "init": ("scorer", "Make a magazine: empty, the sample, or from another tool's results."),
+        "import": ("scorer", "Bring in questions, answers, verdicts or outside indices."),
+        "pull": ("scorer", "Download a local model and convert it to GGUF."),
+        "schema": ("scorer", "Print the JSON Schema of a YAML file, for autocompletion."),
+    },
+    "Collect and grade answers": {
+        "ask": ("scorer", "Collect missing answers."),
+        "score": ("scorer", "Judge missing and stale cells."),
+        "desk": ("site_src", "Paste answers and grade them blind, in a browser."),
+        "export": ("scorer", "Write a blind grading sheet or the results as a table."),
+        "confirm": ("scorer", "Keep manual verdicts that a mere typo made stale."),
+    },
+    "Check the grades": {
+        "status": ("scorer", "Say what is missing, stale, failing or due."),
+        "board": ("scorer", "Show the table for the working folder."),
+        "double-code": ("scorer", "Have a second judge code a random sample, and report kappa."),
+        "cross-check": ("scorer", "Have another family's judge compare answers in both orders."),
+    },
+    "Publish": {
+        "release": ("scorer", "Check the gates and freeze an episode."),
+        "build": ("site_src", "Render released episodes to public/."),
+        "serve": ("site_src", "Preview the site, rebuilding on change."),
+        "verify": ("site_src", "Check a built site or its data bundle, offline."),
+        "correct": ("scorer", "Publish an erratum to a released episode."),
+        "rotate": ("scorer", "Retire questions that are due and reveal private ones."),
+    },
+    "Judge lab and exams": {
+        "calibrate": ("scorer", "Measure judges against people's votes."),
+        "fit": ("scorer", "Fit a local judge to labels."),
+        "exam": ("scorer", "Run a multiple-choice set."),
+    },
 }
+COMMANDS = {name: entry for step in STEPS.values() for name, entry in step.items()}
 
 _DISK_FULL = "Free some space and run the command again; nothing that was saved is lost."
 REMEDIES: dict[int | None, str] = {
@@ -77,6 +88,12 @@ class LazyGroup(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for step, commands in STEPS.items():
+            with formatter.section(step):
+                formatter.write_dl([(n.ljust(width), says) for n, (_, says) in commands.items()])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from scorer.magazine.journal import FOLDER
+from scorer.magazine.paths import JOURNAL
 from tests.support.cli import AXY
 from tests.support.magazines import TOP
 
@@ -139,7 +139,7 @@ def test_a_write_that_stops_halfway_takes_an_import_back(folder, importing):
 
 def test_a_journal_cannot_name_a_file_outside_the_magazine(folder):
     mine = folder.write("../mine.txt", "mine")
-    folder.write(f"{FOLDER}/steps.jsonl", '{"kind":"append","name":"../mine.txt","length":9}\n')
+    folder.write(f"{JOURNAL}/steps.jsonl", '{"kind":"append","name":"../mine.txt","length":9}\n')
     assert "outside the magazine" in folder.axy("board", status=1).stderr
     assert mine.exists()
 

@@ -4,6 +4,7 @@ import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next, today_option
 from scorer.editorial.confirm import confirm
+from scorer.editorial.draft import find_judge
 from scorer.editorial.status import next_step
 from scorer.results.gates import listed
 
@@ -19,7 +20,7 @@ def command(
     """Keep manual verdicts that a mere typo made stale. Each confirmation is on the record."""
     magazine = open_magazine()
     ids = {magazine.question(name).id for name in questions}
-    kept, left = confirm(magazine, judge or magazine.policy.rules.primary_judge, ids, today)
+    kept, left = confirm(magazine, find_judge(magazine, judge), ids, today)
     if as_json:
         print_json(
             {"confirmed": list(map(magazine.names, kept)), "left": list(map(magazine.names, left))}

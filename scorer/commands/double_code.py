@@ -32,15 +32,17 @@ from scorer.results.gates import describe_failure
 def command(budget: float | None, dry_run: bool, as_json: bool) -> None:
     """Draw the sample, have the second judge code it blind, and report kappa."""
     magazine = open_magazine()
-    judge, sample = magazine.policy.rules.double_coding.judge, draw(magazine)
+    judge, sample = magazine.policy.rules.double_coding.judge, draw(magazine, dry_run)
     manual = magazine.policy.judge(judge).kind == "manual"
     if not manual:
         runner = Runner(magazine_root(), budget, dry_run)
         judge_cells(WorkingCopy(magazine), judge, sample, runner)
         print_receipt(runner.receipt)
     draft = Draft(magazine.reopen())
-    record_failure(draft)
-    agreement = draft.results.agreement
+    agreement = None  # A dry run shows no kappa, since a failure that is shown goes on the record.
+    if not dry_run:
+        record_failure(draft)
+        agreement = draft.results.agreement
     left = [key for key in sample if key not in draft.second_verdicts.current]
     if as_json:
         print_json(_report(draft, agreement, left))
@@ -53,7 +55,7 @@ def command(budget: float | None, dry_run: bool, as_json: bool) -> None:
         raise AxyError(
             f"'{judge}' has {len(left)} of {len(sample)} cells left. {_how(judge, manual)}"
         )
-    if not sample and not agreement:
+    if not draft.graded.verdicts:
         raise AxyError(f"No cell is scored yet. Run: {invocation(next_step(magazine))}")
     if agreement and not agreement.passed:
         raise AxyError(describe_failure(agreement))

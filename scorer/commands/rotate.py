@@ -6,7 +6,8 @@ import click
 from scorer.commands.common import json_option, open_magazine, print_json, say_next, today_option
 from scorer.commands.status import with_remedy
 from scorer.editorial.draft import Draft
-from scorer.editorial.rotate import ARCHIVE, carry_out, plan
+from scorer.editorial.rotate import carry_out, plan
+from scorer.magazine.paths import ARCHIVE
 from scorer.results.gates import drift_findings
 
 

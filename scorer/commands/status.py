@@ -11,6 +11,7 @@ from scorer.commands.common import (
     say_next,
     today_option,
 )
+from scorer.editorial.double_code import record_failure
 from scorer.editorial.draft import Draft
 from scorer.editorial.status import findings, first_step
 from scorer.results.gates import Finding
@@ -24,6 +25,7 @@ def command(today: datetime.date, as_json: bool) -> None:
     draft = Draft(open_magazine(), today)
     found, verdicts = findings(draft), draft.verdicts
     step = first_step(draft, found)
+    record_failure(draft)
     counts = {
         "models": len(draft.working.models),
         "questions": len(draft.working.questions),

@@ -1,7 +1,10 @@
 """Drawing the second coder's sample, and keeping failed attempts on the record."""
 
-from scorer.editorial.draft import DRAWS, FAILED_CODINGS, Draft
+from contextlib import nullcontext
+
+from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Coding, Draw
@@ -10,12 +13,12 @@ from scorer.results.gates import Finding, listed, second_judge_problem
 from scorer.results.summary import Results
 
 
-def draw(magazine: Magazine) -> list[CellKey]:
+def draw(magazine: Magazine, dry_run: bool = False) -> list[CellKey]:
     """The sample. The draw goes on the record, so that a cell once drawn stays in."""
     rules = magazine.policy.rules.double_coding
     if not rules.enabled:
         raise AxyError("Double coding is off: see policy.double_coding.enabled in scoring.yaml.")
-    with magazine.store.transaction():
+    with nullcontext() if dry_run else magazine.store.transaction():
         draft = Draft(magazine)
         if problem := second_judge_problem(Results(draft.graded)):
             raise AxyError(problem)
@@ -24,9 +27,9 @@ def draw(magazine: Magazine) -> list[CellKey]:
         earlier = [
             sampling.lowest(d.pool, draft.number, rules) for d in draft.graded.manifest.draws
         ]
-        if set(draft.sample).difference(*earlier):
+        if not dry_run and set(draft.sample).difference(*earlier):
             pool = tuple(sampling.pool(draft.graded, draft.previous))
-            magazine.store.append(DRAWS, [Draw(episode=draft.number, pool=pool)])
+            magazine.store.append(paths.DRAWS, [Draw(episode=draft.number, pool=pool)])
     return draft.sample
 
 
@@ -46,9 +49,9 @@ def fitted_on_sample(draft: Draft) -> Finding | None:
 
 
 def record_failure(draft: Draft) -> None:
-    """Keep a coding that fails the gate, to be published with the episode."""
+    """Keep a failed coding for publication. Only a command that shows the failure calls this."""
     agreement, store = draft.results.agreement, draft.magazine.store
     if agreement and not agreement.passed and agreement.coding.episode == draft.number:
         with store.transaction():
-            if agreement.coding not in store.read_lines(FAILED_CODINGS, Coding):
-                store.append(FAILED_CODINGS, [agreement.coding])
+            if agreement.coding not in store.read_lines(paths.FAILED_CODINGS, Coding):
+                store.append(paths.FAILED_CODINGS, [agreement.coding])

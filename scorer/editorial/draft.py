@@ -7,7 +7,8 @@ from functools import cached_property
 
 from scorer.editorial import privacy
 from scorer.editorial.working_copy import Verdicts, WorkingCopy
-from scorer.magazine import episodes
+from scorer.errors import AxyError
+from scorer.magazine import episodes, paths
 from scorer.magazine.cell import PAIRWISE_RUBRIC, rubric_of
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
@@ -15,13 +16,20 @@ from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
 from scorer.models.gguf.files import find_source
+from scorer.models.names import resolve_name
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
 from scorer.results.points import score_cells
 from scorer.results.summary import Results
 
-DRAWS = "content/double-coding/draws.jsonl"
-FAILED_CODINGS = "content/double-coding/failed.jsonl"
+
+def find_judge(magazine: Magazine, name: str | None) -> str:
+    """The id of the listed judge that `--judge` names, or else the primary judge's."""
+    policy = magazine.policy
+    judge_id = resolve_name(name, magazine.root, policy.judges)[0] if name else None
+    if judge_id and judge_id not in policy.judges:
+        raise AxyError(f"'{name}' has judged nothing here yet; see `axy score --judge`.")
+    return judge_id or policy.rules.primary_judge
 
 
 class Draft:
@@ -35,7 +43,7 @@ class Draft:
         self.released = episodes.manifests(magazine)
         self.previous = self.released[-1] if self.released else None
         self.number = self.previous.number + 1 if self.previous else 1
-        self.judge = judge or magazine.policy.rules.primary_judge
+        self.judge = find_judge(magazine, judge)
         self.private = {key for key, question in magazine.questions.items() if question.private}
         self._today = today
 
@@ -87,7 +95,7 @@ class Draft:
         coding = sampling.expected_coding(snapshot, self.previous)
         failed = [
             attempt.replace(cells=tuple(c for c in attempt.cells if c.question not in self.private))
-            for attempt in store.read_lines(FAILED_CODINGS, Coding)
+            for attempt in store.read_lines(paths.FAILED_CODINGS, Coding)
             if attempt.episode == self.number
         ]
         manifest = graded.manifest.replace(
@@ -128,7 +136,7 @@ class Draft:
         date = self._today or max(filter(None, dates), default=datetime.date.today())
         draws = [
             draw
-            for draw in self.magazine.store.read_lines(DRAWS, Draw)
+            for draw in self.magazine.store.read_lines(paths.DRAWS, Draw)
             if draw.episode == self.number
             and self.private.isdisjoint(t.question for t in draw.pool)
         ]

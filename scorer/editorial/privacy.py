@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from scorer.errors import Problems
+from scorer.magazine import paths
 from scorer.magazine.base import Record, Slug
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Comparison, Verdict
@@ -14,7 +15,6 @@ from scorer.magazine.snapshot import Manifest, Reveal
 from scorer.magazine.text import nfc
 from scorer.results.rotation import seal
 
-SALTS = "private/salts.jsonl"
 TEXT_SUFFIXES = {".html", ".xml", ".svg", ".js", ".json", ".jsonl", ".csv", ".md", ".txt"}
 # Shorter runs of letters turn up by chance.
 SHORTEST_PROMPT, SHORTEST_PASSAGE = 8, 20
@@ -29,7 +29,7 @@ class Salt(Record):
 
 
 def _salts(magazine: Magazine) -> dict[str, str]:
-    return {entry.question: entry.salt for entry in magazine.store.read_lines(SALTS, Salt)}
+    return {entry.question: entry.salt for entry in magazine.store.read_lines(paths.SALTS, Salt)}
 
 
 def seal_all(magazine: Magazine) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def seal_all(magazine: Magazine) -> tuple[str, ...]:
     magazine.keep_private_out_of_git()
     salted = _salts(magazine)
     magazine.store.append(
-        SALTS,
+        paths.SALTS,
         [Salt(question=q.id, salt=secrets.token_hex(16)) for q in private if q.id not in salted],
     )
     salts = _salts(magazine)
@@ -53,13 +53,13 @@ def hide_records(magazine: Magazine) -> None:
     if not (private := {key for key, question in magazine.questions.items() if question.private}):
         return
     kinds: dict[str, type[Answer | Verdict | Comparison]] = {
-        "answers": Answer,
-        "verdicts/*": Verdict,
-        "cross-checks": Comparison,
+        paths.answers(paths.CONTENT, "*"): Answer,
+        paths.verdicts(paths.CONTENT, "*", "*"): Verdict,
+        paths.comparisons(paths.CONTENT, "*"): Comparison,
     }
-    for folder, kind in kinds.items():
-        for name in store.names(f"content/{folder}/*.jsonl"):
-            records, hidden = store.read_lines(name, kind), name.replace("content/", "private/", 1)
+    for pattern, kind in kinds.items():
+        for name in store.names(pattern):
+            records, hidden = store.read_lines(name, kind), paths.private_twin(name)
             if moving := [record for record in records if record.question in private]:
                 store.write(hidden, _lines([*moving, *store.read_lines(hidden, kind)]))
                 store.write(name, _lines(r for r in records if r.question not in private))

@@ -8,9 +8,8 @@ from pathlib import Path
 from scorer.editorial import privacy
 from scorer.editorial.double_code import fitted_on_sample, record_failure
 from scorer.editorial.draft import Draft
-from scorer.editorial.rotate import ARCHIVE
 from scorer.errors import AxyError
-from scorer.magazine import episodes
+from scorer.magazine import episodes, paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Manifest, Snapshot
 from scorer.magazine.text import slug
@@ -70,12 +69,10 @@ def _reused_ids(draft: Draft) -> Iterator[Finding]:
     """A new question under a retired one's id would inherit its answers and its age."""
     retired = {
         slug(Path(name).stem)
-        for name in draft.magazine.store.names(f"{ARCHIVE}/questions/**/*.y*ml")
+        for name in draft.magazine.store.names(f"{paths.questions(paths.ARCHIVE)}/**/*.y*ml")
     }
     if reused := sorted(retired & draft.magazine.questions.keys()):
-        message = (
-            f"These ids belong to questions in {ARCHIVE}/: {listed(reused)}. Rename the new files."
-        )
+        message = f"These ids belong to questions in {paths.ARCHIVE}/: {listed(reused)}. Rename the new files."
         yield Finding("reused", message)
 
 
@@ -89,9 +86,9 @@ def release(
     """Freeze the working folder as the next episode. None if it would only repeat the last."""
     draft = Draft(magazine.reopen(), today)
     episodes.snapshots(draft.magazine, draft.released)  # fails if a released record changed
-    record_failure(draft)
     manifest = _final_manifest(draft, imported_from, waiver, episode)
     if findings := blockers(draft, Results(replace(draft.snapshot, manifest=manifest))):
+        record_failure(draft)
         raise Blocked(findings)
     with magazine.store.transaction():
         privacy.hide_records(draft.magazine)

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
-from scorer.magazine import episodes
+from scorer.magazine import episodes, paths
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import nfc
 from scorer.results.rotation import overdue
-
-ARCHIVE = "content/archive"
 
 
 @dataclass
@@ -68,9 +66,9 @@ def carry_out(magazine: Magazine, rotation: Rotation) -> None:
         if not all(magazine.question_paths[key].exists() for key in moving):
             raise AxyError("Another axy process has just moved these questions; see `axy status`.")
         for key in rotation.retire:
-            _move(magazine, magazine.questions[key], ARCHIVE)
+            _move(magazine, magazine.questions[key], paths.ARCHIVE)
         for key in rotation.reveal:
-            _move(magazine, magazine.questions[key], "content")
+            _move(magazine, magazine.questions[key], paths.CONTENT)
         rotated = magazine.reopen()
         episodes.publish_records(rotated, Draft(rotated).snapshot)
 

@@ -4,7 +4,6 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from scorer.editorial.double_code import record_failure
 from scorer.editorial.draft import Draft
 from scorer.editorial.release import blockers, repeats
 from scorer.magazine.cell import asked_hash
@@ -20,7 +19,6 @@ def findings(draft: Draft) -> list[Finding]:
     """In the order of work: what is unfinished, what blocks a release, then what to know."""
     work = [*_answers(draft), *_verdicts(draft)]
     gates = blockers(draft, draft.results) if draft.graded.verdicts or draft.verdicts.stale else []
-    record_failure(draft)  # A kappa that the editor has seen fail counts as an attempt.
     if is_released(draft):
         gates = [finding for finding in gates if finding.kind not in ("kappa", "cross_check")]
     return [

@@ -29,6 +29,7 @@ class Record(BaseModel):
         defer_build=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
     )
 
     def data(self) -> dict[str, Any]:

@@ -6,15 +6,13 @@ from itertools import chain, count
 from pydantic import ValidationError
 
 from scorer.errors import AxyError
-from scorer.magazine import limits
+from scorer.magazine import limits, paths
 from scorer.magazine.base import Digest, Record
 from scorer.magazine.files import BOM, describe
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Verdict
 from scorer.magazine.snapshot import Manifest, Snapshot, resolve
 from scorer.magazine.text import sha256, slug
-
-FOLDER = "content/episodes"
 
 
 class _SnapshotFile(Record):
@@ -25,7 +23,7 @@ class _SnapshotFile(Record):
 def manifests(magazine: Magazine) -> list[Manifest]:
     """Every released snapshot's manifest, by episode and revision."""
     found = []
-    for name in magazine.store.names(f"{FOLDER}/*/snapshot-*.json"):
+    for name in magazine.store.names(paths.snapshot("*", "*")):
         try:
             file = _SnapshotFile.model_validate_json(
                 magazine.store.read_bytes(name).removeprefix(BOM)
@@ -60,11 +58,11 @@ def check_chain(released: list[Manifest]) -> None:
 def next_id(magazine: Magazine, released: list[Manifest]) -> str:
     """The folder of the first article that is not released, or else the episode's number."""
     taken = {manifest.episode for manifest in released}
-    written = [name.split("/")[-2] for name in magazine.store.names(article_name("*"))]
+    written = [name.split("/")[-2] for name in magazine.store.names(paths.article("*"))]
     numbers = (f"{number:03}" for number in count(len(taken) + 1))
     episode = next(name for name in chain(written, numbers) if name not in taken)
     if episode != slug(episode):
-        raise AxyError(f"Rename {FOLDER}/{episode}: an episode's id is lower-case ASCII.")
+        raise AxyError(f"Rename {paths.EPISODES}/{episode}: an episode's id is lower-case ASCII.")
     return episode
 
 
@@ -88,7 +86,7 @@ def judges(released: list[Manifest]) -> set[str]:
 def save(magazine: Magazine, snapshot: Snapshot) -> None:
     """Write a snapshot, after everything that it needs in a checkout without private/."""
     manifest, store = snapshot.manifest, magazine.store
-    name = f"{FOLDER}/{manifest.episode}/snapshot-{manifest.revision}.json"
+    name = paths.snapshot(manifest.episode, manifest.revision)
     with store.transaction():
         if store.exists(name):
             raise AxyError("Another axy process has just released this; see `axy status`.")
@@ -96,9 +94,9 @@ def save(magazine: Magazine, snapshot: Snapshot) -> None:
         publish_records(magazine, snapshot)
         for question in manifest.questions:
             for digest, file in zip(question.image_digests, question.image_files, strict=True):
-                if not store.exists(f"{FOLDER}/images/{file}"):
+                if not store.exists(paths.released_image(file)):
                     store.write(
-                        f"{FOLDER}/images/{file}", magazine.image_paths[digest].read_bytes()
+                        paths.released_image(file), magazine.image_paths[digest].read_bytes()
                     )
         data = {"sha256": manifest.digest, "manifest": manifest.model_dump(mode="json")}
         store.write(name, (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode())
@@ -107,10 +105,10 @@ def save(magazine: Magazine, snapshot: Snapshot) -> None:
 def publish_records(magazine: Magazine, snapshot: Snapshot) -> None:
     """Copy out of private/ the records of questions that have turned public."""
     store = magazine.store
-    if not store.exists("private"):
+    if not store.exists(paths.PRIVATE):
         return
-    public = {a.digest for a in store.read_lines("content/answers/*.jsonl", Answer)}
-    public |= {v.digest for v in store.read_lines("content/verdicts/*/*.jsonl", Verdict)}
+    public = {a.digest for a in store.read_lines(paths.answers(paths.CONTENT, "*"), Answer)}
+    public |= {v.digest for v in store.read_lines(paths.verdicts(paths.CONTENT, "*", "*"), Verdict)}
     answers = (*snapshot.answers.values(), *snapshot.repeats)
     verdicts = (*snapshot.verdicts.values(), *snapshot.second_verdicts.values())
     magazine.add_answers(answer for answer in answers if answer.digest not in public)
@@ -119,7 +117,7 @@ def publish_records(magazine: Magazine, snapshot: Snapshot) -> None:
 
 def image(magazine: Magazine, file: str) -> bytes:
     """An image by its name in `Question.image_files`, whether released or still in a draft."""
-    digest, name = file.partition(".")[0], f"{FOLDER}/images/{file}"
+    digest, name = file.partition(".")[0], paths.released_image(file)
     if digest in magazine.image_paths and not magazine.store.exists(name):
         return magazine.image_paths[digest].read_bytes()
     if sha256(data := magazine.store.read_bytes(name, limits.IMAGE_BYTES)) != digest:
@@ -127,11 +125,7 @@ def image(magazine: Magazine, file: str) -> bytes:
     return data
 
 
-def article_name(episode: str) -> str:
-    return f"{FOLDER}/{episode}/article.md"
-
-
 def article(magazine: Magazine, episode: str) -> str:
     """An episode's Markdown with its front matter, or nothing."""
-    name = article_name(episode)
+    name = paths.article(episode)
     return magazine.store.read_text(name) if magazine.store.exists(name) else ""

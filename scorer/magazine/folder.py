@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from scorer.errors import AxyError
-from scorer.magazine import yaml_files
+from scorer.magazine import paths, yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, load_documents
-from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 
 Logged = TypeVar("Logged", Answer, Verdict, Comparison)
-AREAS = ("private", "content")
 
 
 class Magazine:
@@ -27,7 +25,7 @@ class Magazine:
         self.root = root
         self.store = store or Store(root)
         self.store.settle()
-        if not (root / "scoring.yaml").is_file():
+        if not paths.is_magazine(root):
             raise AxyError(
                 f"{root.resolve()} is not a magazine: it has no scoring.yaml. "
                 "Make one with `axy init DIR`, or name one with `axy -C DIR`."
@@ -58,8 +56,8 @@ class Magazine:
 
     def images(self, question: Question) -> list[tuple[str, bytes]]:
         """Each image's media type and bytes."""
-        paths = [self.image_paths[digest] for digest in question.image_digests]
-        return [(IMAGE_TYPES[path.suffix.lower()], path.read_bytes()) for path in paths]
+        files = [self.image_paths[digest] for digest in question.image_digests]
+        return [(IMAGE_TYPES[path.suffix.lower()], path.read_bytes()) for path in files]
 
     def rubric_source(self, name: str) -> str:
         return rubric_source(name, self.root)
@@ -67,14 +65,13 @@ class Magazine:
     @cached_property
     def answers(self) -> list[Answer]:
         """Every answer ever recorded, replaced and failed ones included."""
-        return [
-            a for area in AREAS for a in self.store.read_lines(f"{area}/answers/*.jsonl", Answer)
-        ]
+        patterns = [paths.answers(area, "*") for area in paths.AREAS]
+        return [a for pattern in patterns for a in self.store.read_lines(pattern, Answer)]
 
     def verdicts(self, judge_id: str) -> list[Verdict]:
         """Every verdict that a judge ever gave, stale and failed ones included."""
         if (folder := slug(judge_id)) not in self._verdicts:
-            patterns = [f"{area}/verdicts/{folder}/*.jsonl" for area in AREAS]
+            patterns = [paths.verdicts(area, judge_id, "*") for area in paths.AREAS]
             self._verdicts[folder] = [
                 v for p in patterns for v in self.store.read_lines(p, Verdict)
             ]
@@ -82,7 +79,7 @@ class Magazine:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        return self.store.read_lines("content/cross-checks/*.jsonl", Comparison)
+        return self.store.read_lines(paths.comparisons(paths.CONTENT, "*"), Comparison)
 
     def forget_records(self) -> None:
         """Have records read again on their next use, as another process may have added some."""
@@ -91,42 +88,41 @@ class Magazine:
         self.__dict__.pop("comparisons", None)
 
     def add_answers(self, answers: Iterable[Answer]) -> None:
-        self._append(answers, lambda answer: f"answers/{answer.model}.jsonl")
+        self._append(answers, lambda area, answer: paths.answers(area, answer.model))
         self.__dict__.pop("answers", None)
 
     def add_verdicts(self, verdicts: Iterable[Verdict]) -> None:
-        self._append(verdicts, lambda v: f"verdicts/{slug(v.judge)}/{v.model}.jsonl")
+        self._append(verdicts, lambda area, v: paths.verdicts(area, v.judge, v.model))
         self._verdicts.clear()
 
     def add_comparisons(self, comparisons: Iterable[Comparison]) -> None:
-        self._append(comparisons, lambda comparison: f"cross-checks/{slug(comparison.judge)}.jsonl")
+        self._append(comparisons, lambda area, c: paths.comparisons(area, c.judge))
         self.__dict__.pop("comparisons", None)
 
-    def _append(self, records: Iterable[Logged], file_of: Callable[[Logged], str]) -> None:
+    def _append(self, records: Iterable[Logged], file_of: Callable[[str, Logged], str]) -> None:
         by_file = defaultdict(list)
         for record in records:
-            area = "private" if self.questions[record.question].private else "content"
-            by_file[f"{area}/{file_of(record)}"].append(record)
+            area = paths.area(self.questions[record.question].private)
+            by_file[file_of(area, record)].append(record)
         for name, group in by_file.items():
             self.store.append(name, group)
 
     def add_model(self, model: Model) -> None:
         data = {"name": model.name} | model.data()
-        self._create(f"content/models/{data.pop('id')}.yaml", data)
+        self._create(paths.model(data.pop("id")), data)
         self.models = dict(sorted((self.models | {model.id: model}).items()))
 
     def add_judge(self, judge_id: str, judge: Judge) -> None:
         """Add a judge beside those in scoring.yaml, which axy never rewrites."""
         judge = judge.replace(name=judge_id)
-        self._create(f"content/judges/{slug(judge_id)}.yaml", {"kind": judge.kind} | judge.data())
+        self._create(paths.judge(judge_id), {"kind": judge.kind} | judge.data())
         self.policy = self.policy.replace(judges=self.policy.judges | {judge_id: judge})
 
     def add_question(self, question: Question, images: Iterable[bytes] = ()) -> None:
         """Write a question's file, with the bytes of each of its `images` beside it."""
-        area = "private" if question.private else "content"
         if question.private:
             self.keep_private_out_of_git()
-        folder = f"{area}/questions/{slug(question.category)}"
+        folder = f"{paths.questions(paths.area(question.private))}/{slug(question.category)}"
         implied = {"id", "private", "image_digests"}
         if question.category in (*self.policy.categories, slug(question.category)):
             implied.add("category")
@@ -139,8 +135,8 @@ class Magazine:
 
     def keep_private_out_of_git(self) -> None:
         """private/ ignores itself, so that it stays hidden whatever .gitignore says."""
-        if not self.store.exists("private/.gitignore"):
-            self.store.write("private/.gitignore", b"*\n")
+        if not self.store.exists(name := f"{paths.PRIVATE}/.gitignore"):
+            self.store.write(name, b"*\n")
 
     def _create(self, name: str, data: object) -> None:
         if self.store.exists(name):
@@ -150,9 +146,8 @@ class Magazine:
 
 def rubric_source(name: str, root: Path | None = None) -> str:
     """A rubric's Jinja source: the magazine's own file if it has one, else the bundled one."""
-    stores = [
-        Store(folder / "rubrics") for folder in ([root / "templates"] if root else []) + [TEMPLATES]
-    ]
+    folders = [root / paths.OWN_TEMPLATES, paths.TEMPLATES] if root else [paths.TEMPLATES]
+    stores = [Store(folder / "rubrics") for folder in folders]
     known = {
         file.removesuffix(".jinja"): s for s in reversed(stores) for file in s.names("*.jinja")
     }

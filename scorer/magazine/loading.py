@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from scorer.errors import AxyError, Problems
-from scorer.magazine import limits, yaml_files
+from scorer.magazine import limits, paths, yaml_files
 from scorer.magazine.cell import thread
 from scorer.magazine.connection import Judge
 from scorer.magazine.documents import Model, Question, Site
@@ -36,7 +36,7 @@ class Documents:
 
 
 def load_documents(root: Path) -> Documents:
-    reader = _Reader(root)
+    reader = _DocumentReader(root)
     policy, site, models = reader.policy(), reader.site(), reader.models()
     questions = reader.questions(policy)
     if reader.problems or policy is None:
@@ -45,7 +45,7 @@ def load_documents(root: Path) -> Documents:
 
 
 @dataclass
-class _Reader:
+class _DocumentReader:
     root: Path
     problems: list[str] = field(default_factory=list)
     question_paths: dict[str, Path] = field(default_factory=dict)
@@ -81,14 +81,14 @@ class _Reader:
 
     def policy(self) -> Policy | None:
         judges = {}
-        for path in self._paths("content/judges/*"):
+        for path in self._paths(f"{paths.JUDGES}/*"):
             with self._noting():
                 judge = self._read(path).salvage(Judge, self.problems)
                 judges[
                     judge.name if judge.name and slug(judge.name) == path.stem else path.stem
                 ] = judge
         with self._noting():
-            file = self._read(self.root / "scoring.yaml")
+            file = self._read(self.root / paths.POLICY)
             policy = file.salvage(Policy, self.problems)
             policy = policy.replace(judges=judges | policy.judges)
             self.problems += file.locate(policy.mistakes())
@@ -97,13 +97,13 @@ class _Reader:
 
     def site(self) -> Site:
         with self._noting():
-            if (path := self.root / "content/site.yaml").exists():
+            if (path := self.root / paths.SITE).exists():
                 return self._read(path).salvage(Site, self.problems)
         return Site()
 
     def models(self) -> dict[str, Model]:
         models = {}
-        for path in self._paths("content/models/*"):
+        for path in self._paths(f"{paths.MODELS}/*"):
             with self._noting():
                 file = self._read(path)
                 given = {"id": slug(path.stem), "name": file.data.get("name", path.stem)}
@@ -113,7 +113,7 @@ class _Reader:
 
     def questions(self, policy: Policy | None) -> dict[str, Question]:
         questions, files = {}, {}
-        for path in self._paths("content/questions/**/*", "private/questions/**/*"):
+        for path in self._paths(*(f"{paths.questions(area)}/**/*" for area in paths.AREAS)):
             self.question_paths[slug(path.stem)] = path
             with self._noting():
                 file = self._read(path)
@@ -124,7 +124,7 @@ class _Reader:
         return dict(sorted(questions.items()))
 
     def _question(self, path: Path, file: YamlFile, policy: Policy | None) -> Question:
-        private = path.is_relative_to(self.root / "private")
+        private = path.is_relative_to(self.root / paths.PRIVATE)
         category = nfc(str(file.data.get("category") or path.parent.name))
         given = {
             "id": slug(path.stem),

@@ -46,6 +46,11 @@ def area(private: bool) -> str:
     return PRIVATE if private else CONTENT
 
 
+def private_twin(name: str) -> str:
+    """Where the records of a file under content/ lie for private questions."""
+    return PRIVATE + name.removeprefix(CONTENT)
+
+
 def _id(name: str) -> str:
     return name if name == "*" else slug(name)
 

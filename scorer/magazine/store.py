@@ -1,23 +1,115 @@
 """Writing to a magazine folder: locks, appends, and changes that happen whole or not at all."""
 
+import os
+import shutil
 import sys
+import uuid
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
+
+from pydantic import NonNegativeInt, field_validator
 
 from scorer.errors import AxyError
-from scorer.magazine import files, limits
+from scorer.magazine import files, limits, paths
 from scorer.magazine.base import Record
-from scorer.magazine.journal import Journal, Step
-from scorer.magazine.text import slug
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 R = TypeVar("R", bound=Record)
 QUIET_WAIT_SECONDS = 2
+
+
+class JournalStep(Record):
+    kind: Literal["append", "create", "move"]
+    name: str
+    origin: str = ""
+    """Where a moved file came from."""
+    start: NonNegativeInt = 0
+    length: NonNegativeInt = 0
+    checksum: int = 0
+
+    @field_validator("name", "origin")
+    @classmethod
+    def _within_the_magazine(cls, name: str) -> str:
+        if (path := PurePath(os.path.normpath(name))).anchor or ".." in path.parts:
+            raise ValueError("lies outside the magazine")
+        return name
+
+    @classmethod
+    def adding(cls, kind: Literal["append", "create"], name: str, data: bytes, start: int) -> Self:
+        return cls(kind=kind, name=name, start=start, length=len(data), checksum=zlib.crc32(data))
+
+
+class Journal:
+    """A transaction's steps, each noted on disk before it is taken, so any process can undo them.
+
+    Undoing only renames, cuts and removes, so it works on a full disk. It cuts or removes only
+    what is still as its step wrote it, so an edit made after a kill stays. Callers hold the
+    magazine's write lock.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folder = root / paths.JOURNAL
+        self._log = self._folder / "steps.jsonl"
+
+    def unfinished(self) -> bool:
+        return self._log.exists()
+
+    def spare_name(self) -> str:
+        """A place for a replaced file, until the transaction ends."""
+        return f"{paths.JOURNAL}/{uuid.uuid4().hex}"
+
+    def note(self, step: JournalStep) -> None:
+        files.append_lines(self._log, step.line() + b"\n")
+
+    def finish(self) -> None:
+        """Commit: once the log is gone, the changes are no longer undone."""
+        if self.unfinished():
+            self._log.unlink()
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def roll_back(self) -> None:
+        if not self.unfinished():
+            return
+        # A note without its line end was cut short, and its step never began.
+        whole = self._log.read_bytes().rpartition(b"\n")[0]
+        steps, end = files.parse_lines(whole, JournalStep, self._log), len(whole) + 1
+        if steps:
+            files.remove_unfinished((self._root / steps[-1].name).parent)
+        for step in reversed(steps):
+            self._undo(step)
+            # Drop each step's note once it is undone, in case this is interrupted too.
+            end = whole.rfind(b"\n", 0, end - 1) + 1
+            os.truncate(self._log, end)
+        self.finish()
+
+    def _undo(self, step: JournalStep) -> None:
+        path = self._root / step.name
+        if not path.exists():
+            return
+        if step.kind == "move":
+            if not (origin := self._root / step.origin).exists():
+                path.rename(origin)
+        elif _still_as_written(path, step):
+            if step.start:
+                os.truncate(path, step.start)
+            else:
+                path.unlink()
+
+
+def _still_as_written(path: Path, step: JournalStep) -> bool:
+    written = path.stat().st_size - step.start
+    if written != step.length:
+        return step.kind == "append" and 0 <= written < step.length  # cut short
+    with path.open("rb") as file:
+        file.seek(step.start)
+        return zlib.crc32(file.read()) == step.checksum
 
 
 class Store:
@@ -56,14 +148,14 @@ class Store:
             with self._writing():
                 size = files.mend_last_line(path)
                 if self._in_transaction:
-                    self._journal.note(Step.adding("append", name, data, size))
+                    self._journal.note(JournalStep.adding("append", name, data, size))
                 files.append_lines(path, data)
 
     def write(self, name: str, data: bytes) -> None:
         if self._in_transaction:
             if self.exists(name):
                 self.move(name, self._journal.spare_name())
-            self._journal.note(Step.adding("create", name, data, 0))
+            self._journal.note(JournalStep.adding("create", name, data, 0))
         files.write_whole(self.root / name, data)
 
     def move(self, name: str, new_name: str) -> None:
@@ -71,7 +163,7 @@ class Store:
         if target.exists():
             raise AxyError(f"Cannot move {name}: {new_name} exists already")
         if self._in_transaction:
-            self._journal.note(Step(kind="move", name=new_name, origin=name))
+            self._journal.note(JournalStep(kind="move", name=new_name, origin=name))
         target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)
 
@@ -110,10 +202,10 @@ class Store:
         """A lock between processes, which the system frees when its holder dies."""
         from filelock import FileLock
 
-        folder = self.root / ".axy"
+        folder = self.root / paths.STATE
         if not (folder / ".gitignore").exists():
             files.write_whole(folder / ".gitignore", b"*\n")
-        return FileLock(folder / f"{slug(name)}.lock")
+        return FileLock(self.root / paths.lock(name))
 
     @cached_property
     def _write_lock(self) -> "BaseFileLock":
@@ -121,7 +213,7 @@ class Store:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """Hold the write lock. A journal that is found under it has no living owner."""
+        """Hold the write lock. A journal found while holding it was left by a killed process."""
         try:
             held = self._write_lock.acquire(timeout=QUIET_WAIT_SECONDS)
         except TimeoutError:

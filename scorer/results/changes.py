@@ -74,10 +74,10 @@ class Changes:
             changes += [
                 RowChange(board.view, board.category, earlier[row.model], row)
                 for row in board.rows
-                if row.model in earlier and _standing(earlier[row.model]) != _standing(row)
+                if row.model in earlier and _placing(earlier[row.model]) != _placing(row)
             ]
         return changes
 
 
-def _standing(row: Row) -> object:
+def _placing(row: Row) -> object:
     return row.score, row.rank_min, row.rank_max, set(row.tied_with)

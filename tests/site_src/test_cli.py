@@ -14,6 +14,28 @@ def test_every_command_has_help(name):
     assert f"Usage: axy {name}" in axy(name, "--help").stdout
 
 
+def test_help_lists_the_commands_by_step_with_the_judge_lab_last():
+    steps = axy("--help").stdout.split("\n\n")[3:]
+    assert steps[0].startswith("Set up:\n  init ")
+    assert steps[-1].startswith("Judge lab and exams:\n  calibrate ")
+    assert all(f"\n  {name} " in "".join(steps) for name in COMMANDS)
+
+
+def test_every_command_finds_a_judge_by_the_same_name(folder, tmp_path):
+    folder.model("owl")
+    folder.question("q")
+    folder.grade({("owl", "q"): TOP}, judge="second")
+    named = ("--judge", "SECOND")
+    assert folder.json("board", *named)["rows"][0]["score"] == 100
+    assert folder.json("export", "results", tmp_path / "results.csv", *named)["rows"] == 1
+    assert folder.json("export", "sheet", tmp_path / "sheet.csv", "--all", *named)["rows"] == 1
+    folder.question("q", reference="오타를 고친 기준 답안")
+    assert len(folder.json("confirm", *named)["confirmed"]) == 1
+    assert "did you mean 'second'" in folder.axy("board", "--judge", "secnd", status=1).stderr
+    (tmp_path / "new.gguf").touch()
+    assert "axy score" in folder.axy("board", "--judge", tmp_path / "new.gguf", status=1).stderr
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", *AXY[1:], "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr

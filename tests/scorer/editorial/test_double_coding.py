@@ -192,3 +192,36 @@ def test_a_question_made_private_after_the_draw_leaves_no_trace_in_the_site(code
     paths = [p for name in folders for p in (coded_once.root / "content" / name).rglob("*.*")]
     assert not [path for path in paths if b"secret" in path.read_bytes()]
     assert coded_once.json("status")["scored"] == 132
+
+
+def files(folder):
+    kept = (path for path in folder.root.rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in kept if ".axy" not in path.parts}
+
+
+def test_a_dry_run_writes_no_draw_and_no_failure(coded_once):
+    before = files(coded_once)
+    drawn = coded_once.json("double-code", "--dry-run", status=1)["sample"]
+    assert len(drawn) == 26 and files(coded_once) == before
+    keys = [(cell["model"], cell["question"]) for cell in drawn]
+    coded_once.grade({key: varied(key, "other") for key in keys}, judge="second")
+    before = files(coded_once)
+    assert coded_once.json("double-code", "--dry-run")["kappa"] is None
+    assert files(coded_once) == before
+
+
+def test_a_wrong_sheet_that_nobody_saw_fail_is_no_attempt(coded_once, tmp_path):
+    drawn = sample(coded_once)
+    axes = coded_once.open().policy.axes
+    for seed in ("wrong", ""):
+        rows = [
+            {"model": key[0], "question": key[1]}
+            | {a: axes[a].grading_levels[n - 1].label["ko"] for a, n in varied(key, seed).items()}
+            for key in drawn
+        ]
+        (sheet := tmp_path / "sheet.json").write_text(json.dumps(rows))
+        said = coded_once.axy("import", "verdicts", sheet, "--judge", "second", "--replace")
+        assert "Next:" in said.stderr
+    coded_once.axy("release")
+    released = json.loads((coded_once.root / "content/episodes/001/snapshot-1.json").read_bytes())
+    assert released["manifest"]["failed_codings"] == []
