@@ -72,7 +72,7 @@ def _reused_ids(draft: Draft) -> Iterator[Finding]:
         for name in draft.magazine.store.names(f"{paths.questions(paths.ARCHIVE)}/**/*.y*ml")
     }
     if reused := sorted(retired & draft.magazine.questions.keys()):
-        message = f"These ids belong to questions in {paths.ARCHIVE}/: {listed(reused)}. Rename the new files."
+        message = f"Retired questions have these ids: {listed(reused)}. Rename the new files."
         yield Finding("reused", message)
 
 

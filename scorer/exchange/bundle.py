@@ -8,7 +8,7 @@ from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.merging import Outcome
 from scorer.exchange.starting import building, named_judge, starter_policy
-from scorer.magazine import episodes, yaml_files
+from scorer.magazine import episodes, paths, yaml_files
 from scorer.magazine.connection import Judge
 from scorer.magazine.documents import Model, Site
 from scorer.magazine.folder import Magazine, rubric_source
@@ -94,7 +94,7 @@ def _add_documents(magazine: Magazine, latest: Snapshot, publication: Publicatio
 def _add_records(magazine: Magazine, publication: Publication) -> None:
     """Oldest first, so that the newest snapshot's records are the ones in force."""
     for file, image in publication.images.items():
-        magazine.store.write(f"{episodes.FOLDER}/images/{file}", image)
+        magazine.store.write(paths.released_image(file), image)
     answers: dict[str, Answer] = {}
     verdicts: dict[str, Verdict] = {}
     comparisons: dict[str, Comparison] = {}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.errors import AxyError
-from scorer.magazine import episodes
+from scorer.magazine import paths
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
@@ -94,7 +94,7 @@ class Edition:
         untitled = theme.strings.untitled_episode.format(
             models=len(self.names), questions=len(self.titles)
         )
-        name = episodes.article_name(self.manifest.episode)
+        name = paths.article(self.manifest.episode)
         self.article = articles.read(magazine.store, name, untitled)
 
     def page(self, address: str, template: str, /, **context: object) -> File:

@@ -1,4 +1,4 @@
-from scorer.editorial.draft import DRAWS
+from scorer.magazine.paths import DRAWS
 from tests.support.desk import Desk
 from tests.support.magazines import TOP
 
