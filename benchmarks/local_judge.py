@@ -24,7 +24,7 @@ from scorer.magazine.paths import SHIPPED
 from scorer.models.gguf import open_model
 from scorer.models.gguf.files import TINY, fetch_source
 from scorer.models.gguf.hardware import FLOATS
-from scorer.tables.json_files import read_objects
+from scorer.tables.files import read_objects
 
 PEERS = {
     "the fastest peer": (local_peers.top_token, 1.25),

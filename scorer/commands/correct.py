@@ -31,7 +31,7 @@ from scorer.magazine.text import well_formed
     nargs=4,
     multiple=True,
     metavar="MODEL QUESTION AXIS LEVEL",
-    help="Set a level by its ratio or label, or with AXIS `refusal` a refusal class.",
+    help="Set a level by its name or ratio, or with AXIS `refusal` a refusal class.",
 )
 @click.option("--episode", metavar="ID", help="The latest one by default.")
 @today_option
@@ -48,7 +48,7 @@ def command(
     """Show what a mended reference or an overridden level moves, and publish it as an erratum."""
     magazine = open_magazine()
     proposal = propose(magazine, today, episode, questions, [LevelRequest(*o) for o in overrides])
-    title, moved = proposal.snapshot.manifest.title, list(_moved(proposal))
+    title, moved = proposal.snapshot.manifest.title, list(_moved(proposal, magazine.site.language))
     if not moved:
         raise AxyError("Nothing differs from the episode. Mend a question or give --override.")
     if reason := well_formed(reason or "").strip():
@@ -72,18 +72,18 @@ def command(
         say_next("build")
 
 
-def _moved(proposal: Proposal) -> Iterator[dict[str, Any]]:
-    changes = proposal.changes
+def _moved(proposal: Proposal, language: str) -> Iterator[dict[str, Any]]:
+    changes, axes = proposal.changes, proposal.snapshot.policy.axes
     values: list[tuple[str, str, object, object]] = [
         (c.question, c.key, c.old, c.new) for c in changes.questions
     ]
     for cell in changes.cells:
-        old_levels = {axis.axis: axis.level for axis in cell.old.axes}
+        old, new = (
+            {a.axis: axes[a.axis].level_name(a.level, language) for a in side.axes}
+            for side in (cell.old, cell.new)
+        )
         values += [(str(cell.key), "answer", "", "replaced" if cell.answer_changed else "")]
-        values += [
-            (str(cell.key), f"{a.axis} level", old_levels.get(a.axis), a.level)
-            for a in cell.new.axes
-        ]
+        values += [(str(cell.key), f"{axis} level", old.get(axis), new[axis]) for axis in new]
         values += [(str(cell.key), "refusal", cell.old.refusal, cell.new.refusal)]
         values += [(str(cell.key), "points", cell.old.points, cell.new.points)]
     for row in changes.rows:

@@ -8,7 +8,7 @@ import click
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
-from scorer.exchange.sheets import Sheet, grading_sheet, results_sheet
+from scorer.exchange.export import ExportTable, grading_sheet, results_sheet
 from scorer.tables.writer import write_table
 
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -19,7 +19,7 @@ def command() -> None:
     """Write a table. FILE's extension picks the format: .xlsx, .csv, .tsv, .jsonl or .json."""
 
 
-def _write(table: Sheet, file: Path, as_json: bool) -> None:
+def _write(table: ExportTable, file: Path, as_json: bool) -> None:
     write_table(file, *table.table(), table.choices)
     if as_json:
         print_json({"file": file, "rows": len(table.records)})

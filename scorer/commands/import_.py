@@ -7,16 +7,57 @@ from typing import Literal
 
 import click
 
-from scorer.commands import import_index
-from scorer.commands.common import invocation, json_option, open_magazine, say_next, today_option
-from scorer.commands.outcomes import TOOLS, out_of_option, print_outcome, score_option
+from scorer.commands.common import (
+    invocation,
+    json_option,
+    open_magazine,
+    print_json,
+    say_next,
+    today_option,
+)
 from scorer.editorial.status import next_step
-from scorer.exchange.answers import import_answers
-from scorer.exchange.merging import Outcome
-from scorer.exchange.questions import import_questions
-from scorer.exchange.runs import import_run, read_run
-from scorer.exchange.verdicts import import_verdicts
+from scorer.exchange.import_tables import import_answers, import_questions
+from scorer.exchange.import_tools import import_results, read_results
+from scorer.exchange.import_verdicts import import_verdicts
+from scorer.exchange.merging import ImportReport
+from scorer.indices.importing import IndexImport, import_index
+from scorer.indices.stored import ARTIFICIAL_ANALYSIS
+from scorer.magazine import paths
 from scorer.magazine.policy import Policy
+
+TOOLS = {
+    "logickor": "LogicKor's folder, or one result file",
+    "fastchat": "FastChat's or Arena-Hard's question, answer and judgment files",
+    "promptfoo": "promptfoo's JSON export",
+    "inspect": "Inspect's .eval or .json logs",
+}
+score_option = click.option(
+    "--score", metavar="NAME", help="Which recorded judge or score to take, if there are several."
+)
+out_of_option = click.option(
+    "--out-of",
+    type=click.FloatRange(1e-6, 1e6),
+    metavar="N",
+    help="The best possible score, where the tool does not fix one.",
+)
+
+
+def print_report(report: ImportReport, as_json: bool) -> None:
+    counts = {
+        "added": +report.added,
+        "replaced": +report.replaced,
+        "unchanged": +report.unchanged,
+    }
+    if as_json:
+        print_json(counts | {"notes": report.notes})
+        return
+    for what, kinds in counts.items():
+        listed = [f"{n:,} {kind[:-1] if n == 1 else kind}" for kind, n in kinds.items()]
+        if listed:
+            click.echo(f"{what.capitalize()}: {', '.join(listed)}.")
+    for note in report.notes:
+        click.echo(note, err=True)
+
 
 path_argument = click.argument("path", type=click.Path(path_type=Path))
 replace_option = click.option(
@@ -32,8 +73,8 @@ def command() -> None:
     """
 
 
-def _report(outcome: Outcome, as_json: bool) -> None:
-    print_outcome(outcome, as_json)
+def _finish(report: ImportReport, as_json: bool) -> None:
+    print_report(report, as_json)
     magazine = open_magazine()
     say_next(step := next_step(magazine))
     if other := _other_way(step, magazine.policy):
@@ -58,7 +99,7 @@ def questions(path: Path, replace: bool, as_json: bool) -> None:
 
     Optional: title, reference, facts, sources, valid_on, valid_until, image, private, follows.
     """
-    _report(import_questions(open_magazine(), path, replace), as_json)
+    _finish(import_questions(open_magazine(), path, replace), as_json)
 
 
 @command.command()
@@ -70,7 +111,7 @@ def answers(path: Path, replace: bool, as_json: bool) -> None:
 
     Optional: family, maker, vision, date, temperature, product, web_search.
     """
-    _report(import_answers(open_magazine(), path, replace), as_json)
+    _finish(import_answers(open_magazine(), path, replace), as_json)
 
 
 @command.command()
@@ -94,7 +135,7 @@ def verdicts(
     An axis's column holds a level's ratio or label. Optional: refusal, reason, date.
     A sheet from `axy export` is read as it is. A changed grade supersedes the earlier one.
     """
-    _report(import_verdicts(open_magazine(), path, judge, labelled_by, today), as_json)
+    _finish(import_verdicts(open_magazine(), path, judge, labelled_by, today), as_json)
 
 
 def _add_tool(tool: str, source: str) -> None:
@@ -105,7 +146,7 @@ def _add_tool(tool: str, source: str) -> None:
     @out_of_option
     @replace_option
     @json_option
-    def results(
+    def tool_command(
         path: Path,
         judge: str | None,
         score: str | None,
@@ -114,9 +155,60 @@ def _add_tool(tool: str, source: str) -> None:
         as_json: bool,
     ) -> None:
         magazine = open_magazine()
-        _report(import_run(magazine, read_run(tool, path, score), judge, out_of, replace), as_json)
+        _finish(
+            import_results(magazine, read_results(tool, path, score), judge, out_of, replace),
+            as_json,
+        )
 
 
-command.add_command(import_index.command, "index")
 for _tool, _source in TOOLS.items():
     _add_tool(_tool, _source)
+
+
+@command.command()
+@path_argument
+@click.option(
+    "--date",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="When the figures were published, where the file does not say.",
+)
+@click.option("--source", help="Who published them, where the table does not say.")
+@click.option(
+    "--category",
+    "categories",
+    multiple=True,
+    help="One of LMArena's categories; the overall and `korean` by default.",
+)
+@json_option
+def index(
+    path: Path,
+    date: datetime.datetime | None,
+    source: str | None,
+    categories: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Outside figures: a table, LMArena's JSON or Artificial Analysis's.
+
+    Columns: model, index, value, date, source. Optional: interval, conditions, scale, url.
+    """
+    done = import_index(open_magazine(), path, date.date() if date else None, source, categories)
+    if as_json:
+        print_json(vars(done) | {"added": len(done.added)})
+    else:
+        _print_index(done)
+    if done.added:
+        say_next("build")
+
+
+def _print_index(done: IndexImport) -> None:
+    click.echo(f"Index entries: {len(done.added)} added, {done.unchanged} unchanged.")
+    if done.unmatched:
+        click.echo(f"Unmatched names: {', '.join(map(repr, done.unmatched))}")
+        click.echo(f"To match one, list it under `aliases` in {paths.model('<id>')}.")
+    if done.withheld:
+        click.echo(
+            f"{ARTIFICIAL_ANALYSIS.name} restricts republishing, so readers get a link alone. "
+            f"If you may print its figures, put `licensed_indices: [{ARTIFICIAL_ANALYSIS.id}]` "
+            f"in {paths.SITE}."
+        )

@@ -7,11 +7,16 @@ from pathlib import Path
 import click
 
 from scorer.commands.common import json_option, magazine_root, say_next, today_option
-from scorer.commands.outcomes import TOOLS, out_of_option, print_outcome, score_option
-from scorer.exchange import starting
-from scorer.exchange.merging import Outcome
-from scorer.exchange.runs import read_run
-from scorer.exchange.starting_from import start_from
+from scorer.commands.import_ import TOOLS, out_of_option, print_report, score_option
+from scorer.exchange.import_tools import read_results
+from scorer.exchange.init import (
+    init_empty,
+    init_from_bundle,
+    init_from_tool,
+    init_sample,
+    starter_policy,
+)
+from scorer.exchange.merging import ImportReport
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine
 
@@ -61,34 +66,32 @@ def command(
     as_json: bool,
 ) -> None:
     """Make a magazine in DIR: empty, the sample, or from another tool's results."""
-    root, outcome, step = folder or magazine_root(), Outcome(), "build"
+    root, report, step = folder or magazine_root(), ImportReport(), "build"
     if source and sample:
         raise click.UsageError("Give --sample or --from, not both.")
     if (score or out_of) and not (source and source[0] in TOOLS):
         raise click.UsageError("--score and --out-of go with another tool's results.")
     if source and source[0] == "bundle":
-        from scorer.exchange.bundle import start_from_bundle
-
-        outcome = start_from_bundle(root, source[1], judge)
+        report = init_from_bundle(root, source[1], judge)
         step = "score" if judge else "score --judge small"
     elif source:
-        outcome = start_from(root, read_run(*source, score), out_of, today)
+        report = init_from_tool(root, read_results(*source, score), out_of, today)
         if judge:
-            outcome.note(f"The recorded judge is the primary one, so --judge {judge} was not used.")
+            report.note(f"The recorded judge is the primary one, so --judge {judge} was not used.")
     elif sample:
-        starting.start_sample(root, judge)
+        init_sample(root, judge)
         step = "build" if episodes.manifests(Magazine(root)) else "build --draft"
     else:
-        starting.start_empty(root, judge := judge or _ask_judge())
-        outcome.notes += [REMARKS[judge]] if judge in REMARKS else []
+        init_empty(root, judge := judge or _ask_judge())
+        report.notes += [REMARKS[judge]] if judge in REMARKS else []
         step = "import questions FILE"
     click.echo(f"Made a magazine in {root.resolve()}", err=as_json)
-    print_outcome(outcome, as_json)
+    print_report(report, as_json)
     say_next(step, root)
 
 
 def _ask_judge() -> str:
-    default = starting.starter_policy().rules.primary_judge
+    default = starter_policy().rules.primary_judge
     if not (sys.stdin and sys.stdin.isatty()):
         return default
     click.echo(JUDGES, err=True)

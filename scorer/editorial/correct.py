@@ -21,7 +21,7 @@ from scorer.results.summary import Results
 
 @dataclass(frozen=True)
 class LevelRequest:
-    """An override as the editor typed it. The level is a ratio or a label."""
+    """An override as the editor typed it. The level is its name or its ratio."""
 
     model: str
     question: str
@@ -68,7 +68,7 @@ def propose(
     new = _with_working_copy(old, draft, named if named or levels else set(old.questions))
     overrides = {(o.model, o.question, o.axis): o for o in new.manifest.overrides}
     for request in levels:
-        override = _override(new, request)
+        override = _override(new, request, magazine.site.language)
         overrides[override.model, override.question, override.axis] = override
     manifest = new.manifest.replace(
         revision=old.manifest.revision + 1,
@@ -166,7 +166,7 @@ def _question(snapshot: Snapshot, name: str) -> str:
     return slug(name)
 
 
-def _override(snapshot: Snapshot, request: LevelRequest) -> Override:
+def _override(snapshot: Snapshot, request: LevelRequest, language: str) -> Override:
     policy = snapshot.policy
     key = CellKey(
         find_model(snapshot.models, request.model).id, _question(snapshot, request.question)
@@ -174,15 +174,16 @@ def _override(snapshot: Snapshot, request: LevelRequest) -> Override:
     if key not in snapshot.verdicts or snapshot.verdicts[key].failure:
         raise AxyError(f"{key} has no score in {snapshot.manifest.title}, so no level to override.")
     if request.axis == "refusal":
-        known: list[str] = list(REFUSALS)
-        position = known.index(request.level) + 1 if request.level in known else None
+        if request.level not in REFUSALS:
+            raise AxyError(f"'{request.level}' is no level of refusal: {', '.join(REFUSALS)}.")
+        position = REFUSALS.index(request.level) + 1
     elif axis := policy.axes.get(request.axis):
-        known = [f"{level.ratio:g}" for level in axis.grading_levels]
-        position = axis.position(request.level)
+        try:
+            position = axis.position(request.level, language)
+        except ValueError as error:
+            raise AxyError(f"{request.axis}: '{request.level}' {error}.") from None
     else:
         hint = suggestion(request.axis, [*policy.axes, "refusal"])
         raise AxyError(f"No axis '{request.axis}'; {hint}")
-    if position is None:
-        raise AxyError(f"'{request.level}' is no level of {request.axis}: {', '.join(known)}.")
     answer = snapshot.cells[key].answer_hash
     return Override(**key._asdict(), answer=answer, axis=request.axis, level=position)

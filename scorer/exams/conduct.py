@@ -14,8 +14,7 @@ from scorer.exams.marking import Figures, Mark
 from scorer.exams.paper import Item, Paper
 from scorer.exams.prompts import VARIANTS, Prompt, Variant, Wording, rotated
 from scorer.exams.replies import parse_reply
-from scorer.indices.records import UNANSWERED, Method, Sheet, Sitting
-from scorer.indices.sittings import conditions
+from scorer.indices.records import UNANSWERED, Method, Sheet, Sitting, conditions
 from scorer.indices.stored import add_sitting
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.tables.folders import files_in
+from scorer.tables.files import files_in
 from scorer.tables.reader import SUFFIXES
 from scorer.tables.values import storable_name
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from scorer.indices.records import IndexEntry, Indices, Sitting
-from scorer.indices.sittings import exam_entry
+from scorer.indices.records import IndexEntry, Indices, Sitting, exam_entry
+from scorer.magazine import paths
 from scorer.magazine.documents import Site
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import canonical_json
@@ -44,7 +44,7 @@ def published_indices(magazine: Magazine, model_ids: Collection[str] | None = No
         if entry.model in wanted
     )
     cited = {entry.sitting for entry in entries}
-    sittings = {s.digest: s for s in magazine.store.read_lines("content/exams/*.jsonl", Sitting)}
+    sittings = {s.digest: s for s in magazine.store.read_lines(paths.exams("*"), Sitting)}
     return Indices(
         entries=tuple(entries),
         sittings=tuple(sittings[digest] for digest in sorted(sittings) if digest in cited),
@@ -58,13 +58,13 @@ def add_entries(magazine: Magazine, entries: Iterable[IndexEntry]) -> list[Index
         new = [e for e in entries if in_force.get((series(e), e.date)) != e]
         for model in sorted({entry.model for entry in new}):
             own = [entry for entry in new if entry.model == model]
-            magazine.store.append(f"content/indices/{model}.jsonl", own)
+            magazine.store.append(paths.indices(model), own)
     return new
 
 
 def add_sitting(magazine: Magazine, sitting: Sitting) -> None:
     """Disclose a sitting, then cite it, so that a kill never leaves an entry without letters."""
-    name = f"content/exams/{sitting.model}.jsonl"
+    name = paths.exams(sitting.model)
     with magazine.store.transaction():
         if sitting.digest not in {s.digest for s in magazine.store.read_lines(name, Sitting)}:
             magazine.store.append(name, [sitting])
@@ -76,7 +76,7 @@ def imported_index_names(magazine: Magazine) -> list[str]:
 
 
 def _entries(magazine: Magazine) -> list[IndexEntry]:
-    return magazine.store.read_lines("content/indices/*.jsonl", IndexEntry)
+    return magazine.store.read_lines(paths.indices("*"), IndexEntry)
 
 
 def series(entry: IndexEntry) -> tuple[str, str, str, str]:

@@ -1,7 +1,10 @@
 """scoring.yaml, typed."""
 
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal, get_args
 
@@ -10,7 +13,7 @@ from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, Positiv
 from scorer.errors import AxyError
 from scorer.magazine.base import Localized, Prose, Record
 from scorer.magazine.connection import Judge
-from scorer.magazine.text import fingerprint, nfc, slug, spellings, suggestion
+from scorer.magazine.text import fingerprint, localized, slug, spellings, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Kappa = Annotated[float, Field(ge=-1, le=1)]
@@ -19,6 +22,7 @@ View = Literal["all", "vision_capable", "text_only"]
 VIEWS: tuple[View, ...] = get_args(View)
 # Where in a document something is wrong, and what.
 Mistake = tuple[tuple[str | int, ...], str]
+RATIO_TOLERANCE = 0.005  # a typed 0.33 stands for a third
 
 
 class Level(Record):
@@ -35,18 +39,59 @@ class Axis(Record):
     grading_levels: tuple[Level, ...] = Field(min_length=2, max_length=101)
     """From worst to best. A verdict names a level by its position, from 1."""
 
-    def position(self, given: str) -> int | None:
-        """The position of the level with this label in any language, or else this ratio."""
-        wanted = " ".join(nfc(given).casefold().split())
-        levels = list(enumerate(self.grading_levels, 1))
-        for position, level in levels:
-            if wanted in map(str.casefold, spellings(level.label)):
-                return position
-        with suppress(ValueError):
-            for position, level in levels:
-                if abs(level.ratio - float(wanted)) < 1e-6:
-                    return position
-        return None
+    def level_name(self, position: int, language: str) -> str:
+        """What a level is called wherever it is listed, typed or previewed.
+
+        That is its label, with its share where the label alone could mean two levels: `1 (10%)`.
+        """
+        level = self.grading_levels[position - 1]
+        label = localized(level.label, language)
+        is_clear = {*self.by_label(label), *self.by_ratio(label)} == {position}
+        return label if is_clear else _with_share(label, level)
+
+    def level_names(self, language: str) -> list[str]:
+        return [self.level_name(n + 1, language) for n in range(len(self.grading_levels))]
+
+    def position(self, given: str, language: str) -> int:
+        """The level with this name or ratio. A ValueError says that there is none, or several."""
+        found = sorted({*self.by_label(given), *self.by_ratio(given)})
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = " or ".join(f"'{self.level_name(n, language)}'" for n in found)
+            raise ValueError(f"could mean two levels; write {names}")
+        names = ", ".join(self.level_names(language))
+        raise ValueError(f"is no level; the levels are {names}")
+
+    def by_label(self, given: str) -> list[int]:
+        """The levels so named in any language, whatever the case and spaces. `7.0` is `7`."""
+        return self._labelled.get(_label_key(given), [])
+
+    def by_ratio(self, given: str) -> list[int]:
+        """The level nearest to a ratio such as `0.75`, `0,75` or `75%`, if one is near."""
+        if isinstance(ratio := _label_key(given.replace("%", "e-2")), str):
+            return []
+        gap, position = min((abs(x.ratio - ratio), n) for n, x in enumerate(self.grading_levels, 1))
+        return [position] if gap < RATIO_TOLERANCE else []
+
+    @cached_property
+    def _labelled(self) -> dict[str | float, list[int]]:
+        found = defaultdict(list)
+        for position, level in enumerate(self.grading_levels, 1):
+            for label in spellings(level.label):
+                found[_label_key(label)].append(position)
+                found[_label_key(_with_share(label, level))].append(position)
+        return dict(found)
+
+
+def _with_share(label: str, level: Level) -> str:
+    return f"{label} ({level.ratio * 100:.10g}%)"
+
+
+def _label_key(label: str) -> str | float:
+    text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
+    is_number = re.fullmatch(r"(\d+[.,]?\d*|\.\d+)(e-\d+)?", text)
+    return float(text.replace(",", ".")) if is_number else text
 
 
 class Category(Record):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scorer.errors import AxyError
 from scorer.magazine.limits import MB
-from scorer.tables import limits
+from scorer.tables import files
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -42,25 +42,25 @@ def is_blank(value: object) -> bool:
 
 
 def within_columns(line: Line) -> Line:
-    if len(line.cells) > limits.COLUMNS:
-        raise AxyError(f"{line.place}: past the limit of {limits.COLUMNS:,} columns")
+    if len(line.cells) > files.COLUMNS:
+        raise AxyError(f"{line.place}: past the limit of {files.COLUMNS:,} columns")
     return line
 
 
 def _filled(lines: Iterable[Line], path: Path) -> list[Line]:
     kept = (line for line in lines if not all(map(is_blank, line.cells)))
-    if len(filled := list(islice(kept, limits.ROWS + 1))) > limits.ROWS:
-        raise AxyError(f"{path}: past the limit of {limits.ROWS:,} rows")
+    if len(filled := list(islice(kept, files.ROWS + 1))) > files.ROWS:
+        raise AxyError(f"{path}: past the limit of {files.ROWS:,} rows")
     return filled
 
 
 def separator_of(text: str, path: Path, merit: Callable[[list[list[str]]], float]) -> str:
     """The separator under which the top of the file has the most merit."""
-    csv.field_size_limit(limits.FILE_BYTES)
+    csv.field_size_limit(files.FILE_BYTES)
 
     def top(separator: str) -> list[list[str]]:
         lines = csv.reader(io.StringIO(text[: 2 * MB], newline=""), delimiter=separator)
-        return [cells[: limits.COLUMNS] for cells in islice(lines, TOP_LINES)]
+        return [cells[: files.COLUMNS] for cells in islice(lines, TOP_LINES)]
 
     candidates = ("\t" if path.suffix.lower() == ".tsv" else "") + _SEPARATORS
     return max(candidates, key=lambda separator: merit(top(separator)))
@@ -99,7 +99,7 @@ def parquet(data: bytes, path: Path) -> list[Line]:
         batches = read_parquet(io.BytesIO(data))
         lines.append(Line(str(path), batches.schema.names))
         for batch in batches:
-            if (size := size + batch.nbytes) > limits.FILE_BYTES or len(lines) > limits.ROWS:
+            if (size := size + batch.nbytes) > files.FILE_BYTES or len(lines) > files.ROWS:
                 break
             for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                 lines.append(Line(f"{path}, row {len(lines)}", cells))
@@ -140,16 +140,16 @@ def _check_archive(data: bytes, path: Path) -> None:
         if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
             letters = max((column for column, _ in cells), key=lambda c: (len(c), c))
             width = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-            if width * (height := max(int(row) for _, row in cells)) > limits.SHEET_CELLS:
+            if width * (height := max(int(row) for _, row in cells)) > files.SHEET_CELLS:
                 raise AxyError(
                     f"{path}: values reach {letters.decode()}{height}, "
-                    f"past the limit of {limits.SHEET_CELLS:,} cells a sheet"
+                    f"past the limit of {files.SHEET_CELLS:,} cells a sheet"
                 )
 
 
 def check_unpacked_size(sizes: Iterable[int], path: Path) -> None:
-    if sum(sizes) > limits.FILE_BYTES:
-        raise AxyError(f"{path}: unpacks past the limit of {limits.FILE_BYTES // MB} MB")
+    if sum(sizes) > files.FILE_BYTES:
+        raise AxyError(f"{path}: unpacks past the limit of {files.FILE_BYTES // MB} MB")
 
 
 def _sheet_lines(sheet: "CalamineSheet", path: Path) -> Iterator[Line]:

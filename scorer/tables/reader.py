@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.tables import grids, json_files
-from scorer.tables.decoding import decode, read_file
+from scorer.tables import grids
+from scorer.tables.files import decode, read_file, read_objects
 from scorer.tables.grids import TOP_LINES, Line, is_blank
 from scorer.tables.rows import Row, as_text, shortened
 from scorer.tables.values import plain
@@ -39,7 +39,7 @@ def header_key(name: str) -> str:
 
 def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Table:
     """The table under the line that best matches `columns`. Title and empty rows are skipped."""
-    header = _Header(columns, required)
+    header = _HeaderMatcher(columns, required)
     if path.suffix.lower() in JSON_SUFFIXES:
         return _from_objects(path, header)
     data = read_file(path)
@@ -64,7 +64,7 @@ def _evenness(top: list[list[str]]) -> int:
     return max(Counter(len(cells) for cells in top if len(cells) > 1).values(), default=0)
 
 
-class _Header:
+class _HeaderMatcher:
     def __init__(self, columns: Columns, required: Collection[str]) -> None:
         self.required = required
         self.spellings = {
@@ -122,7 +122,7 @@ class _Header:
             )
 
 
-def _headed_lines(text: str, path: Path, header: _Header) -> list[Line]:
+def _headed_lines(text: str, path: Path, header: _HeaderMatcher) -> list[Line]:
     """A header such as `id, text` shows that a space after the separator is not part of a cell."""
     separator = grids.separator_of(text, path, lambda top: max(map(header.merit, top), default=0))
     lines = grids.delimited(text, path, separator)
@@ -132,7 +132,7 @@ def _headed_lines(text: str, path: Path, header: _Header) -> list[Line]:
     return lines
 
 
-def _best_sheet(path: Path, sheets: dict[str, list[Line]], header: _Header) -> list[Line]:
+def _best_sheet(path: Path, sheets: dict[str, list[Line]], header: _HeaderMatcher) -> list[Line]:
     tops = {name: header.best(lines).cells for name, lines in sheets.items() if lines}
     fitting = [name for name, top in tops.items() if header.is_complete(top)]
     if header.required and len(fitting) > 1:
@@ -143,7 +143,9 @@ def _best_sheet(path: Path, sheets: dict[str, list[Line]], header: _Header) -> l
     return sheets[max(tops, key=lambda name: header.merit(tops[name]))] if tops else []
 
 
-def _from_lines(path: Path, lines: list[Line], header: _Header, delimited: bool = False) -> Table:
+def _from_lines(
+    path: Path, lines: list[Line], header: _HeaderMatcher, delimited: bool = False
+) -> Table:
     if not lines:
         raise AxyError(f"{path} is empty")
     top = header.best(lines)
@@ -170,8 +172,8 @@ def _is_rule(line: Line) -> bool:
     return all(isinstance(cell, str) and not cell.strip("-=_: ") for cell in line.cells)
 
 
-def _from_objects(path: Path, header: _Header) -> Table:
-    if not (objects := json_files.read_objects(path)):
+def _from_objects(path: Path, header: _HeaderMatcher) -> Table:
+    if not (objects := read_objects(path)):
         raise AxyError(f"{path} is empty")
     names: dict[tuple[str, ...], list[str]] = {}
     rows = []

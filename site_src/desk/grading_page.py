@@ -13,7 +13,7 @@ from scorer.errors import AxyError
 from scorer.magazine.cell import Cell
 from scorer.magazine.records import Grade
 from scorer.magazine.text import localized
-from scorer.tables.json_files import parse_values
+from scorer.tables.files import parse_values
 from site_src.desk.grading import GradeEdit, Grader, find_cell, own_grade, shown_answer, version
 from site_src.desk.queues import Queues
 from site_src.desk.workspace import DeskState, Refused, Workspace

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.judges import default_judge
+from scorer.exchange.merging import default_judge
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy

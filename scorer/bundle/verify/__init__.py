@@ -21,7 +21,7 @@ from scorer.bundle.verify.snapshots import (
 )
 from scorer.bundle.write import KINDS, result_file
 from scorer.errors import AxyError, Problems
-from scorer.indices.sittings import exam_problems
+from scorer.indices.records import exam_problems
 from scorer.magazine.text import sha256
 
 # Results are rounded to six decimals, and another processor may round the other way.

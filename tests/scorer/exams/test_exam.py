@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from scorer.indices.sittings import exam_problems
+from scorer.indices.records import exam_problems
 from scorer.indices.stored import published_indices
 from scorer.stats.proportions import mean_share, wilson_interval
 from tests.support.cli import AXY, axy, axy_json

@@ -175,7 +175,7 @@ def test_a_number_that_is_both_a_label_and_a_ratio_is_settled_by_its_column(answ
     answered.set("categories", {})
     answered.set("policy.refusal_handling", {})
     rows = [["model", "question", "score"], ["여우", "tax-1", 1]]
-    assert "label and another's ratio" in bring(answered, "verdicts", rows, status=1).output
+    assert "write '1 (10%)' or '10'" in bring(answered, "verdicts", rows, status=1).output
     for other, mean in ((7, 40), (0.7, 85)):
         bring(answered, "verdicts", [*rows, ["여우", "tax-2", other]])
         assert board(answered)["여우"][0] == mean

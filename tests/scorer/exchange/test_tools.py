@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorer.errors import AxyError
-from scorer.exchange.fastchat_prompts import exchanges
-from scorer.exchange.runs import read_run
+from scorer.exchange.formats.fastchat import exchanges
+from scorer.exchange.import_tools import read_results
 from scorer.magazine import episodes
 from tests.support.cli import axy
 from tests.support.magazines import Folder
@@ -265,11 +265,11 @@ def test_any_value_in_a_record_gives_a_run_or_a_message(tmp_path_factory, tool, 
     whole = HEADER | {"samples": [record]} if tool == "inspect" else record
     path = write_jsonl(tmp_path_factory.getbasetemp() / "mutated.jsonl", [whole])
     try:
-        run = read_run(tool, path, None)
+        results = read_results(tool, path, None)
     except AxyError as error:
         assert path.name in str(error)
     else:
-        assert all(new.question.line() for new in run.questions)
+        assert all(new.question.line() for new in results.questions)
 
 
 @pytest.mark.parametrize(
@@ -321,3 +321,44 @@ def test_keys_in_a_tools_errors_and_addresses_are_not_stored(tmp_path, tool):
     made = start(tmp_path, tool, write_jsonl(tmp_path / "out.json", [logs[tool]]))
     assert list(board(made).values()) == [(100, 1, 3)]
     assert not [name for name, data in contents(made.root).items() if b"hunter2" in data]
+
+
+def test_a_level_has_one_name_wherever_it_is_listed_typed_or_previewed(tmp_path, logickor):
+    made = start(tmp_path, "logickor", logickor)
+    override = ("correct", "--override", "a/Fox", "logickor-02", "score")
+    for typed in ("1", "1.0"):
+        assert "write '1 (10%)' or '10'" in made.axy(*override, typed, status=1).output
+    assert "are 0, 1 (10%), 2, 3" in made.axy(*override, "11", status=1).output
+    for typed, name, points in (("10", "10", 100), ("7,50", "7.5", 75), ("20%", "2", 20)):
+        level, moved = made.json(*override, typed)["changes"][:2]
+        assert (level["old"], level["new"], moved["new"]) == ("1 (10%)", name, points)
+    made.axy("correct", "--override", "Owl", "logickor-02", "score", "1 (10%)", "--reason", "틀림")
+    assert board(made)["Owl"][0] == pytest.approx(85 / 3)
+
+
+def _arena_v01(text):
+    return {"question_id": "f00d", "model_id": "owl", "choices": [{"turns": [{"content": text}]}]}
+
+
+def _arena_v2(text):
+    said = {"role": "assistant", "content": {"thought": "음", "answer": text}}
+    return {"uid": "f00d", "model": "owl", "messages": [{"role": "user", "content": "가을?"}, said]}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ({"question_id": "f00d", "turns": [{"content": "가을?"}]}, _arena_v01),
+        ({"uid": "f00d", "prompt": "가을?"}, _arena_v2),
+    ],
+)
+def test_arena_hard_gives_a_contestant_for_each_answer_file(folder, tmp_path, question, answer):
+    write_jsonl(tmp_path / "arena/question.jsonl", [question | {"category": "글"}])
+    for name, text in {"owl-low": "낙엽", "owl-high": "단풍", "owl-down": "$ERROR$"}.items():
+        write_jsonl(tmp_path / f"arena/model_answer/{name}.jsonl", [answer(text)])
+    write_jsonl(tmp_path / "arena/model_judgment/j/owl.jsonl", [{"uid": "f00d", "games": []}])
+    assert "Pair judgments" in folder.axy("import", "fastchat", tmp_path / "arena").stderr
+    magazine = folder.open()
+    assert [question.prompt for question in magazine.questions.values()] == ["가을?"]
+    answers = {a.model: a.text for a in magazine.answers if not a.failure}
+    assert answers == {"owl-low": "낙엽", "owl-high": "단풍"}

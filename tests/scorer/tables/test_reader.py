@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scorer.errors import AxyError
-from scorer.tables import limits
+from scorer.tables import files
 from scorer.tables.reader import read_grid, read_table
 from scorer.tables.rows import Row
 from scorer.tables.writer import CELL_UNITS, cell_parts, unguarded, write_table
@@ -120,7 +120,7 @@ def test_workbooks_past_the_limits_are_refused_before_unpacking(tmp_path, monkey
         sheet.write("XFD1048576", "x")
     with pytest.raises(AxyError, match="values reach XFD1048576"):
         cells(tmp_path / "far.xlsx")
-    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+    monkeypatch.setattr(files, "FILE_BYTES", 2**20)
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     with pytest.raises(AxyError, match="unpacks past the limit of 1 MB"):

@@ -1,15 +1,72 @@
-"""JSON and JSONL, whichever the file turns out to hold."""
+"""Finding data files, and reading them as text or JSON within the stated limits."""
 
 import json
 import re
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from scorer.errors import AxyError
+from scorer.magazine.files import read_bytes
+from scorer.magazine.limits import MB
 from scorer.magazine.text import well_formed
-from scorer.tables import limits
-from scorer.tables.decoding import read_text
+
+# Stated limits, each well above real use.
+FILE_BYTES = 256 * MB  # as stored, and again once unpacked
+ROWS = 1_000_000
+SHEET_CELLS = 10_000_000  # the rectangle that holds a sheet's values
+COLUMNS = 16_384  # as in Excel
+JSON_VALUES = 20_000_000  # counted before parsing, as commas and opening brackets
+JSON_DEPTH = 100
+
+
+# Hidden files, Excel's lock files and what macOS adds to an archive.
+_NOT_DATA = (".", "~$", "__")
+
+
+def files_in(folder: Path, suffixes: Collection[str], pattern: str = "**/*") -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.glob(pattern))
+        if path.suffix.lower() in suffixes
+        and path.is_file()
+        and not any(part.startswith(_NOT_DATA) for part in path.relative_to(folder).parts)
+    ]
+
+
+def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """The file itself, or a folder's files of these kinds."""
+    return files_in(path, suffixes) if path.is_dir() else [path]
+
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
+
+
+def read_file(path: Path) -> bytes:
+    if path.is_dir():
+        raise AxyError(f"{path} is a folder; name a file")
+    return read_bytes(path, FILE_BYTES)
+
+
+def read_text(path: Path) -> str:
+    return decode(read_file(path), path)
+
+
+def decode(data: bytes, name: object) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, no_match_encoding="utf-8"
+    )
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise AxyError(
+            f"{name}:{line}: not UTF-8, UTF-16 or CP949 text, or damaged; save it as UTF-8"
+        ) from None
+
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _GAP = re.compile(r"[\s\ufeff]*")
@@ -32,8 +89,8 @@ def read_values(path: Path) -> list[tuple[str, Any]]:
 
 def parse_values(text: str, name: object) -> list[tuple[str, Any]]:
     """Each top-level value with its file and line. Lone surrogates become U+FFFD."""
-    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
-        raise AxyError(f"{name}: past the limit of {limits.JSON_VALUES:,} JSON values")
+    if sum(map(text.count, ",[{")) > JSON_VALUES:
+        raise AxyError(f"{name}: past the limit of {JSON_VALUES:,} JSON values")
     values: list[tuple[str, Any]] = []
     counted, end, line = 0, 0, 1
     while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
@@ -46,21 +103,21 @@ def parse_values(text: str, name: object) -> list[tuple[str, Any]]:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise AxyError(f"{name}:{error.lineno}: not valid JSON: {cause}") from None
         except RecursionError:
-            depth = limits.JSON_DEPTH
+            depth = JSON_DEPTH
             raise AxyError(f"{name}:{line}: nested past the limit of {depth} levels") from None
         except ValueError as error:
             raise AxyError(f"{name}:{line}: {well_formed(str(error))}") from None
         if _SURROGATE.search(text, start, end):
             value = json.loads(well_formed(json.dumps(value, ensure_ascii=False)))
         values.append((f"{name}:{line}", value))
-        if len(values) > limits.ROWS:
-            raise AxyError(f"{name}: past the limit of {limits.ROWS:,} rows")
+        if len(values) > ROWS:
+            raise AxyError(f"{name}: past the limit of {ROWS:,} rows")
     return values
 
 
 def _check_depth(value: Any) -> None:
     level = [value]
-    for _ in range(limits.JSON_DEPTH + 1):
+    for _ in range(JSON_DEPTH + 1):
         nested = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]
         if not (level := [inner for values in nested for inner in values]):
             return

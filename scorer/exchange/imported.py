@@ -16,7 +16,7 @@ from scorer.tables.rows import parse
 GENERAL = "general"  # the category of a question that came without one
 
 
-class Foreign(BaseModel):
+class ToolRecord(BaseModel):
     """A record in another tool's format, of which only the keys that axy uses are named."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True, protected_namespaces=())
@@ -76,7 +76,7 @@ def new_thread(
 
 
 @dataclass(frozen=True)
-class Score:
+class ToolScore:
     """A recorded grade on its tool's own scale. Without a value, `reason` says what failed."""
 
     value: float | None
@@ -94,7 +94,7 @@ class NewAnswer:
     """The rest of the `Answer`."""
     traits: dict[str, Any] = field(default_factory=dict)
     """What the source says of the `Model`."""
-    score: Score | None = None
+    score: ToolScore | None = None
 
     def __post_init__(self) -> None:
         if (length := len(self.keys.get("text", ""))) > limits.ANSWER_CHARACTERS:
@@ -105,7 +105,7 @@ class NewAnswer:
 
 
 @dataclass
-class Run:
+class ToolResults:
     """Another tool's results."""
 
     tool: str
@@ -119,16 +119,18 @@ class Run:
     notes: list[str] = field(default_factory=list)
 
 
-def chosen(names: Sequence[str], wanted: str | None, run: Run) -> str:
+def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> str:
     """The recorded judge or score that `--score` names, or else the first."""
     if wanted is None:
         if len(names) > 1:
-            run.notes.append(f"Took '{names[0]}'; --score takes another: {', '.join(names[1:13])}.")
+            results.notes.append(
+                f"Took '{names[0]}'; --score takes another: {', '.join(names[1:13])}."
+            )
         return names[0]
     for name in names:
         if wanted in (name, name.rpartition(".")[2]):
             return name
-    raise AxyError(f"{run.tool} recorded no score '{wanted}'; {suggestion(wanted, names)}")
+    raise AxyError(f"{results.tool} recorded no score '{wanted}'; {suggestion(wanted, names)}")
 
 
 def day(moment: datetime.datetime | None) -> datetime.date | None:

@@ -1,29 +1,51 @@
-"""A table of grades: a filled grading sheet, or the editor's own."""
+"""Importing a table of grades: a filled grading sheet, or the editor's own."""
 
 import datetime
-from collections.abc import Iterable
+import re
 from pathlib import Path
 from typing import Literal
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange import headers
-from scorer.exchange.codes import Codes, is_code
-from scorer.exchange.judges import recording_judge
-from scorer.exchange.levels import LevelColumn
-from scorer.exchange.merging import Outcome, importing, same_text
-from scorer.exchange.names import Names
+from scorer.exchange.export import Codes, is_code
+from scorer.exchange.import_tables import DATE_HEADERS, MODEL_HEADERS, QUESTION_HEADERS
+from scorer.exchange.merging import (
+    ImportReport,
+    Names,
+    importing,
+    merge_verdicts,
+    recording_judge,
+)
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
-from scorer.magazine.policy import Policy
+from scorer.magazine.policy import Axis, Policy
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
-from scorer.tables.reader import MissingColumns, Table, header_key, read_table
-from scorer.tables.rows import NOTHING_IMPORTED, Row, convert_rows, shortened
+from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table
+from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
 from scorer.tables.values import says_nothing
 from scorer.tables.writer import unguarded
 
+VERDICT_COLUMNS: Columns = {
+    "code": ("코드",),
+    "judge": ("채점자", "심사자", "평가자"),
+    "model": MODEL_HEADERS,
+    "question": QUESTION_HEADERS,
+    "refusal": ("거절", "거부", "거절 유형", "거절 여부", "거절 분류"),
+    "reason": (
+        "이유",
+        "사유",
+        "근거",
+        "채점 근거",
+        "채점 이유",
+        "comment",
+        "코멘트",
+        "메모",
+        "비고",
+    ),
+    "date": DATE_HEADERS,
+}
 REFUSAL_WORDS: dict[Refusal, tuple[str, ...]] = {
     "none": ("no", "false", "0", "아니오", "아니요", "해당 없음", "거절 아님", "거절 없음"),
     "legitimate": ("정당", "정당한 거절", "정당 거절", "정당한 거부"),
@@ -38,47 +60,24 @@ def import_verdicts(
     judge: str | None,
     labelled_by: Literal["person", "model"] | None,
     today: datetime.date,
-) -> Outcome:
-    outcome = Outcome()
+) -> ImportReport:
+    report = ImportReport()
     with importing(magazine) as magazine:
         table = _read(path, magazine.policy)
         judge_id = recording_judge(
-            magazine, judge or _named_judge(table, magazine.policy), labelled_by, outcome
+            magazine, judge or _named_judge(table, magazine.policy), labelled_by, report
         )
-        sheet = _Sheet(WorkingCopy(magazine), table, judge_id, outcome, today)
+        sheet = _GradeReader(WorkingCopy(magazine), table, judge_id, report, today)
         convert_rows(table.rows, sheet.read, NOTHING_IMPORTED)
         if not sheet.verdicts:
             raise AxyError(f"{path}: no row holds grades for an answer that is scored")
-        merge_verdicts(sheet.working, judge_id, sheet.verdicts.values(), outcome)
+        merge_verdicts(sheet.working, judge_id, sheet.verdicts.values(), report)
     if sheet.ungraded:
-        outcome.note(f"Rows with no grades were left out: {sheet.ungraded}.")
-    outcome.note(f"The grades are recorded under the judge '{judge_id}'.")
+        report.note(f"Rows with no grades were left out: {sheet.ungraded}.")
+    report.note(f"The grades are recorded under the judge '{judge_id}'.")
     if judge_id != (primary := magazine.policy.rules.primary_judge):
-        outcome.note(f"Boards show '{primary}', the primary_judge in scoring.yaml.")
-    return outcome
-
-
-def merge_verdicts(
-    working: WorkingCopy, judge_id: str, verdicts: Iterable[Verdict], outcome: Outcome
-) -> None:
-    """Record what is new. A changed grade supersedes the earlier one, which stays on file."""
-    present, fresh = working.verdicts(judge_id), []
-    for verdict in verdicts:
-        current = present.current.get(verdict.key)
-        if _adds_nothing(verdict, current or present.failed.get(verdict.key)):
-            outcome.unchanged["verdicts"] += 1
-            continue
-        kind = "judge failures" if verdict.failure else "verdicts"
-        (outcome.replaced if current else outcome.added)[kind] += 1
-        fresh.append(verdict)
-    working.magazine.add_verdicts(fresh)
-
-
-def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
-    if present is None or verdict.failure:
-        return present is not None
-    same_grade = (verdict.levels, verdict.refusal) == (present.levels, present.refusal)
-    return same_grade and (not verdict.reason or same_text(verdict.reason, present.reason))
+        report.note(f"Boards show '{primary}', the primary_judge in scoring.yaml.")
+    return report
 
 
 def _read(path: Path, policy: Policy) -> Table:
@@ -86,7 +85,7 @@ def _read(path: Path, policy: Policy) -> Table:
     for key, axis in policy.axes.items():
         names = spellings(axis.name)
         columns[key] = [*(f"{key} {name}" for name in names), *names]
-    columns |= {key: list(names) for key, names in headers.VERDICTS.items() if key not in columns}
+    columns |= {key: list(names) for key, names in VERDICT_COLUMNS.items() if key not in columns}
     table = read_table(path, columns, list(policy.axes))
     if "code" not in table.columns and not {"model", "question"} <= set(table.columns):
         raise MissingColumns(
@@ -108,13 +107,21 @@ def _named_judge(table: Table, policy: Policy) -> str | None:
     return name
 
 
-class _Sheet:
+class _GradeReader:
     def __init__(
-        self, working: WorkingCopy, table: Table, judge: str, outcome: Outcome, today: datetime.date
+        self,
+        working: WorkingCopy,
+        table: Table,
+        judge: str,
+        report: ImportReport,
+        today: datetime.date,
     ) -> None:
-        self.working, self.judge, self.outcome, self.today = working, judge, outcome, today
-        self.names = Names(working.magazine, outcome)
-        self.columns = [LevelColumn(key, axis, table) for key, axis in working.policy.axes.items()]
+        self.working, self.judge, self.report, self.today = working, judge, report, today
+        self.names = Names(working.magazine, report)
+        self.columns = [
+            _LevelColumn(key, axis, table, working.magazine.site.language)
+            for key, axis in working.policy.axes.items()
+        ]
         self.codes = Codes(working)
         self.verdicts: dict[CellKey, Verdict] = {}
         self.places: dict[CellKey, str] = {}
@@ -154,7 +161,7 @@ class _Sheet:
         if cell.key in self.working.judged_cells:
             return cell
         category = cell.question.category
-        self.outcome.note(f"Grades in '{category}' were left out: it is a demonstration corner.")
+        self.report.note(f"Grades in '{category}' were left out: it is a demonstration corner.")
         return None
 
     def _named_cell(self, row: Row) -> Cell:
@@ -171,3 +178,25 @@ def _refusal(row: Row) -> Refusal:
         if header_key(text) in map(header_key, (refusal, *words)):
             return refusal
     raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
+
+
+class _LevelColumn:
+    """One axis's grades. Where `1` is one level's label and another's ratio, other rows tell."""
+
+    def __init__(self, axis_id: str, axis: Axis, table: Table, language: str) -> None:
+        self.axis_id, self.axis, self.language = axis_id, axis, language
+        typed = {as_text(row.cells.get(axis_id)).strip() for row in table.rows}
+        numbers = [text for text in typed if re.fullmatch(r"[\d.,]+", text)]
+        self.readings = [by for by in (axis.by_label, axis.by_ratio) if all(map(by, numbers))]
+
+    def level(self, row: Row) -> int | None:
+        """The level's position from 1, or None for an empty cell."""
+        text = unguarded(row.text(self.axis_id))
+        if says_nothing(text) and not self.axis.by_label(text):
+            return None
+        if len(self.readings) == 1 and len(found := set(self.readings[0](text))) == 1:
+            return found.pop()
+        try:
+            return self.axis.position(text, self.language)
+        except ValueError as error:
+            raise row.error(f"{self.axis_id}: {shortened(text)} {error}") from None

@@ -5,17 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scorer.errors import AxyError
-from scorer.exchange.incoming import (
-    Foreign,
+from scorer.exchange.imported import (
     NewAnswer,
     NewQuestion,
-    Run,
-    Score,
+    ToolRecord,
+    ToolResults,
+    ToolScore,
     new_thread,
     turn_name,
 )
-from scorer.tables.folders import files_at
-from scorer.tables.json_files import read_objects
+from scorer.tables.files import files_at, read_objects
 from scorer.tables.rows import parse
 from scorer.tables.values import storable_name
 
@@ -24,44 +23,44 @@ FAILURE = "Impossible to judge"
 TURNS = 2  # LogicKor asks no more, though one of its questions lists a third
 
 
-class _Judgment(Foreign):
+class _TurnGrade(ToolRecord):
     judge_message: str | None = None
     judge_score: float | None = None
 
-    def score(self) -> Score:
+    def score(self) -> ToolScore:
         message = self.judge_message or ""
         failed = message.lstrip().startswith(FAILURE) and not self.judge_score
-        return Score(None if failed else self.judge_score, message)
+        return ToolScore(None if failed else self.judge_score, message)
 
 
-class _Row(Foreign):
+class _ResultLine(ToolRecord):
     id: str
     category: str = ""
     questions: list[str]
     references: list[str | None] | None = None
     outputs: list[str | None] = []
-    query_single: _Judgment | None = None
-    query_multi: _Judgment | None = None
+    query_single: _TurnGrade | None = None
+    query_multi: _TurnGrade | None = None
 
     @property
     def name(self) -> str:
         return f"logickor-{self.id.zfill(2)}"
 
 
-class _Contestant(NamedTuple):
+class _ModelName(NamedTuple):
     maker: str
     name: str
 
 
-def read(path: Path, score: str | None = None) -> Run:
+def read(path: Path, score: str | None = None) -> ToolResults:
     questions: dict[tuple[str | None, ...], list[NewQuestion]] = {}
-    results: dict[_Contestant, list[tuple[str, _Row]]] = {}
+    results: dict[_ModelName, list[tuple[str, _ResultLine]]] = {}
     # Where a model has both, its evaluated file takes the place of its generated one.
     for file in sorted(files_at(path, [".jsonl"]), key=lambda file: "evaluated" in file.parts):
         objects = read_objects(file)
         if file != path and not any("questions" in record for _, record in objects):
             continue
-        rows = [(place, parse(_Row, record, place)) for place, record in objects]
+        rows = [(place, parse(_ResultLine, record, place)) for place, record in objects]
         for place, row in rows:
             references = row.references or []
             if (key := (row.id, row.category, *row.questions, *references)) not in questions:
@@ -84,20 +83,20 @@ def read(path: Path, score: str | None = None) -> Run:
     turns = sorted(
         (t for thread in questions.values() for t in thread), key=lambda t: t.question.id
     )
-    return Run("LogicKor", "GPT-4", turns, answers, top=10)
+    return ToolResults("LogicKor", "GPT-4", turns, answers, top=10)
 
 
-def _contestant(file: Path) -> _Contestant:
+def _contestant(file: Path) -> _ModelName:
     """Only the path names the model. Each prompting strategy is a contestant of its own."""
     file = Path(storable_name(str(file.parent.resolve() / file.name)))
     if file.stem not in STRATEGIES:
-        return _Contestant("", file.stem)
+        return _ModelName("", file.stem)
     folder = file.parent
     maker = "" if folder.parent.name in ("evaluated", "generated") else folder.parent.name
-    return _Contestant(maker, folder.name + ("" if file.stem == "default" else f" ({file.stem})"))
+    return _ModelName(maker, folder.name + ("" if file.stem == "default" else f" ({file.stem})"))
 
 
-def _answers(place: str, row: _Row, model: str, maker: str) -> list[NewAnswer]:
+def _answers(place: str, row: _ResultLine, model: str, maker: str) -> list[NewAnswer]:
     judgments = dict(enumerate((row.query_single, row.query_multi)))
     return [
         NewAnswer(

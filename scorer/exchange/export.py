@@ -1,13 +1,14 @@
 """The tables that `axy export` writes. `axy import verdicts` reads either back."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.codes import code
-from scorer.exchange.judges import default_judge
+from scorer.exchange.merging import default_judge
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS
@@ -15,12 +16,13 @@ from scorer.magazine.text import fingerprint, localized
 from scorer.models.names import listed_judge
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
+from scorer.tables.rows import Row, shortened
 from scorer.tables.values import storable_name
 from scorer.tables.writer import cell_parts
 
 
 @dataclass
-class Sheet:
+class ExportTable:
     records: list[dict[str, object]]
     choices: dict[str, list[str]] = field(default_factory=dict)
     """What each column that is to be filled in accepts."""
@@ -37,7 +39,9 @@ class Sheet:
         return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
 
-def grading_sheet(magazine: Magazine, judge: str | None, sample: bool, regrade: bool) -> Sheet:
+def grading_sheet(
+    magazine: Magazine, judge: str | None, sample: bool, regrade: bool
+) -> ExportTable:
     """The answers that a judge has yet to grade, shuffled, with no model's name and no verdict."""
     policy, language = magazine.policy, magazine.site.language
     name = judge or (policy.rules.double_coding.judge if sample else default_judge(policy))
@@ -59,15 +63,13 @@ def grading_sheet(magazine: Magazine, judge: str | None, sample: bool, regrade: 
         key=lambda cell: (fingerprint(name, cell.question.id), fingerprint(name, code(cell)))
     )
     choices = {
-        f"{key} {localized(axis.name, language)}": [
-            localized(level.label, language) for level in axis.grading_levels
-        ]
+        f"{key} {localized(axis.name, language)}": axis.level_names(language)
         for key, axis in policy.axes.items()
     }
     choices["refusal"] = list(REFUSALS)
     blanks = dict.fromkeys([*choices, "reason"])
     records = [_shown(magazine, cell) | blanks | {"judge": listed or name} for cell in cells]
-    return Sheet(records, choices)
+    return ExportTable(records, choices)
 
 
 def _shown(magazine: Magazine, cell: Cell) -> dict[str, object]:
@@ -88,7 +90,7 @@ def _said(cell: Cell) -> str:
     return split_thinking(cell.answer.text)[0]
 
 
-def results_sheet(magazine: Magazine, judge: str | None) -> Sheet:
+def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
     """Every public cell with the judge's levels and its points. An unscored one has no number."""
     draft, language = Draft(magazine, judge=judge), magazine.site.language
     snapshot, axes = draft.graded, magazine.policy.axes
@@ -96,7 +98,7 @@ def results_sheet(magazine: Magazine, judge: str | None) -> Sheet:
     for key, result in Results(snapshot).cells.items():
         cell, verdict = snapshot.cells.get(key), snapshot.verdicts.get(key)
         labels = {
-            axis: localized(axes[axis].grading_levels[level - 1].label, language)
+            axis: axes[axis].level_name(level, language)
             for axis, level in (verdict.levels if verdict else {}).items()
         }
         records.append(
@@ -110,4 +112,34 @@ def results_sheet(magazine: Magazine, judge: str | None) -> Sheet:
         )
     if not records:
         raise AxyError("There are no results yet. `axy status` says what is missing.")
-    return Sheet(records)
+    return ExportTable(records)
+
+
+def code(cell: Cell) -> str:
+    """Which cell, then what it held. A letter leads, so that Excel takes it for text."""
+    held = fingerprint(cell.key, cell.question_hash, cell.answer_hash)
+    return f"x{fingerprint(cell.key)[:12]}-{held[:6]}"
+
+
+def is_code(text: str) -> bool:
+    return bool(re.fullmatch(r"x[0-9a-f]{12}-[0-9a-f]{6}", text.lower()))
+
+
+class Codes:
+    def __init__(self, working: WorkingCopy) -> None:
+        self._working = working
+
+    @cached_property
+    def _cells(self) -> dict[str, Cell]:
+        return {code(cell).partition("-")[0]: cell for cell in self._working.cells.values()}
+
+    def cell(self, row: Row) -> Cell:
+        given = row.required("code").lower()
+        if not is_code(given) or not (cell := self._cells.get(given.partition("-")[0])):
+            raise row.error(f"no answer in this magazine has the code {shortened(given)}")
+        if code(cell) != given:
+            raise row.error(
+                "the answer or its question changed after this sheet was exported; "
+                "delete the row, and grade the answer on a new sheet"
+            )
+        return cell

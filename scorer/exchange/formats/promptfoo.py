@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scorer.errors import AxyError
-from scorer.exchange import conversations
-from scorer.exchange.incoming import (
+from scorer.exchange.formats import chat
+from scorer.exchange.imported import (
     GENERAL,
-    Foreign,
     NewAnswer,
     NewQuestion,
-    Run,
-    Score,
+    ToolRecord,
+    ToolResults,
+    ToolScore,
     at,
     chosen,
     day,
@@ -22,8 +22,7 @@ from scorer.exchange.incoming import (
     thread_name,
 )
 from scorer.magazine.text import fingerprint, slug
-from scorer.tables.folders import files_at
-from scorer.tables.json_files import parse_values, read_values
+from scorer.tables.files import files_at, parse_values, read_values
 from scorer.tables.rows import parse
 
 ERROR = 2  # the `failureReason` of a call that failed, as against an assertion
@@ -35,14 +34,14 @@ CALL_FAILED = "promptfoo recorded an error"
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@|\?.*")
 
 
-class _Grading(Foreign):
+class _GradingResult(ToolRecord):
     score: float | None = None
     reason: str | None = None
     grader_error: bool | None = at("metadata.graderError")
-    components: list["_Grading"] | None = at("componentResults")
+    components: list["_GradingResult"] | None = at("componentResults")
 
 
-class _Row(Foreign):
+class _TestResult(ToolRecord):
     provider: str | None = at("provider.id", "provider")
     provider_label: str | None = at("provider.label")
     prompt: str | None = at("prompt.raw")
@@ -58,21 +57,21 @@ class _Row(Foreign):
     failure_reason: int | None = at("failureReason")
     score: float | None = None
     named_scores: dict[str, float | None] | None = at("namedScores")
-    grading: _Grading | None = at("gradingResult")
+    grading: _GradingResult | None = at("gradingResult")
 
     def given(self, *names: str) -> str:
         """The first of these that the test's variables or metadata hold."""
         known = (self.metadata or {}) | (self.variables or {})
         values = [known[name] for name in names if known.get(name) not in (None, "")]
-        return conversations.as_words(values[0]) if values else ""
+        return chat.as_words(values[0]) if values else ""
 
 
-class _Export(Foreign):
+class _ExportFile(ToolRecord):
     rows: list[Any] | None = at("results.results", "results")
     timestamp: datetime.datetime | None = at("results.timestamp", "timestamp")
     providers: Any = at("config.providers")
 
-    def temperature(self, row: _Row) -> object:
+    def temperature(self, row: _TestResult) -> object:
         """What the configuration asked of a row's provider."""
         asked = [
             provider["config"].get("temperature")
@@ -84,10 +83,10 @@ class _Export(Foreign):
         return asked[0] if len(asked) == 1 and isinstance(asked[0], int | float) else None
 
 
-class _Entry(NamedTuple):
+class _PlacedResult(NamedTuple):
     place: str
-    export: _Export
-    row: _Row
+    export: _ExportFile
+    row: _TestResult
 
     @property
     def column(self) -> tuple[str, str, int]:
@@ -95,7 +94,7 @@ class _Entry(NamedTuple):
         return provider, self.row.prompt_label or "", self.row.column or 0
 
 
-def read(path: Path, score: str | None = None) -> Run:
+def read(path: Path, score: str | None = None) -> ToolResults:
     entries = [entry for file in files_at(path, [".json", ".jsonl"]) for entry in _entries(file)]
     if not entries:
         raise AxyError(
@@ -105,11 +104,11 @@ def read(path: Path, score: str | None = None) -> Run:
     graders = {
         _provider_name(entry.row.grader) for entry in entries if isinstance(entry.row.grader, str)
     }
-    run = Run("promptfoo", ", ".join(sorted(graders)) or "assertions", [], [])
+    results = ToolResults("promptfoo", ", ".join(sorted(graders)) or "assertions", [], [])
     named = {name: None for entry in entries for name in entry.row.named_scores or ()}
-    metric = chosen([OVERALL, *named], score, run)
+    metric = chosen([OVERALL, *named], score, results)
     if metric == OVERALL and all((entry.row.score or 0) <= 1 for entry in entries):
-        run.top = 1
+        results.top = 1
     models = _contestants({entry.column for entry in entries})
     one_prompt = len({entry.row.prompt_label for entry in entries}) == 1
     questions: dict[str, NewQuestion] = {}
@@ -121,27 +120,27 @@ def read(path: Path, score: str | None = None) -> Run:
             questions.setdefault(new.question.id, new)
         cell = models[entry.column], new.question.name
         keys = _answer_keys(entry) | {"repeat": given[cell]}
-        run.answers.append(NewAnswer(entry.place, *cell, keys, score=_score(entry, metric)))
+        results.answers.append(NewAnswer(entry.place, *cell, keys, score=_score(entry, metric)))
         given[cell] += 1
-    run.questions = list(questions.values())
-    return run
+    results.questions = list(questions.values())
+    return results
 
 
 def _provider_name(given: str) -> str:
     return _CREDENTIALS.sub("", given) if "://" in given else given
 
 
-def _entries(file: Path) -> list[_Entry]:
+def _entries(file: Path) -> list[_PlacedResult]:
     """An export's rows, or those of a JSONL export, which has one a line."""
     entries = []
     for place, value in read_values(file):
         if isinstance(value, dict) and "provider" in value:
-            entries.append(_Entry(place, _Export(), parse(_Row, value, place)))
+            entries.append(_PlacedResult(place, _ExportFile(), parse(_TestResult, value, place)))
         elif isinstance(value, dict) and "results" in value:
-            export = parse(_Export, value, file)
+            export = parse(_ExportFile, value, file)
             for number, row in enumerate(export.rows or (), 1):
                 place = f"{file}, result {number}"
-                entries.append(_Entry(place, export, parse(_Row, row, place)))
+                entries.append(_PlacedResult(place, export, parse(_TestResult, row, place)))
     return entries
 
 
@@ -160,13 +159,13 @@ def _contestants(columns: set[tuple[str, str, int]]) -> dict[tuple[str, str, int
     }
 
 
-def _question(entry: _Entry, one_prompt: bool, by_content: bool = False) -> NewQuestion:
+def _question(entry: _PlacedResult, one_prompt: bool, by_content: bool = False) -> NewQuestion:
     """With one prompt, as it was sent. With several, the test's variables are the question."""
     row = entry.row
-    variables = {k: conversations.as_words(v) for k, v in (row.variables or {}).items()}
+    variables = {k: chat.as_words(v) for k, v in (row.variables or {}).items()}
     messages = _messages(row.prompt or "")
     if row.prompt and (one_prompt or not variables):
-        prompt = conversations.transcript(messages)
+        prompt = chat.transcript(messages)
     else:
         listed = "\n".join(f"{name}: {value}" for name, value in variables.items())
         prompt = row.given(*PROMPT_VARS) or listed
@@ -176,7 +175,7 @@ def _question(entry: _Entry, one_prompt: bool, by_content: bool = False) -> NewQ
     return new_question(
         entry.place,
         thread_name(name) if name else f"q-{content[:8]}",
-        conversations.images(messages, entry.place),
+        chat.images(messages, entry.place),
         category=row.given("category").strip() or GENERAL,
         title=row.description,
         prompt=prompt,
@@ -190,34 +189,34 @@ def _messages(prompt: str) -> list[dict[str, Any]]:
         values = parse_values(prompt, "") if prompt.lstrip().startswith("[") else []
     except AxyError:
         values = []
-    if len(values) == 1 and conversations.is_conversation(values[0][1]):
+    if len(values) == 1 and chat.is_conversation(values[0][1]):
         return list(values[0][1])
     return [{"role": "user", "content": prompt}]
 
 
-def _answer_keys(entry: _Entry) -> dict[str, Any]:
+def _answer_keys(entry: _PlacedResult) -> dict[str, Any]:
     row, keys = entry.row, {"date": day(entry.export.timestamp)}
     if row.output is None or (row.failure_reason == ERROR and row.output == ""):
         return keys | {"failure": CALL_FAILED if row.error else "promptfoo has no output"}
     return keys | {
-        "text": conversations.as_words(row.output),
+        "text": chat.as_words(row.output),
         "finish_reason": row.finish_reason,
         "cut_off": row.finish_reason == "length",
         "requested_temperature": entry.export.temperature(row),
     }
 
 
-def _score(entry: _Entry, metric: str) -> Score | None:
+def _score(entry: _PlacedResult, metric: str) -> ToolScore | None:
     row, date = entry.row, day(entry.export.timestamp)
     if row.failure_reason == ERROR or (row.error and not row.grading):
-        return Score(None, CALL_FAILED, date)
+        return ToolScore(None, CALL_FAILED, date)
     # promptfoo gives full marks to a test with nothing to check.
     if not row.grading or row.grading.reason == "No assertions":
         return None
     checks = row.grading.components or [row.grading]
     if any(check.grader_error for check in (*checks, row.grading)):
-        return Score(None, f"{CALL_FAILED} of its grader", date)
+        return ToolScore(None, f"{CALL_FAILED} of its grader", date)
     overall = row.grading.score if row.score is None else row.score
     value = overall if metric == OVERALL else (row.named_scores or {}).get(metric)
     reasons = dict.fromkeys(check.reason for check in checks if check.reason)
-    return Score(value, "" if value is None else "\n\n".join(reasons), date)
+    return ToolScore(value, "" if value is None else "\n\n".join(reasons), date)

@@ -1,0 +1,1 @@
+"""Other tools' files. Each tool's module has `read(path, score) -> ToolResults`."""

@@ -1,0 +1,347 @@
+"""Making a magazine: empty, the sample, or from another tool's results or a published bundle.
+
+It is built aside and moved into place, so a failure leaves nothing.
+"""
+
+import datetime
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from scorer.bundle.publication import Publication
+from scorer.bundle.verify import verified
+from scorer.editorial.release import Blocked, release
+from scorer.editorial.working_copy import WorkingCopy
+from scorer.errors import AxyError
+from scorer.exchange.import_tools import ToolScale, merge_results, scale_of
+from scorer.exchange.imported import ToolResults
+from scorer.exchange.merging import ImportReport
+from scorer.magazine import episodes, paths, yaml_files
+from scorer.magazine.connection import Judge
+from scorer.magazine.documents import Model, Site
+from scorer.magazine.folder import Magazine, rubric_source
+from scorer.magazine.paths import SHIPPED, TEMPLATES
+from scorer.magazine.policy import Policy
+from scorer.magazine.records import Answer, Comparison, Verdict
+from scorer.magazine.schemas import document_schema
+from scorer.magazine.snapshot import Snapshot
+from scorer.magazine.store import Store
+from scorer.magazine.text import sha256, slug
+from scorer.models.names import resolve_name
+from scorer.tables.values import storable_name
+
+STARTER = Store(TEMPLATES / "starter")
+# Lists of lines, to which a folder's own are joined.
+GIT_FILES = {".gitignore": "gitignore", ".gitattributes": "gitattributes"}
+SECOND_CODER = "second"  # a second person, where the editor is the primary judge
+OWN_NAMES = (paths.POLICY, paths.CONTENT, paths.PRIVATE)
+
+
+def starter_policy() -> Policy:
+    return _policy(STARTER.read_text(paths.POLICY))
+
+
+def _policy(source: str) -> Policy:
+    return yaml_files.load(source.encode(), paths.POLICY).parse(Policy)
+
+
+def init_empty(root: Path, judge: str | None) -> None:
+    title = yaml_files.dump({"title": storable_name(root.resolve().name) or "axy"})
+    files = {
+        paths.POLICY: _with_judge(STARTER.read_text(paths.POLICY), judge),
+        paths.SITE: title.decode() + STARTER.read_text("site.yaml"),
+    }
+    with _new_magazine(root) as store:
+        for name, text in files.items():
+            # The first line gives a text editor its autocompletion.
+            schema = f".schemas/{Path(name).stem}.json"
+            store.write(schema, json.dumps(document_schema(Path(name).stem)).encode())
+            link = f"# yaml-language-server: $schema={'../' * name.count('/')}{schema}"
+            store.write(name, f"{link}\n{text}".encode())
+
+
+def init_sample(root: Path, judge: str | None) -> None:
+    sample = Store(SHIPPED)
+    with _new_magazine(root) as store:
+        store.write(paths.POLICY, _with_judge(sample.read_text(paths.POLICY), judge).encode())
+        for name in sample.names(f"{paths.CONTENT}/**/*"):
+            if (SHIPPED / name).is_file():
+                store.write(name, sample.read_bytes(name))
+
+
+@contextmanager
+def _new_magazine(root: Path) -> Iterator[Store]:
+    """An empty magazine to fill, which takes its place at `root` if the block finishes."""
+    root = root.resolve()
+    with _scratch(root) as scratch:
+        _refuse_taken(root, [name for name in OWN_NAMES if (root / name).exists()])
+        store = Store(scratch / "magazine")
+        for name, source in GIT_FILES.items():
+            store.write(name, _joined(root / name, STARTER.read_bytes(source)))
+        store.write(".github/workflows/pages.yml", STARTER.read_bytes("pages.yml"))
+        yield store
+        Magazine(store.root)  # what was written must load
+        _move_in(store.root, root)
+
+
+@contextmanager
+def _scratch(root: Path) -> Iterator[Path]:
+    """A folder on the same disk, under a fixed name so that what a kill left is cleared."""
+    name = f".axy-init-{sha256(os.fsencode(root))[:16]}"
+    with FileLock(Path(tempfile.gettempdir(), f"{name}.lock")):
+        Store(root).settle()  # A killed move goes back into its scratch folder.
+        nearest = next(folder for folder in (root, *root.parents) if folder.exists())
+        shutil.rmtree(scratch := nearest / name, ignore_errors=True)
+        try:
+            scratch.mkdir()
+        except OSError as error:
+            raise AxyError(f"Cannot make a magazine in {nearest}: {error.strerror}") from None
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _refuse_taken(root: Path, taken: list[str]) -> None:
+    if taken:
+        raise AxyError(
+            f"{root} already holds {', '.join(taken)}, and `axy init` overwrites nothing. "
+            "Name a new folder."
+        )
+
+
+def _joined(present: Path, lines: bytes) -> bytes:
+    own = present.read_bytes() if present.exists() else b""
+    missing = [line for line in lines.splitlines() if line not in own.splitlines()]
+    return own + (b"\n" if own and not own.endswith(b"\n") else b"") + b"\n".join([*missing, b""])
+
+
+def _move_in(built: Path, root: Path) -> None:
+    if not root.exists():
+        root.parent.mkdir(parents=True, exist_ok=True)
+        built.rename(root)
+        return
+    store, left_out = Store(root), (paths.STATE, ".github", *GIT_FILES)
+    names = [
+        path.relative_to(built).as_posix()
+        for pattern in (".github/*/*", "*")
+        for path in built.glob(pattern)
+        if path.name not in left_out
+    ]
+    _refuse_taken(root, [name for name in names if store.exists(name)])
+    with store.transaction():
+        for name in GIT_FILES:
+            store.write(name, (built / name).read_bytes())
+        for name in names:
+            store.move((built / name).relative_to(root).as_posix(), name)
+
+
+def _named_judge(name: str, judges: Mapping[str, Judge]) -> tuple[str, Judge]:
+    """A listed judge or a new local one, whose path holds from inside the magazine too."""
+    judge_id, judge = resolve_name(name, Path(), judges)
+    if judge.model and Path(judge.model).is_file():
+        judge = judge.replace(model=str(Path(judge.model).resolve()))
+    return judge_id, judge
+
+
+def _with_judge(source: str, name: str | None) -> str:
+    """A policy's text with another primary judge. Its comments stay."""
+    policy = _policy(source)
+    if name is None or name == policy.rules.primary_judge:
+        return source
+    judge_id, judge = _named_judge(name, policy.judges)
+    if judge_id not in policy.judges:
+        source = _with_entry(source, judge_id, judge)
+    if judge_id == policy.rules.double_coding.judge:
+        # Nobody can be their own second coder.
+        if SECOND_CODER not in policy.judges:
+            source = _with_entry(source, SECOND_CODER, Judge(labelled_by="person"))
+        source = _with_value(source, r"double_coding:[^}]*?\bjudge", SECOND_CODER)
+    return _with_value(source, "primary_judge", judge_id)
+
+
+def _with_entry(source: str, judge_id: str, judge: Judge) -> str:
+    keys = {"kind": judge.kind} | judge.data()
+    entry = ", ".join(f"{key}: {_flow(value)}" for key, value in keys.items())
+    return source.replace("\njudges:\n", f"\njudges:\n  {_flow(judge_id)}: {{{entry}}}\n", 1)
+
+
+def _with_value(source: str, key: str, value: str) -> str:
+    return re.sub(rf"({key}: )[\w.-]+", lambda found: found[1] + _flow(value), source, count=1)
+
+
+def _flow(value: object) -> str:
+    """A value as YAML on one line."""
+    if isinstance(value, str) and re.fullmatch(r"(?!(null|true|false)$)[a-z][\w-]*", value):
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def init_from_tool(
+    root: Path, results: ToolResults, out_of: float | None, today: datetime.date
+) -> ImportReport:
+    """One axis on the tool's own scale, and one episode released."""
+    scale = scale_of(results, out_of)
+    with _new_magazine(root) as store:
+        store.write(paths.POLICY, yaml_files.dump(_imported_policy(results, scale)))
+        store.write(paths.SITE, yaml_files.dump(_imported_site(results, scale)))
+        magazine = Magazine(store.root, store)
+        report = merge_results(magazine, results, False, magazine.policy.rules.primary_judge, scale)
+        try:
+            release(magazine, today, imported_from=results.tool.lower())
+        except Blocked as error:
+            messages = " ".join(finding.message for finding in error.findings)
+            raise AxyError(f"These results cannot be released. {messages}") from None
+    return report
+
+
+def _imported_policy(results: ToolResults, scale: ToolScale) -> dict[str, object]:
+    threads = {
+        q.question.id: q.question.category for q in results.questions if not q.question.follows
+    }
+    categories = {slug(name): name for name in threads.values()}
+    own = starter_policy().judges
+    judge_id = f"{results.tool.lower()}-judge"
+    recorded = Judge(name=f"{results.judge} ({results.tool})", labelled_by="model")
+    judges = {judge_id: recorded} | {key: own[key] for key in ("small", "tiny", "editor")}
+    rules = {
+        "primary_judge": judge_id,
+        "questions_per_category": min(Counter(threads.values()).values()),
+        "double_coding": {"enabled": False},
+        "authority_disclosure": {
+            "B": {"label": {"ko": "가져온 자료, 검증 안 함", "en": "Imported, not checked"}}
+        },
+        "llm_cross_check_policy": {
+            "waived": f"{results.tool}에서 가져온 점수를 그대로 실었습니다."
+        },
+    }
+    temperatures = {answer.keys.get("requested_temperature") for answer in results.answers}
+    if len(temperatures) == 1 and (used := temperatures.pop()) is not None and 0 <= used <= 2:
+        rules["temperature"] = used
+    return {
+        "version": 1,
+        "axes": {"score": scale.axis(results.tool).data()},
+        "default_weights": {"score": 100},
+        "categories": {name: {"name": name} for name in categories.values()},
+        "judges": {key: {"kind": judge.kind} | judge.data() for key, judge in judges.items()},
+        "policy": rules,
+    }
+
+
+def _imported_site(results: ToolResults, scale: ToolScale) -> dict[str, str]:
+    rounding = " 점수는 만점의 100분의 1 단위로 반올림했습니다." if scale.rounded else ""
+    return {
+        "title": f"{results.tool} 결과",
+        "description": f"{results.tool}에 기록된 답변과 점수를 100점 만점으로 보여 줍니다.",
+        "notice": f"출처: {results.tool} 결과. 채점: {results.judge} (재채점 없음).{rounding}",
+    }
+
+
+def init_from_bundle(root: Path, path: Path, judge: str | None) -> ImportReport:
+    """The released snapshots as they are, and the newest of them as the working folder.
+
+    The bundle's judges and models become records: it cannot choose what this machine downloads
+    or calls, and its rubrics never become templates.
+    """
+    publication, digest = verified(path)
+    if not publication.snapshots:
+        raise AxyError(f"{path} holds no episode.")
+    latest, report = publication.snapshots[-1], ImportReport()
+    policy = _own_policy(latest, judge)
+    with _new_magazine(root) as store:
+        store.write(paths.POLICY, yaml_files.dump(policy.data()))
+        store.write(paths.SITE, yaml_files.dump(_own_site(publication.site, digest).data()))
+        magazine = Magazine(store.root, store)
+        _add_documents(magazine, latest, publication)
+        _add_records(magazine, publication)
+        _keep_verdicts_current(magazine.reopen(), latest)
+    report.added.update(
+        models=len(latest.models),
+        questions=len(latest.questions),
+        answers=len(latest.answers),
+        verdicts=len(latest.verdicts),
+    )
+    published = latest.policy.rules.primary_judge
+    report.note(f"Verified {digest}. `axy board --judge {published}` shows the published verdicts.")
+    return report
+
+
+def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
+    """The published policy, with its judges as records and the starter's judges beside them."""
+    policy, own = latest.policy, starter_policy().judges
+    judges = {}
+    for key, judge in policy.judges.items():
+        is_own = key in own and own[key].settings() == judge.settings() and judge.kind != "manual"
+        rubric = latest.manifest.rubrics.get(judge.rubric)
+        if is_own and rubric in (None, rubric_source(own[key].rubric)):
+            judges[key] = own[key]
+        else:
+            labelled_by = judge.labelled_by if judge.kind == "manual" else "model"
+            judges[key] = Judge(name=judge.name, family=judge.family, labelled_by=labelled_by)
+    taken = set(map(slug, judges))
+    judges |= {key: judge for key, judge in own.items() if key not in taken}
+    if primary:
+        key, judge = _named_judge(primary, judges)
+        judges[key] = judge
+        policy = policy.replace(rules=policy.rules.replace(primary_judge=key))
+    return policy.replace(judges=judges)
+
+
+def _own_site(site: Site, digest: str) -> Site:
+    """What the reader builds is theirs, so it does not go out under the publisher's name."""
+    source = ", ".join(filter(None, (site.publisher or site.title, site.url, f"SHA-256 {digest}")))
+    credit = f"{'원자료' if site.language == 'ko' else 'Source data'}: {source}"
+    return Site(title=site.title, language=site.language, notice=f"{site.notice} {credit}".strip())
+
+
+def _add_documents(magazine: Magazine, latest: Snapshot, publication: Publication) -> None:
+    described = {"id", "name", "maker", "description", "aliases"}
+    described |= {"family", "vision", "temperature_support"}
+    for model in latest.models.values():
+        magazine.add_model(Model.model_validate(model.model_dump(include=described)))
+    for question in latest.questions.values():
+        # Named by digest, since the bundle's own names could lead out of the folder.
+        files = question.image_files
+        images = [publication.images[file] for file in files]
+        magazine.add_question(question.replace(images=tuple(files)), images)
+
+
+def _add_records(magazine: Magazine, publication: Publication) -> None:
+    """Oldest first, so that the newest snapshot's records are the ones in force."""
+    for file, image in publication.images.items():
+        magazine.store.write(f"{episodes.FOLDER}/images/{file}", image)
+    answers: dict[str, Answer] = {}
+    verdicts: dict[str, Verdict] = {}
+    comparisons: dict[str, Comparison] = {}
+    for snapshot in reversed(publication.snapshots):
+        answers |= {a.digest: a for a in (*snapshot.answers.values(), *snapshot.repeats)}
+        verdicts |= {v.digest: v for v in snapshot.verdicts.values()}
+        verdicts |= {v.digest: v for v in snapshot.second_verdicts.values()}
+        comparisons |= {c.digest: c for c in snapshot.comparisons}
+        magazine.questions |= snapshot.questions  # retired ones have records too
+    magazine.add_answers(reversed(answers.values()))
+    magazine.add_verdicts(reversed(verdicts.values()))
+    magazine.add_comparisons(reversed(comparisons.values()))
+    for snapshot in publication.snapshots:
+        if not snapshot.manifest.draft:
+            episodes.save(magazine, snapshot)
+
+
+def _keep_verdicts_current(magazine: Magazine, latest: Snapshot) -> None:
+    """A judge that became a record has other settings, under which its verdicts would be stale."""
+    working = WorkingCopy(magazine)
+    magazine.add_verdicts(
+        verdict.replace(basis=verdict.basis.replace(judge=now), confirms=verdict.digest)
+        for verdicts in (latest.verdicts, latest.second_verdicts)
+        for verdict in verdicts.values()
+        if verdict.judge in magazine.policy.judges
+        and verdict.basis.judge != (now := working.judge_hash(verdict.judge))
+    )
