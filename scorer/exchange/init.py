@@ -317,7 +317,7 @@ def _add_documents(magazine: Magazine, latest: Snapshot, publication: Publicatio
 def _add_records(magazine: Magazine, publication: Publication) -> None:
     """Oldest first, so that the newest snapshot's records are the ones in force."""
     for file, image in publication.images.items():
-        magazine.store.write(f"{episodes.FOLDER}/images/{file}", image)
+        magazine.store.write(paths.released_image(file), image)
     answers: dict[str, Answer] = {}
     verdicts: dict[str, Verdict] = {}
     comparisons: dict[str, Comparison] = {}
