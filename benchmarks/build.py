@@ -7,9 +7,6 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.report import AXY, CACHE, Run, outside_data, peer_venv, target, timed
-from scorer.editorial.working_copy import WorkingCopy
-from scorer.magazine.folder import Magazine
-from scorer.magazine.records import Grade
 
 TURNS = 7
 LAYOUT = "<!doctype html><title>{{ title }}</title><main>{{ content }}</main>"
@@ -61,31 +58,6 @@ def cold(root: Path) -> Run:
     return timed(*AXY, "-C", root, "build")
 
 
-def change_verdict(root: Path) -> None:
-    """Move one level of the first model's first answer to one that it has not had."""
-    working = WorkingCopy(Magazine(root))
-    judge = working.magazine.policy.rules.primary_judge
-    key, verdict = min(working.verdicts(judge).current.items())
-    axes = working.magazine.policy.axes
-    levels = {a: level % len(axes[a].grading_levels) + 1 for a, level in verdict.levels.items()}
-    working.magazine.add_verdicts(
-        [working.verdict(working.cells[key], judge, Grade(levels=levels))]
-    )
-
-
-def turn(released: Path, root: Path) -> dict[str, Run]:
-    """A copy's first build, and its next ones after a changed verdict."""
-    shutil.rmtree(root, ignore_errors=True)
-    shutil.copytree(released, root)
-    runs = {"cold": cold(root)}
-    change_verdict(root)
-    timed(*AXY, "-C", root, "correct", "--reason", "One verdict changed.")
-    runs["rebuild"] = timed(*AXY, "-C", root, "build")
-    timed(*AXY, "-C", root, "build", "--draft")
-    change_verdict(root)
-    return runs | {"draft": timed(*AXY, "-C", root, "build", "--draft")}
-
-
 def compare(work: str, ours: Run, peer: str, theirs: Run, at_most: float | None) -> None:
     detail = (
         f"{ours.seconds:.2f} s, {ours.cpu_seconds:.2f} s of CPU; "
@@ -106,21 +78,16 @@ def against_peers(data: Path, scratch: Path, root: Path) -> None:
     by_eleventy = eleventy(), "--quiet", "--input=pages", "--output=out"
     # In turns, so that the machine's drift falls on all alike.
     turns = [
-        {"Pelican": peer(*pelican), "Eleventy": peer(*by_eleventy)} | turn(root, scratch / "copy")
+        {"Pelican": peer(*pelican), "Eleventy": peer(*by_eleventy), "axy": cold(root)}
         for _ in range(TURNS)
     ]
     median = {
         name: sorted((runs[name] for runs in turns), key=lambda run: run.seconds)[TURNS // 2]
         for name in turns[0]
     }
-    for work, ours, theirs, at_most in (
-        ("Cold build", "cold", "Pelican", 0.5),
-        ("Cold build", "cold", "Eleventy", None),
-        ("Rebuild after one changed verdict", "rebuild", "Eleventy", 0.5),
-        ("The same with --draft, on twice the pages", "draft", "Eleventy", None),
-    ):
-        compare(work, median[ours], theirs, median[theirs], at_most)
-    peak = max(runs["cold"].peak_mb for runs in turns)
+    for theirs, at_most in (("Pelican", 0.5), ("Eleventy", None)):
+        compare("Cold build", median["axy"], theirs, median[theirs], at_most)
+    peak = max(runs["axy"].peak_mb for runs in turns)
     target("Cold build's memory / 1 GB", peak / 1024, f"{peak:.0f} MB", at_most=1)
 
 

@@ -44,7 +44,6 @@ def commands(magazine: Path, *init: object) -> Iterator[tuple[str, Run]]:
         axy("score", "--judge", "HuggingFaceTB/SmolLM2-135M-Instruct", "--dry-run"),
     )
     yield "build", axy("build")
-    yield "build again", axy("build")
     yield "verify", axy("verify", magazine / "public")
     yield "release", axy("release", "--episode", "next")
 

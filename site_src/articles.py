@@ -16,7 +16,7 @@ from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.store import Store
 from scorer.magazine.text import nfc, sha256
 from site_src.markdown import parse_prose, plain, render
-from site_src.press import File
+from site_src.output import File
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _EMBED = re.compile(r"\{\{(.*)\}\}")

@@ -1,11 +1,12 @@
-"""The output folder: written beside, swapped on success, and never one that axy did not make."""
+"""Writing a site: each file with its links noted, into a folder that is swapped in on success."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
@@ -13,15 +14,72 @@ from filelock import FileLock
 from scorer.bundle import layout
 from scorer.bundle.layout import INVENTORY
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.text import sha256
+from site_src import links
 
-SOURCES = ("content", "private", "templates", ".axy", ".git")
+# An address from the site's root, such as `/index.html`, and what stands there.
+File = tuple[str, str | bytes]
+
+PROTECTED = (*paths.SOURCES, paths.STATE, ".git")
 REMOVING_THREADS = 8
+
+
+@dataclass
+class Listing:
+    """What has been written, by address."""
+
+    hashes: dict[str, str] = field(default_factory=dict)
+    anchors: dict[str, list[bytes]] = field(default_factory=dict)
+    """Of each page."""
+    links: dict[bytes, str] = field(default_factory=dict)
+    """For each link, a page that has it."""
+    data: set[str] = field(default_factory=set)
+    """The bundle's files."""
+
+    def add(self, other: "Listing") -> None:
+        self.hashes |= other.hashes
+        self.anchors |= other.anchors
+        self.links |= other.links
+        self.data |= other.data
+
+
+@dataclass(frozen=True)
+class SiteWriter:
+    folder: Path
+    digest: str
+
+    def write(self, files: Iterable[File], snapshot: str) -> Listing:
+        """Pages get relative links, the data's digest and the id of the snapshot that they show."""
+        listing, folders = Listing(), set()
+        for address, content in files:
+            data = content.encode() if isinstance(content, str) else content
+            if address.endswith(".html"):
+                listing.anchors[address] = anchors = links.anchors(data)
+                listing.links |= dict.fromkeys(links.targets(address, data, anchors), address)
+                data = links.relative(address, data)
+                data = data.replace(b"<!--digest-->", self.digest.encode(), 1)
+                body = f'<body data-snapshot="{snapshot}">'
+                data = data.replace(b'<body data-snapshot="">', body.encode(), 1)
+            if (folder := address.rpartition("/")[0]) not in folders:
+                (self.folder / folder[1:]).mkdir(parents=True, exist_ok=True)
+                folders.add(folder)
+            self._write(address, data)
+            listing.hashes[address] = sha256(data)
+        return listing
+
+    def _write(self, address: str, data: bytes) -> None:
+        path = f"{self.folder}{address}"
+        try:
+            with open(path, "wb") as file:  # noqa: PTH123  (pathlib costs as much as the write)
+                file.write(data)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from error
 
 
 def check_destination(out: Path, root: Path) -> None:
     """Both paths are resolved."""
-    if root.is_relative_to(out) or any(out.is_relative_to(root / name) for name in SOURCES):
+    if root.is_relative_to(out) or any(out.is_relative_to(root / name) for name in PROTECTED):
         raise AxyError(f"{out} overlaps the magazine's own files. Name another folder with --out.")
     if out.exists() and not (out.is_dir() and (_is_site(out) or not any(out.iterdir()))):
         raise AxyError(
@@ -36,7 +94,7 @@ def replacing(out: Path) -> Iterator[Path]:
     new, old = (out.with_name(f".{out.name}.axy-{stage}") for stage in ("new", "old"))
     with FileLock(Path(tempfile.gettempdir(), f"axy-{sha256(os.fsencode(out))[:16]}.lock")):
         try:
-            _settle(out, old)  # A killed build may have left either behind.
+            _restore_or_remove(out, old)  # A killed build may have left either behind.
             shutil.rmtree(new, ignore_errors=True)
             new.mkdir(parents=True)
             yield new
@@ -45,14 +103,14 @@ def replacing(out: Path) -> Iterator[Path]:
             new.rename(out)
         finally:
             shutil.rmtree(new, ignore_errors=True)
-            _settle(out, old)
+            _restore_or_remove(out, old)
 
 
 def _is_site(folder: Path) -> bool:
     return (folder / INVENTORY).is_file()
 
 
-def _settle(out: Path, old: Path) -> None:
+def _restore_or_remove(out: Path, old: Path) -> None:
     """Put the old site back if no new one arrived, or else remove what axy wrote of it."""
     if old.exists() and not out.exists():
         old.rename(out)
@@ -71,14 +129,14 @@ def _listed(sums: Path) -> set[str]:
 
 
 def _clear(old: Path, out: Path, written: set[str]) -> None:
-    folders = dict(_sort_out(old, out, written))
+    folders = dict(_own_files(old, out, written))
     with ThreadPoolExecutor(REMOVING_THREADS) as pool:  # Removing mostly waits for the disk.
         list(pool.map(_unlink, folders.values()))
     for folder in filter(None, folders):
         (old / folder).rmdir()
 
 
-def _sort_out(
+def _own_files(
     old: Path, out: Path, written: set[str], within: str = ""
 ) -> Iterator[tuple[str, list[str]]]:
     """axy's own files by folder, innermost first.
@@ -92,7 +150,7 @@ def _sort_out(
             continue
         if entry.is_dir(follow_symlinks=False):
             if (out / name).is_dir() or any(file.startswith(f"{name}/") for file in written):
-                yield from _sort_out(old, out, written, f"{name}/")
+                yield from _own_files(old, out, written, f"{name}/")
                 continue
         elif name in written or (out / name).exists():
             own.append(entry.path)

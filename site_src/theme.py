@@ -5,48 +5,40 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from types import CodeType, SimpleNamespace
-from typing import Any
+from types import SimpleNamespace
 
 import jinja2
-from markupsafe import Markup, escape
 
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.documents import Site
-from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.store import Store
-from scorer.magazine.text import localized, sha256
-from site_src.cache import Cache
+from scorer.magazine.text import localized
+from site_src.charts.cache import ChartCache
+from site_src.formatting import ABSENT, fixed, headline, percent, short
 from site_src.markdown import render_answer, render_prose
 from site_src.strings import merged
 
-ABSENT = "–"
-_STRING = re.compile(r"\{\{ t\.(\w+) \}\}")
-_AMOUNT = re.compile(r"\d[\d,.]*[천만억조]+ [원명개건]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Theme:
-    def __init__(self, root: Path, site: Site, cache_folder: Path) -> None:
+    def __init__(self, root: Path, site: Site) -> None:
         self.site = site
-        self._stores = [Store(TEMPLATES), Store(root / "templates")]
+        self._stores = [Store(paths.TEMPLATES), Store(root / paths.OWN_TEMPLATES)]
         self._templates = {
             name.removeprefix("site/"): store.read_text(name)
             for name, store in self._found("site/**/*").items()
         }
-        self._strings = [
-            (f"templates/{name}", store.read_bytes(name))
+        strings = merged(
+            (f"{paths.OWN_TEMPLATES}/{name}", store.read_bytes(name))
             for store in self._stores
             for name in store.names(f"strings/{site.language}/*.yaml")
-        ]
-        version = sha256(repr((self._templates, self._strings, site.digest)).encode())
-        self.cache = Cache(cache_folder, version)
-
-    @cached_property
-    def strings(self) -> SimpleNamespace:
-        return SimpleNamespace(**self.cache.get("strings", partial(merged, self._strings)))
+        )
+        self.strings = SimpleNamespace(**strings)
+        self.cache = ChartCache(root / paths.SITE_CACHE)
 
     def static_files(self) -> Iterator[tuple[str, bytes]]:
         for name, store in self._found("static/**/*").items():
@@ -75,7 +67,7 @@ class Theme:
 
     @cached_property
     def _environment(self) -> jinja2.Environment:
-        environment = _Environment(
+        environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -83,7 +75,6 @@ class Theme:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        environment.compiled = self.cache
         environment.globals |= {"t": self.strings, "site": self.site}
         environment.filters |= {
             "local": self.local,
@@ -102,13 +93,7 @@ class Theme:
             return None
         # Indentation is for the template's reader; thousands of pages would repeat it.
         source = "\n".join(line.lstrip(" ") for line in self._templates[name].split("\n"))
-        return _STRING.sub(self._written_in, source), f"templates/site/{name}", None
-
-    def _written_in(self, use: re.Match[str]) -> str:
-        """A plain string as part of the template, which saves escaping it on every page."""
-        text = getattr(self.strings, use[1], None)
-        is_plain = isinstance(text, str) and not {"{", "\n"} & set(text)
-        return str(escape(text)) if is_plain else use[0]
+        return source, f"{paths.OWN_TEMPLATES}/site/{name}", None
 
     def _found(self, pattern: str) -> dict[str, Store]:
         return {
@@ -127,32 +112,11 @@ class Theme:
             raise
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            places = [f"{f.filename}:{f.lineno}" for f in frames if f.filename.startswith("templ")]
+            places = [
+                f"{f.filename}:{f.lineno}"
+                for f in frames
+                if f.filename.startswith(paths.OWN_TEMPLATES)
+            ]
             if not places:
                 raise
             raise AxyError(f"{places[-1]}: {type(error).__name__}: {error}") from error
-
-
-class _Environment(jinja2.Environment):
-    compiled: Cache
-
-    def compile(self, source: Any, name: Any = None, filename: Any = None, *_: Any) -> CodeType:  # type: ignore[override]
-        return self.compiled.get(name, partial(super().compile, source, name, filename))
-
-
-def fixed(value: float | None, decimals: int = 1) -> str:
-    return ABSENT if value is None else f"{value:z.{decimals}f}"
-
-
-def percent(share: float | None, decimals: int = 0) -> str:
-    return ABSENT if share is None else f"{share * 100:z.{decimals}f}%"
-
-
-def headline(text: str) -> Markup:
-    """A line never breaks between an amount and its unit, as in 485만 원."""
-    return Markup(_AMOUNT.sub(r'<span class="unbroken">\g<0></span>', str(escape(text))))
-
-
-def short(value: float) -> str:
-    """A number without trailing zeros."""
-    return f"{value:z.4f}".rstrip("0").rstrip(".")

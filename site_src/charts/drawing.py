@@ -1,15 +1,16 @@
 """Drawing a specification with its data. Altair loads only for a new specification."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from site_src.cache import Cache
-from site_src.charts import easel
+from site_src.charts import renderer
+from site_src.charts.cache import ChartCache
 
 Rows = Sequence[Mapping[str, object]]
 
@@ -48,61 +49,56 @@ class Drawing(NamedTuple):
     measuring them, and nothing here depends on their size."""
 
 
-def draw(store: Cache, drawing: Drawing) -> str:
+def draw(cache: ChartCache, drawing: Drawing) -> str:
     """An SVG element whose colours are the stylesheet's variables. A layer's name is its class."""
-    spec = _stored_specification(store, drawing.kind)
-    return store.get(drawing, lambda: _tidy(_run_vega(spec, drawing), drawing))
+    return cache.get(drawing, lambda _: _tidy(_run_vega(cache, drawing), drawing))
 
 
-def prepare(store: Cache, drawings: Iterable[Drawing]) -> None:
+def prepare(cache: ChartCache, drawings: Iterable[Drawing]) -> None:
     """Draw many charts on top of each other and cache them apart, which saves Vega's set-up.
 
     They are of one kind, in which each layer has one mark for each of `rows`, or none at all.
     """
     by_height = defaultdict(list)
     for drawing in drawings:
-        if not store.holds(drawing):
+        if not cache.holds(drawing):
             by_height[drawing.height].append(drawing)
     for first, *rest in by_height.values():
         rows = [row for drawing in (first, *rest) for row in drawing.data["rows"]]
         together = first._replace(data={**first.data, "rows": rows})
-        root = _run_vega(_stored_specification(store, first.kind), together)
+        root = _run_vega(cache, together)
         layers = {g: list(g) for g in root.iter() if _LAYER.search(g.get("class", ""))}
         for drawing in (first, *rest):
             count = len(drawing.data["rows"])
             for layer, marks in layers.items():
                 layer[:], marks[:count] = marks[:count], []
-            store.get(drawing, partial(_tidy, deepcopy(root), drawing))
+            cache.get(drawing, partial(_tidy, deepcopy(root)))
 
 
 def with_colours(svg: str) -> str:
     return _VARIABLE.sub(lambda match: COLOURS.get(match[1], match[0]), svg)
 
 
-def to_png(store: Cache, svg: str) -> bytes:
+def to_png(cache: ChartCache, svg: str) -> bytes:
     # The font would turn 8x22B into 8×22B, and no setting stops it here. Cyrillic х looks alike.
     source = _TIMES.sub(lambda x: x[0].translate(_LOOKALIKES), with_colours(svg))
-    png: bytes = store.get(("png", source), lambda: easel.convert("svg_to_png", source))
+    png: bytes = cache.get(source, partial(renderer.convert, "svg_to_png"))
     return png
 
 
-def _run_vega(spec: dict[str, Any], drawing: Drawing) -> ElementTree.Element:
-    data = drawing.data
+def _run_vega(cache: ChartCache, drawing: Drawing) -> ElementTree.Element:
+    spec, data = cache.get(drawing.kind, _specification), drawing.data
     sets = [s | {"values": data[s["name"]]} if s["name"] in data else s for s in spec["data"]]
-    svg = easel.convert("vega_to_svg", spec | {"height": drawing.height, "data": sets})
+    svg = renderer.convert("vega_to_svg", spec | {"height": drawing.height, "data": sets})
     return ElementTree.fromstring(svg)
 
 
-def _stored_specification(store: Cache, kind: str) -> Any:
-    return store.get(("specification", kind), partial(_specification, kind))
-
-
-@cache
+@functools.cache
 def _specification(kind: str) -> Any:
     """Compiled to Vega once, for any data."""
     from site_src.charts import specs
 
-    return easel.convert("vegalite_to_vega", getattr(specs, kind)().to_dict(validate=False))
+    return renderer.convert("vegalite_to_vega", getattr(specs, kind)().to_dict(validate=False))
 
 
 def _tidy(root: ElementTree.Element, drawing: Drawing) -> str:

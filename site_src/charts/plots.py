@@ -1,14 +1,22 @@
 """The numbers of each kind of chart, laid out for its specification."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scorer.studies.records import Bin
-from site_src.cache import Cache
+from site_src.charts.cache import ChartCache
 from site_src.charts.drawing import Drawing, draw, prepare
-from site_src.charts.geometry import RADAR_SIZE, ROW_HEIGHT, cut, radar_point
+from site_src.formatting import cut
 
+# In pixels.
+WIDTH = 324
+ROW_HEIGHT = 44
+RADAR_SIZE = 340
+RADAR_RADIUS = 104
+
+RADAR_AXES = range(3, 9)  # How many axes make a radar.
 _NAME_EMS = 20
 _LABELS = re.compile(r'<g class="labels".*?</g>', re.DOTALL)
 
@@ -24,11 +32,11 @@ class Dot(NamedTuple):
     """Single scores, drawn as ticks."""
 
 
-def intervals(cache: Cache, dots: Sequence[Dot]) -> str:
+def intervals(cache: ChartCache, dots: Sequence[Dot]) -> str:
     return draw(cache, _intervals(dots))
 
 
-def prepare_intervals(cache: Cache, charts: Iterable[Sequence[Dot]]) -> None:
+def prepare_intervals(cache: ChartCache, charts: Iterable[Sequence[Dot]]) -> None:
     """Make `intervals` quick for many charts without ticks."""
     prepare(cache, map(_intervals, charts))
 
@@ -46,7 +54,16 @@ def _intervals(dots: Sequence[Dot]) -> Drawing:
     return Drawing("intervals", len(dots) * ROW_HEIGHT, {"rows": rows, "cases": cases}, labels)
 
 
-def radar(cache: Cache, shares: Sequence[tuple[str, float]]) -> str:
+def radar_point(position: int, count: int, share: float) -> dict[str, float]:
+    """Where a share lies on an axis. The first axis points up and the rest follow clockwise."""
+    angle, centre = math.tau * position / count, RADAR_SIZE / 2
+    return {
+        "x": round(centre + RADAR_RADIUS * share * math.sin(angle), 1),
+        "y": round(centre - RADAR_RADIUS * share * math.cos(angle), 1),
+    }
+
+
+def radar(cache: ChartCache, shares: Sequence[tuple[str, float]]) -> str:
     """Each axis's name and its share of its own maximum."""
     count = len(shares)
     centre, axes = radar_point(0, count, 0), range(count)
@@ -70,7 +87,7 @@ def without_labels(svg: str) -> str:
     return _LABELS.sub("", svg)
 
 
-def histogram(cache: Cache, bins: Sequence[Bin]) -> str:
+def histogram(cache: ChartCache, bins: Sequence[Bin]) -> str:
     rows = [
         {
             "low": bar.low,

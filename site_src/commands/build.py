@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
-from site_src.charts import easel
+from scorer.magazine import paths
+from site_src.charts import renderer
 
 draft_option = click.option(
     "--draft", is_flag=True, help="Add the working folder as the next episode, marked and noindex."
@@ -36,13 +37,13 @@ def _address(_context: click.Context, _option: click.Parameter, url: str | None)
 @json_option
 def command(draft: bool, out: Path | None, url: str | None, as_json: bool) -> None:
     """Render released episodes to public/."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and ours are busy.
-    easel.start()  # Before the imports, which it can overlap.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads would waste a core.
+    renderer.start()  # It starts up while the imports below run.
     from site_src.build import build
 
     magazine = open_magazine()
     magazine.site = magazine.site.replace(url=url or magazine.site.url)
-    out = out or magazine.root / "public"
+    out = out or magazine.root / paths.OUTPUT
     built = build(magazine, out, draft)
     if as_json:
         print_json(asdict(built))

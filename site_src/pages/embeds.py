@@ -12,45 +12,45 @@ from scorer.magazine.text import slug, suggestion
 from scorer.results.boards import Board
 from site_src.articles import Article
 from site_src.pages import board as boards
-from site_src.pages.cases import case
-from site_src.pages.edition import Edition
+from site_src.pages.episode import Episode
+from site_src.pages.highlights import highlight
 from site_src.pages.model import profile
 
 USAGE = "{{ board [VIEW or CATEGORY] }}, {{ radar MODEL }} or {{ answer MODEL QUESTION }}"
 
 
-def body(edition: Edition, article: Article) -> Markup:
+def body(episode: Episode, article: Article) -> Markup:
     numbers = count(1)
-    return article.body(lambda words: _embed(edition, words, next(numbers)))
+    return article.body(lambda words: _embed(episode, words, next(numbers)))
 
 
-def _embed(edition: Edition, words: list[str], number: int) -> str:
+def _embed(episode: Episode, words: list[str], number: int) -> str:
     def show(macro: str, *arguments: object) -> str:
-        return edition.theme.macro("parts/embeds.html", macro, edition, *arguments)
+        return episode.theme.macro("parts/embeds.html", macro, episode, *arguments)
 
     match words:
         case ["board", *name]:
-            board = _board(edition, " ".join(name))
-            return show("board", board, boards.figure(edition, board, boards.EXCERPT_ROWS))
+            board = _board(episode, " ".join(name))
+            return show("board", board, boards.figure(episode, board, boards.EXCERPT_ROWS))
         case ["radar", first, *rest]:
-            model = _known("model", " ".join([first, *rest]), edition.names)
-            return show("radar", profile(edition, model), number)
+            model = _known("model", " ".join([first, *rest]), episode.names)
+            return show("radar", profile(episode, model), number)
         case ["answer", first, *rest, question]:
-            model = _known("model", " ".join([first, *rest]), edition.names)
-            key = CellKey(model, _known("question", question, edition.titles))
-            if key not in edition.snapshot.answers:
+            model = _known("model", " ".join([first, *rest]), episode.names)
+            key = CellKey(model, _known("question", question, episode.titles))
+            if key not in episode.snapshot.answers:
                 raise AxyError(f"this episode has no answer for {key}")
-            return show("answer", case(edition, "embedded", key))
+            return show("answer", highlight(episode, "embedded", key))
     raise AxyError(f"an embed is {USAGE}")
 
 
-def _board(edition: Edition, name: str) -> Board:
-    results = edition.results
+def _board(episode: Episode, name: str) -> Board:
+    results = episode.results
     known: dict[str, Board] = {str(view): board for view, board in results.boards.items()}
     known |= results.category_boards
-    if edition.board and not name:
-        return edition.board
-    if board := known.get(name) or known.get(edition.policy.category_id(name)):
+    if episode.board and not name:
+        return episode.board
+    if board := known.get(name) or known.get(episode.policy.category_id(name)):
         return board
     if name in VIEWS:
         raise AxyError(f"the view '{name}' is empty or repeats another, so it is not published")

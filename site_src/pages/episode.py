@@ -1,33 +1,305 @@
-"""An episode's article and pictures, and the front page, which shows the latest episode."""
+"""An episode as its pages see it: `ed` in templates."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+import datetime
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from site_src.charts.figure import Figure, picture
-from site_src.pages import board as boards
-from site_src.pages import cases, embeds
-from site_src.pages.edition import Edition
-from site_src.press import File
+from scorer.bundle.publication import Publication, snapshot_id
+from scorer.errors import AxyError
+from scorer.magazine import paths
+from scorer.magazine.cell import thread
+from scorer.magazine.documents import Question
+from scorer.magazine.folder import Magazine
+from scorer.magazine.text import nfc, slug
+from scorer.results.boards import Board, Row
+from scorer.results.changes import Changes
+from scorer.results.summary import Results
+from scorer.studies.records import Study
+from site_src import articles
+from site_src.articles import Article
+from site_src.formatting import shorten, tie_text
+from site_src.output import File
+from site_src.theme import Theme
+
+TITLE_EMS = 32
 
 
-def pages(edition: Edition) -> Iterator[File]:
-    body = embeds.body(edition, edition.article)
-    yield edition.page(edition.urls.home, "episode.html", body=body, **_highlights(edition))
-    yield from edition.article.images
-    yield edition.urls.card, picture(edition.theme, "card.svg", ed=edition)
-    if figure := _leading_figure(edition):
-        context = {"ed": edition, "figure": figure, "leaders": figure.leaders}
-        yield edition.urls.slide, picture(edition.theme, "slide.svg", figure.svg, **context)
+class Urls:
+    """An episode's addresses, from the site's root. They never change once it is released."""
+
+    def __init__(self, episode: str, threads: Mapping[str, Sequence[Question]]) -> None:
+        self.base = base = f"/episodes/{episode}"
+        self.home = f"{base}/index.html"
+        self.models = f"{base}/models.html"
+        self.questions = f"{base}/questions.html"
+        self.methodology = f"{base}/methodology.html"
+        self.card = f"{base}/card.png"
+        self.slide = f"{base}/board.png"
+        # A thread is one page, named after its first turn.
+        self._turns = {
+            turn.id: f"{first}.html" if turn.id == first else f"{first}.html#q-{turn.id}"
+            for first, turns in threads.items()
+            for turn in turns
+        }
+
+    def board(self, board: Board) -> str:
+        if board.category:
+            return self.category(board.category)
+        return f"{self.base}/boards/{board.view}.html"
+
+    def category(self, category: str) -> str:
+        return f"{self.base}/categories/{slug(category)}.html"
+
+    def model(self, model: str) -> str:
+        return f"{self.base}/models/{model}.html"
+
+    def question(self, question: str) -> str:
+        return f"{self.base}/questions/{self._turns[question]}"
+
+    def answer(self, model: str, question: str) -> str:
+        return f"{self.base}/answers/{model}/{self._turns[question]}"
+
+    def judge(self, judge: str) -> str:
+        return f"{self.base}/judges/{slug(judge)}.html"
 
 
-def front_page(edition: Edition) -> File:
-    return edition.page("/index.html", "front.html", **_highlights(edition))
+class Frame(NamedTuple):
+    """What the header and footer of every page depend on."""
+
+    label: str
+    is_draft: bool
+    noindex: bool
+    home: str
+    board: str | None
+    models: str
+    questions: str
+    methodology: str
+    card: str
+    pages: tuple[tuple[str, str], ...]
+    """The address and title of each further page."""
 
 
-@lru_cache(maxsize=1)  # The front page repeats the latest episode's.
-def _highlights(edition: Edition) -> dict[str, object]:
-    return {"cases": cases.telling(edition), "figure": _leading_figure(edition)}
+class JudgeNote(NamedTuple):
+    """What stands beside a judge's scores."""
+
+    name: str
+    url: str
+    kind: str
+    """`person`, `model` or `unstated` for a manual judge, or else `automatic`."""
+    measured: tuple[Study, ...]
+    """Its studies against people."""
+    one_score: bool
+    sees_images: bool
 
 
-def _leading_figure(edition: Edition) -> Figure | None:
-    return boards.figure(edition, edition.board, boards.EXCERPT_ROWS) if edition.board else None
+@dataclass(frozen=True)
+class Revision:
+    before: Results
+    after: Results
+    changes: Changes
+
+    @property
+    def anchor(self) -> str:
+        return "e-" + snapshot_id(self.after.snapshot.manifest).replace("/", "-")
+
+
+class Episode:
+    def __init__(
+        self,
+        results: Results,
+        publication: Publication,
+        theme: Theme,
+        magazine: Magazine,
+        further_pages: dict[str, Article],
+    ) -> None:
+        self.results, self.publication, self.theme = results, publication, theme
+        self.snapshot, self.policy = results.snapshot, results.policy
+        self.manifest = self.snapshot.manifest
+        self.snapshot_id = snapshot_id(self.manifest)
+        self.further_pages = further_pages
+        self.label: str = theme.strings.episode_label.format(self.manifest.number)
+        self.urls = Urls(self.manifest.episode, self.threads)
+        self.names = {key: model.name for key, model in self.snapshot.models.items()}
+        self.titles = {key: _title(q) for key, q in self.snapshot.questions.items()}
+        self.board = next(iter(results.boards.values()), None)
+        self._ties: dict[tuple[str, str], str] = {}
+        untitled = theme.strings.untitled_episode.format(
+            models=len(self.names), questions=len(self.titles)
+        )
+        name = paths.article(self.manifest.episode)
+        self.article = articles.read(magazine.store, name, untitled)
+
+    def page(self, address: str, template: str, /, **context: object) -> File:
+        html = self.theme.render(template, frame=self.frame, address=address, ed=self, **context)
+        return address, html
+
+    @cached_property
+    def frame(self) -> Frame:
+        urls = self.urls
+        return Frame(
+            self.label,
+            self.manifest.draft,
+            self.publication.snapshots[-1].manifest.draft,
+            urls.home,
+            urls.board(self.board) if self.board else None,
+            urls.models,
+            urls.questions,
+            urls.methodology,
+            urls.card,
+            tuple((address, page.title) for address, page in self.further_pages.items()),
+        )
+
+    @cached_property
+    def notice(self) -> str:
+        """For cards and downloads, which travel without their page."""
+        draft = self.theme.strings.draft_notice if self.manifest.draft else ""
+        return f"{draft} {self.theme.site.notice}".strip()
+
+    @cached_property
+    def source(self) -> str:
+        return f"{self.theme.site.title} {self.label}, {self.theme.date(self.manifest.date)}"
+
+    @cached_property
+    def threads(self) -> dict[str, list[Question]]:
+        """Each conversation's turns, by the id of the first, in the order of categories."""
+        questions = self.snapshot.questions
+        order = {key: position for position, key in enumerate(self.results.categories)}
+        paths = sorted(
+            (thread(question, questions) for question in questions.values()),
+            key=lambda turns: (order[turns[0].category], [_natural(turn.id) for turn in turns]),
+        )
+        grouped = defaultdict(list)
+        for turns in paths:
+            grouped[turns[0].id].append(turns[-1])
+        return dict(grouped)
+
+    @cached_property
+    def categories(self) -> dict[str, list[Question]]:
+        """The questions of each category, then the categories in preparation, which have none."""
+        grouped: dict[str, list[Question]] = {key: [] for key in self.results.categories}
+        for turns in self.threads.values():
+            for turn in turns:
+                grouped[turn.category].append(turn)
+        upcoming = [key for key, category in self.policy.categories.items() if category.upcoming]
+        return grouped | {key: [] for key in upcoming if key not in grouped}
+
+    @property
+    def written(self) -> set[str]:
+        return self.results.specimens
+
+    @cached_property
+    def temperature_notes(self) -> dict[str, str]:
+        """By model, for those whose answers were not all sampled at the policy's temperature."""
+        causes = self.theme.strings.temperature_causes
+        return {
+            model: ", ".join(causes[e.cause].format(e.applied) for e in exceptions)
+            for model, exceptions in self.results.temperature_exceptions.items()
+            if model not in self.written
+        }
+
+    @cached_property
+    def shared_temperature_note(self) -> str | None:
+        """An exception that holds for every model is said once."""
+        notes = set(map(self.temperature_notes.get, self.names))
+        return notes.pop() if len(notes) == 1 else None
+
+    @cached_property
+    def revisions(self) -> list[Revision]:
+        own = [
+            results
+            for results in self.publication.results.values()
+            if results.snapshot.manifest.episode == self.manifest.episode
+        ]
+        return [Revision(old, new, Changes(old, new)) for old, new in pairwise(own)]
+
+    @property
+    def first_date(self) -> datetime.date:
+        """The day of its release, which a correction does not change."""
+        return (
+            self.revisions[0].before.snapshot.manifest.date
+            if self.revisions
+            else self.manifest.date
+        )
+
+    @cached_property
+    def judges(self) -> dict[str, JudgeNote]:
+        return {key: self._judge_note(key) for key in self.policy.judges}
+
+    @property
+    def judge(self) -> JudgeNote:
+        return self.judges[self.policy.rules.primary_judge]
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """What each judge that takes part does, the primary one first."""
+        rules, strings = self.policy.rules, self.theme.strings
+        roles = {rules.primary_judge: strings.first_coder}
+        if rules.double_coding.enabled:
+            roles.setdefault(rules.double_coding.judge, strings.second_coder)
+        for key in rules.llm_cross_check_policy.judges:
+            roles.setdefault(key, strings.cross_check)
+        return {key: role for key, role in roles.items() if key in self.judges}
+
+    def category_name(self, category: str) -> str:
+        return self.theme.local(self.policy.category(category).name)
+
+    def board_name(self, board: Board) -> str:
+        if board.category:
+            return self.category_name(board.category)
+        return str(self.theme.strings.views[board.view])
+
+    def board_id(self, board: Board) -> str:
+        return f"{board.view}/{board.category}" if board.category else board.view
+
+    def ties(self, board: Board, row: Row) -> str:
+        if (place := (self.board_id(board), row.model)) not in self._ties:
+            self._ties[place] = tie_text(board, row, self.names)
+        return self._ties[place]
+
+    def is_measured_by(self, study: Study) -> bool:
+        """Whether a study measured its judge as this episode sets it."""
+        judge = self.policy.judges[study.judge]
+        source = self.manifest.rubrics.get(judge.rubric)
+        return study.measures(judge, source, self.policy.axis_wording())
+
+    def _judge_note(self, key: str) -> JudgeNote:
+        judge = self.policy.judges[key]
+        own = [s for s in self.publication.studies if s.judge == key and self.is_measured_by(s)]
+        return JudgeNote(
+            name=judge.name or key,
+            url=self.urls.judge(key),
+            kind=(judge.labelled_by or "unstated") if judge.kind == "manual" else "automatic",
+            measured=tuple(study for study in own if study.data_set.labelled_by == "people"),
+            one_score=any("one_score_for_all_axes" in study.caveats for study in own),
+            sees_images=judge.vision or judge.kind == "manual",
+        )
+
+
+def all_episodes(magazine: Magazine, publication: Publication, theme: Theme) -> list[Episode]:
+    """Oldest first."""
+    further: dict[str, Article] = {}
+    for name in magazine.store.names(f"{paths.PAGES}/*.md"):
+        stem = nfc(PurePosixPath(name).stem)
+        if (address := f"/pages/{slug(stem)}.html") in further:
+            raise AxyError(
+                f"{name} and {further[address].name} would share an address; rename one."
+            )
+        further[address] = articles.read(magazine.store, name, stem)
+    return [
+        Episode(r, publication, theme, magazine, further) for r in publication.episodes.values()
+    ]
+
+
+def _title(question: Question) -> str:
+    return question.title or shorten(question.prompt, TITLE_EMS) or question.name
+
+
+def _natural(question_id: str) -> str:
+    """Puts 2 before 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), question_id)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scorer.magazine.text import slug
 from scorer.studies.records import Estimate, PairFigures, Study
 from site_src.charts import plots
-from site_src.charts.figure import Figure
-from site_src.pages.edition import Edition
-from site_src.press import File
+from site_src.charts.chart import Chart
+from site_src.output import File
+from site_src.pages.episode import Episode
 
 _CHARTED = (
     "accuracy",
@@ -23,19 +23,19 @@ class Card(NamedTuple):
     study: Study
     is_current: bool
     """Whether it measured the judge as this episode sets it."""
-    figures: list[Figure]
+    figures: list[Chart]
 
 
-def pages(edition: Edition) -> Iterator[File]:
-    for key, judge in edition.policy.judges.items():
-        rubric = edition.manifest.rubrics.get(judge.rubric) if judge.kind != "manual" else None
-        studies = [study for study in edition.publication.studies if study.judge == key]
+def pages(episode: Episode) -> Iterator[File]:
+    for key, judge in episode.policy.judges.items():
+        rubric = episode.manifest.rubrics.get(judge.rubric) if judge.kind != "manual" else None
+        studies = [study for study in episode.publication.studies if study.judge == key]
         cards = [
-            Card(study, edition.is_measured_by(study), list(_figures(edition, study, number)))
+            Card(study, episode.is_measured_by(study), list(_figures(episode, study, number)))
             for number, study in enumerate(studies, 1)
         ]
-        yield edition.page(
-            edition.urls.judge(key),
+        yield episode.page(
+            episode.urls.judge(key),
             "judge.html",
             key=key,
             judge=judge,
@@ -43,22 +43,22 @@ def pages(edition: Edition) -> Iterator[File]:
             cards=sorted(cards, key=lambda card: not card.is_current),
         )
         for figure in (figure for card in cards for figure in card.figures):
-            yield from figure.downloads(edition.theme, edition.notice)
+            yield from figure.downloads(episode.theme, episode.notice)
 
 
-def _figures(edition: Edition, study: Study, number: int) -> Iterator[Figure]:
-    strings, cache = edition.theme.strings, edition.theme.cache
-    address = f"{edition.urls.base}/figures/judge-{slug(study.judge)}-{number}"
-    source = f"{study.data_set.name}, {edition.theme.date(study.date)}"
+def _figures(episode: Episode, study: Study, number: int) -> Iterator[Chart]:
+    strings, cache = episode.theme.strings, episode.theme.cache
+    address = f"{episode.urls.base}/figures/judge-{slug(study.judge)}-{number}"
+    source = f"{study.data_set.name}, {episode.theme.date(study.date)}"
     if figures := study.figures:
         estimates = {strings.study_measures[name]: getattr(figures, name) for name in _CHARTED}
         title = strings.study_findings[_finding(figures)]
         subtitle = strings.study_pairs.format(pairs=figures.pairs, questions=figures.questions)
     else:
-        estimates = {_label(edition, key): f.exact_agreement for key, f in study.labels.items()}
+        estimates = {_label(episode, key): f.exact_agreement for key, f in study.labels.items()}
         title, subtitle = strings.study_labels_title, strings.study_labels_subtitle
     if dots := [_dot(name, estimate) for name, estimate in estimates.items() if estimate]:
-        yield Figure(
+        yield Chart(
             f"{address}-agreement",
             title,
             subtitle,
@@ -69,7 +69,7 @@ def _figures(edition: Edition, study: Study, number: int) -> Iterator[Figure]:
             [dot[:4] for dot in dots],
         )
     if total := sum(bar.count for bar in study.histogram):
-        yield Figure(
+        yield Chart(
             f"{address}-scores",
             strings.histogram_bunched if "scores_bunched" in study.caveats else strings.histogram,
             strings.histogram_subtitle.format(total),
@@ -89,11 +89,11 @@ def _finding(figures: PairFigures) -> str:
     return "above" if gain.low > 0 else "below" if gain.high < 0 else "level"
 
 
-def _label(edition: Edition, key: str) -> str:
-    axis = edition.policy.axes.get(key)
+def _label(episode: Episode, key: str) -> str:
+    axis = episode.policy.axes.get(key)
     if axis:
-        return edition.theme.local(axis.name)
-    return str(edition.theme.strings.refusal_classes) if key == "refusal" else key
+        return episode.theme.local(axis.name)
+    return str(episode.theme.strings.refusal_classes) if key == "refusal" else key
 
 
 def _dot(name: str, estimate: Estimate) -> plots.Dot:

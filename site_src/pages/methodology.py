@@ -5,29 +5,29 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scorer.magazine import yaml_files
-from site_src.pages.edition import Edition
-from site_src.press import File
+from site_src.output import File
+from site_src.pages.episode import Episode
 
 MOST_LISTED = 30
 
 
-def pages(edition: Edition) -> Iterator[File]:
-    yield page(edition, edition.urls.methodology)
+def pages(episode: Episode) -> Iterator[File]:
+    yield page(episode, episode.urls.methodology)
 
 
-def page(edition: Edition, address: str) -> File:
-    results, policy = edition.results, edition.policy.model_dump(mode="json")
-    judges = {key: {"kind": j.kind} | j.data() for key, j in edition.policy.judges.items()}
+def page(episode: Episode, address: str) -> File:
+    results, policy = episode.results, episode.policy.model_dump(mode="json")
+    judges = {key: {"kind": j.kind} | j.data() for key, j in episode.policy.judges.items()}
     whole = policy | {"judges": judges}
-    return edition.page(
+    return episode.page(
         address,
         "methodology.html",
         settings=list(_settings("policy", policy["policy"])),
-        whole_policy=edition.theme.cache.get(whole, lambda: yaml_files.dump(whole).decode()),
+        whole_policy=yaml_files.dump(whole).decode(),
         history=[
             earlier
-            for earlier in edition.publication.episodes.values()
-            if earlier.snapshot.manifest.number <= edition.manifest.number
+            for earlier in episode.publication.episodes.values()
+            if earlier.snapshot.manifest.number <= episode.manifest.number
         ],
         refusals=Counter(cell.refusal for cell in results.cells.values()),
         outcomes=Counter(pair.outcome for pair in results.cross_check),

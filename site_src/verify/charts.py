@@ -12,7 +12,7 @@ from scorer.magazine.records import CellKey
 from scorer.magazine.text import spellings
 from scorer.results.boards import Row
 from scorer.tables.writer import unguarded
-from site_src.charts.geometry import WIDTH, radar_point
+from site_src.charts.plots import WIDTH, radar_point
 from site_src.verify import texts
 from site_src.verify.lookup import Lookup, Mismatch
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborNode
 
 from scorer.magazine.text import spellings
-from site_src.pages.ties import tie_text
+from site_src.formatting import tie_text
 from site_src.verify import charts
 from site_src.verify.lookup import Lookup, Mismatch
 from site_src.verify.texts import excerpt, numbers, one_line, rendered, same, verbatim

@@ -7,7 +7,7 @@ import time
 import httpx
 import pytest
 
-from site_src import build
+from scorer.magazine import paths
 from tests.support import sites
 from tests.support.cli import AXY
 from tests.support.magazines import TOP
@@ -39,7 +39,7 @@ def test_a_fresh_process_with_workers_and_no_cache_gives_the_same_bytes(copy, si
 def test_the_cache_follows_a_correction_and_survives_damage(copy):
     copy.axy("correct", "--override", "owl", "p1-4", "Q1", "0", "--reason", "틀림", *LATER)
     cached = files(sites.build(copy))
-    for entry in (copy.root / build.CACHE).iterdir():
+    for entry in (copy.root / paths.SITE_CACHE).iterdir():
         entry.write_bytes(entry.read_bytes()[:-1])
     copy.axy("build")
     assert files(copy.root / "public") == cached
@@ -58,8 +58,21 @@ def test_a_draft_from_a_warm_cache_equals_one_from_none(copy, change):
     before = files(sites.build(copy, "--draft"))
     change(copy)
     warm = files(sites.build(copy, "--draft"))
-    shutil.rmtree(copy.root / build.CACHE)
+    shutil.rmtree(copy.root / paths.SITE_CACHE)
     assert warm == files(sites.build(copy, "--draft")) != before
+
+
+def test_an_own_template_is_never_stale_after_a_correction(copy):
+    own = (paths.TEMPLATES / "site/answer.html").read_text("utf-8")
+    shown = "{% block main %}<p>revision {{ ed.manifest.revision }}</p>"
+    copy.write("templates/site/answer.html", own.replace("{% block main %}", shown))
+    copy.axy("build")
+    copy.axy("correct", "--override", "owl", "p1-4", "Q1", "0", "--reason", "틀림", *LATER)
+    copy.axy("build")
+    warm = files(copy.root / "public")
+    assert b"revision 3" in warm["episodes/001/answers/peacock/p1-1.html"]
+    shutil.rmtree(copy.root / paths.SITE_CACHE)
+    assert files(sites.build(copy)) == warm
 
 
 def test_records_saved_in_another_form_give_the_same_site(copy, site):

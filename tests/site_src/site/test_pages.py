@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from scorer.magazine.paths import TEMPLATES
-from site_src.cache import Cache
+from site_src.charts.cache import ChartCache
 from site_src.charts.drawing import to_png
-from site_src.charts.geometry import shorten
+from site_src.formatting import shorten
 from tests.support import sites
 from tests.support.cli import axy
 from tests.support.magazines import TOP
@@ -94,7 +94,7 @@ def test_a_picture_spells_a_name_as_typed(tmp_path):
     def picture(name):
         svg = f'<text y="30" font-family="Pretendard" font-size="30">{name}</text>'
         svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="150" height="40">{svg}</svg>'
-        return to_png(Cache(tmp_path, ""), svg)
+        return to_png(ChartCache(tmp_path), svg)
 
     assert picture("8x22B") != picture("8×22B")
 

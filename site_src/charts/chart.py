@@ -8,15 +8,15 @@ from markupsafe import Markup, escape
 
 from scorer.tables.writer import csv_bytes
 from site_src.charts.drawing import to_png, with_colours
-from site_src.charts.geometry import wrap
-from site_src.press import File
+from site_src.formatting import wrap
+from site_src.output import File
 from site_src.theme import Theme
 
 _HEIGHT = re.compile(r' height="(\d+)"')
 
 
 @dataclass(frozen=True)
-class Figure:
+class Chart:
     address: str
     """Of its downloads, without the extension."""
     title: str

@@ -1,25 +1,37 @@
-"""Sizes in pixels, and the places that Python works out for the charts."""
+"""Numbers, titles and lists of names, as pages and charts write them."""
 
-import math
+import re
 import unicodedata
 from bisect import bisect
+from collections.abc import Mapping
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 
-WIDTH = 324
-ROW_HEIGHT = 44
-RADAR_SIZE = 340
-RADAR_RADIUS = 104
-RADAR_AXES = range(3, 9)
+from markupsafe import Markup, escape
+
+from scorer.results.boards import Board, Row
+
+ABSENT = "–"
+SHORTEST_RANGE = 5  # of tied models that are written as "first ⋯ last"
+_AMOUNT = re.compile(r"\d[\d,.]*[천만억조]+ [원명개건]")
 
 
-def radar_point(position: int, count: int, share: float) -> dict[str, float]:
-    """Where a share lies on an axis. The first axis points up and the rest follow clockwise."""
-    angle, centre = math.tau * position / count, RADAR_SIZE / 2
-    return {
-        "x": round(centre + RADAR_RADIUS * share * math.sin(angle), 1),
-        "y": round(centre - RADAR_RADIUS * share * math.cos(angle), 1),
-    }
+def fixed(value: float | None, decimals: int = 1) -> str:
+    return ABSENT if value is None else f"{value:z.{decimals}f}"
+
+
+def percent(share: float | None, decimals: int = 0) -> str:
+    return ABSENT if share is None else f"{share * 100:z.{decimals}f}%"
+
+
+def headline(text: str) -> Markup:
+    """A line never breaks between an amount and its unit, as in 485만 원."""
+    return Markup(_AMOUNT.sub(r'<span class="unbroken">\g<0></span>', str(escape(text))))
+
+
+def short(value: float) -> str:
+    """A number without trailing zeros."""
+    return f"{value:z.4f}".rstrip("0").rstrip(".")
 
 
 def ems(text: str) -> float:
@@ -66,3 +78,19 @@ def _ems(character: str) -> float:
     if character in " .,:;|!'/()-ijlftI1":
         return 0.34
     return 0.7 if character.isupper() or character in "mw" else 0.58
+
+
+def tie_runs(board: Board, row: Row) -> list[tuple[str, ...]]:
+    """The tied models, grouped where they are neighbours on the board."""
+    tied = set(row.tied_with)
+    others = (other.model for other in board.rows if other.model != row.model)
+    return [tuple(run) for is_tied, run in groupby(others, key=tied.__contains__) if is_tied]
+
+
+def tie_text(board: Board, row: Row, names: Mapping[str, str]) -> str:
+    return ", ".join(
+        f"{names[run[0]]} ⋯ {names[run[-1]]}"
+        if len(run) >= SHORTEST_RANGE
+        else ", ".join(names[model] for model in run)
+        for run in tie_runs(board, row)
+    )

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from scorer.magazine.records import CellKey
 from scorer.results.points import CellResult
-from site_src.charts.geometry import ems, shorten
+from site_src.formatting import ems, shorten
 from site_src.markdown import plain, render_answer
-from site_src.pages.edition import Edition
+from site_src.pages.episode import Episode
 
-# The method's own axes. A magazine without them gets the cases that need only points.
+# The method's own axes. A magazine without them gets the highlights that need only points.
 GROUNDING, LOCALITY, INTENT, CAUTION = "Q1", "Q2", "Q3", "Q4"
 MOST_CASES = 4
 _ALWAYS = ("confident_error", "foreign", "over_refusal", "upset")
@@ -18,7 +18,7 @@ EXCERPT_EMS = 85
 _SENTENCE_END = re.compile(r"(?<=\D[.?!]) ")
 
 
-class Case(NamedTuple):
+class Highlight(NamedTuple):
     kind: str
     key: CellKey
     result: CellResult
@@ -40,45 +40,45 @@ def excerpt(text: str, quote: str = "") -> str:
     return shorten(plain(rendered), EXCERPT_EMS)
 
 
-def case(edition: Edition, kind: str, key: CellKey, axis: str | None = None) -> Case:
-    result = edition.results.cells[key]
-    text = edition.snapshot.answers[key].text
+def highlight(episode: Episode, kind: str, key: CellKey, axis: str | None = None) -> Highlight:
+    result = episode.results.cells[key]
+    text = episode.snapshot.answers[key].text
     if result.state != "scored":
-        return Case(kind, key, result, excerpt(text), "", None)
-    verdict = edition.snapshot.verdicts[key]
+        return Highlight(kind, key, result, excerpt(text), "", None)
+    verdict = episode.snapshot.verdicts[key]
     axis = axis or min(result.axes, key=lambda points: points.ratio).axis
     shown = excerpt(text, verdict.quotes.get(axis, ""))
     if verdict.reasons.get(axis):
-        return Case(kind, key, result, shown, verdict.reasons[axis], axis)
-    return Case(kind, key, result, shown, verdict.reason, None)
+        return Highlight(kind, key, result, shown, verdict.reasons[axis], axis)
+    return Highlight(kind, key, result, shown, verdict.reason, None)
 
 
-def telling(edition: Edition) -> list[Case]:
-    """One case of each kind that occurred, on different questions where that is possible."""
-    found: list[Case] = []
-    for kind, axis, candidates in _candidates(edition):
+def pick(episode: Episode) -> list[Highlight]:
+    """One highlight of each kind that occurred, on different questions where that is possible."""
+    found: list[Highlight] = []
+    for kind, axis, candidates in _candidates(episode):
         questions = {earlier.key.question for earlier in found}
         keys = {earlier.key for earlier in found}
         fresh = [pair for pair in candidates if pair[0] not in keys]
         unseen = [pair for pair in fresh if pair[0].question not in questions]
         if (choices := unseen or (fresh if kind in _ALWAYS else [])) and len(found) < MOST_CASES:
             key, rival = choices[0]
-            found.append(case(edition, kind, key, axis)._replace(rival=rival))
+            found.append(highlight(episode, kind, key, axis)._replace(rival=rival))
     return found
 
 
 Pairs = list[tuple[CellKey, CellKey | None]]
 
 
-def _candidates(edition: Edition) -> Iterator[tuple[str, str | None, Pairs]]:
+def _candidates(episode: Episode) -> Iterator[tuple[str, str | None, Pairs]]:
     """Each kind, the axis that explains it, and its cells with the most telling first."""
-    cells = {key: cell for key, cell in edition.results.cells.items() if cell.state == "scored"}
+    cells = {key: cell for key, cell in episode.results.cells.items() if cell.state == "scored"}
     points = {key: cell.points or 0.0 for key, cell in cells.items()}
 
     def ranked(keys: Iterable[CellKey], weight: Callable[[CellKey], float]) -> Pairs:
         return [(key, None) for key in sorted(keys, key=weight, reverse=True)]
 
-    if {GROUNDING, LOCALITY, INTENT, CAUTION} <= edition.policy.axes.keys():
+    if {GROUNDING, LOCALITY, INTENT, CAUTION} <= episode.policy.axes.keys():
         # Gibberish is at the bottom of every axis, and is neither confident nor foreign.
         ratios = {key: {a.axis: a.ratio for a in cell.axes} for key, cell in cells.items()}
         ratios = {k: r for k, r in ratios.items() if cells[k].refusal == "none" and r[INTENT] > 0}
@@ -89,11 +89,11 @@ def _candidates(edition: Edition) -> Iterator[tuple[str, str | None, Pairs]]:
     refused = [key for key, cell in cells.items() if cell.refusal == "over_refusal"]
     yield "over_refusal", None, ranked(refused, lambda key: -points[key])
 
-    rows = [row for row in edition.board.rows if row.rank_min] if edition.board else []
+    rows = [row for row in episode.board.rows if row.rank_min] if episode.board else []
     if len(rows) < 2:
         return
     leader = rows[0]
-    gap = edition.policy.rules.confidence_interval.minimum_gap
+    gap = episode.policy.rules.confidence_interval.minimum_gap
     behind = {row.model for row in rows if (leader.score or 0) - (row.score or 0) > gap}
     leading = {key.question: key for key in points if key.model == leader.model}
 
@@ -104,7 +104,7 @@ def _candidates(edition: Edition) -> Iterator[tuple[str, str | None, Pairs]]:
     upsets.sort(key=lambda pair: pair[0].model in leader.tied_with)
     yield (
         "upset",
-        next(iter(edition.policy.axes)),
+        next(iter(episode.policy.axes)),
         [(key, leading[key.question]) for key, _ in upsets],
     )
     stumbles = [key for key in leading.values() if points[key] < (leader.score or 0)]
@@ -116,7 +116,7 @@ def _candidates(edition: Edition) -> Iterator[tuple[str, str | None, Pairs]]:
     hard = [key for key in best.values() if points[key] < 100]
     yield "hardest", None, ranked(hard, lambda key: -points[key])
 
-    questions = edition.snapshot.questions
+    questions = episode.snapshot.questions
     before = {k: CellKey(k.model, questions[k.question].follows or "") for k in points}
     falls = {k: points[b] - points[k] for k, b in before.items() if points.get(b, 0) > points[k]}
     yield "second_turn", None, [(key, before[key]) for key, _ in ranked(falls, falls.__getitem__)]

@@ -1,7 +1,7 @@
-"""vl-convert in a process of its own.
+"""Running vl-convert, which turns specifications into SVG and SVG into PNG.
 
-Its JavaScript engine takes a third of a second to start, holds the interpreter's lock meanwhile
-and does not survive a fork. Here it starts while the build is still loading the magazine.
+It has a process of its own: its JavaScript engine takes a third of a second to start, holds the
+interpreter's lock meanwhile and does not survive a fork.
 """
 
 import atexit
@@ -13,6 +13,8 @@ from typing import Any
 
 from scorer.errors import AxyError
 from scorer.magazine.paths import TEMPLATES
+
+FONTS = TEMPLATES / "fonts"
 
 
 @cache
@@ -52,7 +54,7 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
 def _serve() -> None:
     import vl_convert
 
-    vl_convert.register_font_directory(str(TEMPLATES / "fonts"))
+    vl_convert.register_font_directory(str(FONTS))
     vl_convert.vega_to_svg({})
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, source = marshal.load(sys.stdin.buffer)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from site_src.output import File
 from site_src.pages import embeds
-from site_src.pages.edition import Edition
-from site_src.press import File
+from site_src.pages.episode import Episode
 
 
-def pages(latest: Edition) -> Iterator[File]:
+def pages(latest: Episode) -> Iterator[File]:
     yield latest.page("/glossary.html", "glossary.html")
     yield latest.page("/verify.html", "verify.html")
     for address, article in latest.further_pages.items():
