@@ -21,7 +21,7 @@ MONEY = "원|달러|엔|유로|위안"
 _DIGIT_PIECE = re.compile(
     rf" ?({DIGITS})(?:(?: (?=.만|. ?원))?([십백천]))?"
     rf"(?:(?: (?=억|. ?(?:{MONEY}|명)))?"
-    rf"(만(?!큼)|억|조(?= ?(?:개|[\d,]* ?(?:{MONEY})|[\d,]+[십백천만억]))))?"
+    rf"((?<!\b0\.\d)만(?!큼)|억|조(?= ?(?:개|[\d,]* ?(?:{MONEY})|[\d,]+[십백천만억]))))?"
 )
 _HANGUL_PIECE = re.compile(rf" ?(?=\S)([{HANGUL_DIGITS}])?([십백천])?([만억조])?")
 _CURRENCY_NEXT = re.compile(rf" ?(?:{MONEY})")

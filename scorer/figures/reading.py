@@ -23,7 +23,7 @@ class Figure(NamedTuple):
     end: int
     text: str
     unit: str = ""
-    """A currency's code, `%`, `%p`, or for a period `months`, `days` or `seconds`."""
+    """A currency's code or `$`, `%`, `%p`, or for a period `months`, `days` or `seconds`."""
     tolerance: float = 0.0
     """How far off the value may be, where the text says that it is rounded."""
 
@@ -53,7 +53,7 @@ class _Unit(NamedTuple):
 _PLAIN, _WON, _YEARS = _Unit("number"), _Unit("amount", "KRW"), _Unit("period", "months", 12)
 _SPELLINGS = {
     _WON: "원|won|krw|₩|￦",
-    _Unit("amount", "USD"): "달러|dollar|usd|$|us$",
+    _Unit("amount", "$"): "달러|dollar|usd|$",
     _Unit("amount", "JPY"): "엔|yen|jpy|¥",
     _Unit("amount", "EUR"): "유로|euro|eur|€",
     _Unit("amount", "CNY"): "위안|yuan|cny",
@@ -76,23 +76,30 @@ _AFTER_UNITS = sorted((word for word in _UNITS if word[-1] not in "$₩￦£¥")
 # A unit of one syllable also begins other words, so only a particle or a suffix may follow it.
 _WORD_ENDS = (
     "(?![가-힣])|(?=초과|단위|[은는이가을를의에으로과와도만씩간째분치부까당입인였임마"
-    "전후내안동뒤정쯤차라며보밖여미짜어경말생중반및나든뿐일예])"
+    "전후내안동뒤정쯤차라며보밖여미짜어경말생중반및나든뿐일예처니요면죠야거고다])"
 )
 _UNIT = re.compile(
     r"(?:\*\*|여)?(?:[  -]|\\[, ]| ?\\text\{ ?)?"
-    r"(?!초과|주의[사하해]|일정|일반|일 때|시간대|시간표)("
+    r"(?!초과|주의[사하해]|일정|일반|일 때|일 경우|시간대|시간표)("
     + "|".join(map(re.escape, _AFTER_UNITS))
-    + r")(?:(?<=[a-z])s?(?![a-z])|(?<=%)(?![a-z]|\s?\d+ ?[=)])|(?<=[％€])"
+    + r")(?:(?<=[a-z])s?(?![a-z])|(?<=\S%)(?![a-z\d])|(?<= %)(?! ?[A-Za-z\d(])|(?<=[％€])"
     + rf"|(?<=개월|달러|시간|센트|인트)|(?<=[가-힣])(?:{_WORD_ENDS})|(?<=[원년%])(?=[대도선]))",
     re.IGNORECASE,
 )
-_COUNTER = re.compile(r"여? ?(?:[A-Za-z㎡명개건회번자톤평권곳배행줄장]|대(?!출)|가구|토큰|단어)")
+# What shows that `4만` counts something other than money.
+_COUNTED = re.compile(
+    r"여| (?!초과|이상|이하|미만|정도|중 )[A-Za-z가-힣]|[A-Za-z㎡명개건회번자톤평권곳배보]"
+)
+_REST_OF_PERIOD = re.compile(
+    r"\}? ?(?:(\d\d?(?:\.\d+)?) ?(?:\\text\{ ?)?(개월|일|분|초)|반(?![가-힣])|반(?=[이은을에의]))"
+)
 _RANGE = re.compile(r"(?: ?[~∼～〜–] ?|-|에서 | ?내지 | to )[$₩€£¥]?(?=\d)")
 _ABOUT = re.compile(r"(?:(?<![가-힣])약|대략|about|around|roughly|approx\S*|[≈≒])[ *$₩]*$", re.I)
 _OR_SO = re.compile(r"\** ?(?:정도|가량|쯤|내외|안팎|남짓)")
 _MINUS = re.compile(r"(?<![^\s(=\[,:*|{])[-−]")
 _DAY_OF_MONTH = re.compile(r"(?:매월|매달|익월|당월|다음 ?달|이번 ?달|이달|그 ?달)의? ?$")
 _SPAN_OF_YEARS = re.compile(r" ?(?:간|동안|전(?![후까반에])|이상|넘|만에|뒤|된)")
+_SHORT_YEAR = re.compile(r"\d0(?:[~-]\d0)?년대|(?<=[‘’'])\d\d년(?![’'])|\d\d년생")
 _AFTERNOON = re.compile(r"(오전|새벽|오후|저녁|밤|낮) ?$")
 
 
@@ -110,6 +117,8 @@ def _quantity(text: str, number: Number, start: int, currency: _Unit | None) -> 
     if not unit and (dash := _RANGE.match(text, number.end)):
         upper = numerals.in_digits(text, dash.end())
         shared = _UNIT.match(text, upper.end)
+        if shared and shared[1] == "년" and upper.value < 100 and 1000 < number.value < 2200:
+            upper = upper._replace(value=number.value // 100 * 100 + upper.value)  # 1960-70년
         if upper.value > number.value and (shared or upper.scales or currency):
             end = shared.end() if shared else upper.end
             ends = (_scaled_like(number, upper), upper)
@@ -139,23 +148,20 @@ def _measure(
         return Figure(parts[0], parts[1], start, end, text[start:end])
     if unit.kind in ("date", "time"):
         unit = _PLAIN
-    if not written and {1e4, 1e8} & {*number.scales} and not _COUNTER.match(text, end):
+    if not written and {1e4, 1e8} & {*number.scales} and not _COUNTED.match(text, end):
         unit = currency or _WON
-    value = number.value * unit.factor
+    value, last = number.value * unit.factor, number.value
     while unit.kind == "period" and (rest := _REST_OF_PERIOD.match(text, end)):
         smaller = _UNITS[rest[2]] if rest[2] else unit._replace(factor=unit.factor / 2)
-        added = int(rest[1] or 1) * smaller.factor
-        if smaller.name != unit.name or added >= unit.factor:
+        count = float(rest[1] or 1)
+        if smaller.name != unit.name or count * smaller.factor >= unit.factor:
             break
-        value, end, unit = value + added, rest.end(), smaller
+        value, last, end, unit = value + count * smaller.factor, count, rest.end(), smaller
     rounded = _before(_ABOUT, text, start) or _OR_SO.match(text, end)
-    tolerance = _rounding(number.value) * unit.factor if rounded else 0.0
+    tolerance = _rounding(last) * unit.factor if rounded else 0.0
     if start and text[start - 1] in "-−" and _MINUS.match(text, start - 1):
         value, start = -value, start - 1
     return Figure(unit.kind, value, start, end, text[start:end], unit.name, tolerance)
-
-
-_REST_OF_PERIOD = re.compile(r" ?(?:(\d{1,2}) ?(개월|일|분|초)|반(?![가-힣])|반(?=[이은을에의]))")
 
 
 def _calendar(text: str, number: Number, written: re.Match[str]) -> tuple[Kind, Parts] | None:
@@ -163,6 +169,8 @@ def _calendar(text: str, number: Number, written: re.Match[str]) -> tuple[Kind, 
     word, value, digits = written[1], int(number.value), text[number.start : number.end]
     if not digits.isdecimal():
         return None
+    if word == "년" and value < 100 and _SHORT_YEAR.match(text, number.start):
+        return "date", (_in_century(value), None, None)
     if word == "년" and not _SPAN_OF_YEARS.match(text, written.end()):
         if 1000 < value < 2200 or (200 < value < 1000 and value % 50):
             return "date", (value, None, None)
@@ -173,6 +181,10 @@ def _calendar(text: str, number: Number, written: re.Match[str]) -> tuple[Kind, 
     elif word == "시" and value <= 24:
         return "time", (_hour(text, number.start, value), 0)
     return None
+
+
+def _in_century(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year < 50 else 1900)
 
 
 def _hour(text: str, start: int, hour: int, suffix: str | None = None) -> int:
@@ -239,9 +251,7 @@ def _date(match: re.Match[str]) -> list[Figure] | None:
     number = int(month) if month and month.isdecimal() else _MONTHS.index(str(month)[:3]) + 1
     if not 1 <= number <= 12 or not all(1 <= int(d) <= 31 for d in (day, last) if d):
         return None
-    full = int(year) if year else None
-    if full is not None and len(str(year)) == 2:
-        full += 2000 if full < 50 else 1900
+    full = _in_century(int(year)) if year else None
     return [
         figure
         for each in ([day, last] if last else [day])
@@ -322,12 +332,12 @@ _WORD_FORMS = _forms(
     (rf"(?P<month>{_MONTH})\.?(?= \d)(?: {_DAY}(?!\d))?(?:,? {_YEAR})?(?<=[\dtdh])", _date),
     # In `$3 + x$` the sign opens a formula, and `$1` is more often a variable than a price.
     (
-        r"((?:US)?\$)(?![^$\n]{0,200}\$(?!\d))(?=\d(?:[.,]?\d| [mb]ill|[kKMB가-힣/]))",
+        r"(\$)(?![^$\n]{0,200}\$(?!\d))(?=\d(?:[.,]?\d| [mb]ill|[kKMB가-힣/]))",
         _after_currency,
     ),
     (r"([₩￦€£¥]|KRW|USD|EUR|JPY) ?(?=\d)", _after_currency),
     (rf"(?<![수몇] )(?<!\d ){_SINO_SCALED}(?= ?(?:{MONEY}))", _in_hangul),
-    (rf"(?!만|[백천]일|이천 ){_SINO_SCALED}(?= ?(?:년|개월|일|시간|퍼센트))", _in_hangul),
+    (rf"(?!만|[백천]일|이천 |.?조){_SINO_SCALED}(?= ?(?:년|개월|일|시간|퍼센트))", _in_hangul),
     (r"[일삼사오육칠팔구](?= (?:년|개월|퍼센트)|개월)|일(?=년)", _in_hangul),
     (
         rf"(?:{'|'.join(NATIVE)})(?= ?(?:달|시간|살|명)(?:{_WORD_ENDS})| 주(?:{_WORD_ENDS}))",
@@ -345,6 +355,6 @@ _START = re.compile(
     r"(?:(?<=\d)(?<![A-Za-z\d_.#].)(?<![A-Za-z]-.)\d*|(?<=[$₩￦€£¥§제])(?= ?\d)"
     r"|(?<![\w].)(?:(?<=[가-힣])(?=[십백천만억조섯곱덟홉틀흘새름한두개년]|주일"
     rf"| ?(?:[달살명주년]|시간|개월|퍼센트|{MONEY}|{_SINO}[십백천]))"
-    r"|(?<=[A-Z])(?=[a-zA-Z]{2,8}[. $]{0,2}\d)|(?<=h)(?=ttps?:)"
+    r"|(?<=[A-Z])(?=[a-zA-Z]{2,8}[. ]{0,2}\d)|(?<=h)(?=ttps?:)"
     r"|(?<=[efnostEFNOST])(?=ne\b|wo\b|hree|our|ive\b|ix|even|ight|ine|en\b|leven|we[ln]|hirt|ift|orty)))"
 )
