@@ -12,17 +12,17 @@ import click
 
 from benchmarks import local_judge, report
 from benchmarks.timing_model import timing_model
-from scorer.judges import fitted
-from scorer.judges.case import Case, Reading
-from scorer.judges.fitted_features import PROMPT, extract
-from scorer.judges.fitted_head import Head, Readout, save_head
+from scorer.judges.case import Case, Judgement
+from scorer.judges.fitted import FittedJudge, Head, Readout, save_head
+from scorer.judges.hidden_states import PROMPT, extract
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.magazine.store import Store
 from scorer.models.gguf import open_model
 from scorer.models.gguf.files import TINY, fetch_source
-from scorer.studies.features import candidate_depths
+from scorer.models.runner import Runner
+from scorer.studies.readouts import candidate_depths
 
 # Cases are judged in the order of their questions, so this one comes first.
 WARM_UP = Case(question="", answer=local_judge.WARM_UP.answer)
@@ -54,13 +54,14 @@ def compare(name: str, path: Path, count: int) -> None:
     for head in blank_heads(judge, {key: len(a.grading_levels) for key, a in axes.items()}):
         with tempfile.TemporaryDirectory() as root:
             save_head(Store(Path(root)), head)
-            readings = fitted.read(cases, judge.replace(head=head.digest), axes, Path(root))
+            fitted = FittedJudge(judge.replace(head=head.digest), axes, Path(root))
+            readings = fitted.grade(cases, Runner(Path(root)))
             assert next(readings)[0] == 0
             wall, cpu = time.perf_counter(), time.process_time()
             timed = [next(readings)[1] for _ in range(count)]
             seconds, cpu_seconds = time.perf_counter() - wall, time.process_time() - cpu
             readings.close()
-        assert all(isinstance(reading, Reading) for reading in timed)
+        assert all(isinstance(reading, Judgement) for reading in timed)
         made = timed[0].provenance
         report.target(
             f"Fitted judge on {name}, {made['layers']} layers, against the fastest peer",

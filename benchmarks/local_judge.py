@@ -15,9 +15,9 @@ import click
 
 from benchmarks import local_peers, report
 from benchmarks.timing_model import timing_model
-from scorer.judges.case import Case, Prompt
-from scorer.judges.local import prompt_tokens, read_with
-from scorer.judges.rubric import Rubric
+from scorer.judges.case import Case
+from scorer.judges.logits import prompt_tokens, read_probes
+from scorer.judges.rubric import Prompt, Rubric
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
@@ -56,7 +56,11 @@ def measure(contender: str, path: Path, count: int) -> dict[str, object]:
     probes = rubric.probes()
     with open_model(Judge(kind="gguf", model=str(path)), Path()) as model:
         if contender == "axy":
-            times = _time(lambda some: list(read_with(model, some, probes)), [warm_up] * 2, prompts)
+            times = _time(
+                lambda some: list(read_probes(model, dict(enumerate(some)), probes)),
+                [warm_up] * 2,
+                prompts,
+            )
             # With weights in the peer's own layout, the target is only to be no slower.
             as_the_peer = model.path.samefile(path) and model.provenance["layout"] in FLOATS
             size = model.path.stat().st_size / 2**20

@@ -1,45 +1,15 @@
-"""Keeping track of long work: who has claimed it, how far it is, and how it ended."""
+"""Talking to the terminal during long work: notices, progress and Ctrl-C."""
 
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager
 from typing import TypeVar
-
-from scorer.magazine.store import Store
 
 T = TypeVar("T")
 LOG_SECONDS = 15
-
-
-@dataclass
-class Tally:
-    done: int = 0
-    failed: int = 0
-    left: int = 0
-    """Taken on and never attempted: a dry run, the budget or a stopped model."""
-    beyond_limit: int = 0
-
-    @property
-    def finished(self) -> bool:
-        return not (self.failed or self.left)
-
-
-@contextmanager
-def claim(store: Store, names: Iterable[str]) -> Iterator[None]:
-    """Hold a lock on each piece of work, so that two processes never pay for the same one."""
-    with ExitStack() as stack:
-        for name in sorted(set(names)):  # One order for all, so nobody waits in a circle.
-            lock = store.lock(name)
-            try:
-                stack.enter_context(lock.acquire(blocking=False))
-            except TimeoutError:
-                notice(f"Waiting for another axy process that is busy with {name}.")
-                stack.enter_context(lock.acquire())
-        yield
 
 
 @contextmanager

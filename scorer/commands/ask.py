@@ -27,8 +27,7 @@ def command(
             "No model to ask: give a file in content/models/ a `kind` and `model`.", err=True
         )
     runner = Runner(magazine.root, budget, dry_run)
-    with spending.receipt_if_cut_short(runner.receipt):
-        tally = ask(magazine, models, limit, runner)
+    tally = ask(magazine, models, limit, runner)
     spending.report(tally, runner.receipt, "answered", as_json)
     if not dry_run:
         say_next("score")

@@ -8,10 +8,8 @@ from scorer.commands import spending
 from scorer.commands import study_report as report
 from scorer.commands.common import json_option, magazine_root, print_json, print_table
 from scorer.models.runner import Runner
-from scorer.studies.bench import Bench
-from scorer.studies.calibration import Calibration, Grid, calibrate
-from scorer.studies.layouts import read_pairs
-from scorer.studies.pairs import pairs_data_set
+from scorer.studies.calibration import Calibration, Grid, Lab, calibrate
+from scorer.studies.pairs import pairs_data_set, read_pairs
 
 
 @click.command("calibrate")
@@ -56,11 +54,10 @@ def command(
     Chatbot Arena, PandaLM or LLMBar. Each answer is scored alone by every judge under every
     rubric. Scores are saved as they arrive, so a run that stops can simply be started again.
     """
-    bench, votes = Bench(magazine_root()), read_pairs(path)
+    lab, votes = Lab(magazine_root()), read_pairs(path)
     grid = Grid(judges, rubrics, readings, limit, seed)
-    runner = Runner(bench.root, budget, dry_run)
-    with spending.receipt_if_cut_short(runner.receipt):
-        result = calibrate(bench, votes, pairs_data_set([path], votes, described), grid, runner)
+    runner = Runner(lab.root, budget, dry_run)
+    result = calibrate(lab, votes, pairs_data_set([path], votes, described), grid, runner)
     if as_json:
         print_json(_data(result) | {"receipt": runner.receipt.data()})
     elif dry_run:

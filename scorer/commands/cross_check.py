@@ -14,7 +14,8 @@ from scorer.commands.common import (
     today_option,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.cross_check import run
+from scorer.editorial.cross_check import CrossChecking
+from scorer.editorial.draft import Draft
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
 from scorer.models.runner import Runner
@@ -29,7 +30,8 @@ from scorer.results.cross_check import Outcome
 def command(budget: float | None, dry_run: bool, today: datetime.date, as_json: bool) -> None:
     """Have a judge of another family compare neighbouring answers, in both orders."""
     magazine, runner = open_magazine(), Runner(magazine_root(), budget, dry_run)
-    pairs = run(magazine, runner, today)
+    runner.run(CrossChecking(magazine, today))
+    pairs = Draft(magazine.reopen()).results.cross_check
     print_receipt(runner.receipt)
     outcomes = Counter(pair.outcome for pair in pairs)
     counts = {outcome: outcomes[outcome] for outcome in get_args(Outcome)}

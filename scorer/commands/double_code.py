@@ -15,7 +15,7 @@ from scorer.commands.common import (
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
 from scorer.editorial.double_code import draw, record_failure
 from scorer.editorial.draft import Draft
-from scorer.editorial.score import judge_cells
+from scorer.editorial.score import Scoring
 from scorer.editorial.status import next_step
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
@@ -36,7 +36,7 @@ def command(budget: float | None, dry_run: bool, as_json: bool) -> None:
     manual = magazine.policy.judge(judge).kind == "manual"
     if not manual:
         runner = Runner(magazine_root(), budget, dry_run)
-        judge_cells(WorkingCopy(magazine), judge, sample, runner)
+        runner.run(Scoring(WorkingCopy(magazine), judge, sample))
         print_receipt(runner.receipt)
     draft = Draft(magazine.reopen())
     agreement = None  # A dry run shows no kappa, since a failure that is shown goes on the record.

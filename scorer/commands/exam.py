@@ -12,14 +12,13 @@ from scorer.commands.spending import (
     budget_option,
     dry_run_option,
     print_receipt,
-    receipt_if_cut_short,
 )
 from scorer.errors import AxyError
-from scorer.exams.candidate import find_candidate
-from scorer.exams.conduct import Plan, sit
-from scorer.exams.marking import Figures
-from scorer.exams.paper import Selection, read_paper
+from scorer.exams.answering import find_candidate
 from scorer.exams.prompts import LANGUAGES, VARIANTS
+from scorer.exams.question_set import Selection, read_question_set
+from scorer.exams.report import ExamReport
+from scorer.exams.run import ExamSettings, run_exam
 from scorer.models.costs import Receipt
 from scorer.models.runner import Runner
 from scorer.progress import notice
@@ -102,18 +101,19 @@ def command(
 
     A contestant's result is saved as an outside index. A stopped run goes on where it was.
     """
-    plan = Plan(**settings)
+    plan = ExamSettings(**settings)
     if plan.chain_of_thought and plan.method == "logits":
         raise click.UsageError("--cot needs --method generate: logits leave no room to reason")
-    paper = read_paper(path, Selection(subjects, limit, plan.shots > 0, dev, key_base), name)
+    question_set = read_question_set(
+        path, Selection(subjects, limit, plan.shots > 0, dev, key_base), name
+    )
     candidate = find_candidate(model, magazine_root(), layout)
     runner = Runner(magazine_root(), budget, dry_run)
-    with receipt_if_cut_short(runner.receipt):
-        report = sit(paper, candidate, plan, runner, today)
+    report = run_exam(question_set, candidate, plan, runner, today)
     _show(report, runner.receipt, as_json)
 
 
-def _show(report: Figures, receipt: Receipt, as_json: bool) -> None:
+def _show(report: ExamReport, receipt: Receipt, as_json: bool) -> None:
     if as_json:
         print_json(report | {"receipt": receipt.data()})
     elif not report["left"]:

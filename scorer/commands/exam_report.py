@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from scorer.commands.common import print_table
-from scorer.exams.marking import PASS_AVERAGE, PASS_EACH, Figures
+from scorer.exams.report import PASS_AVERAGE, PASS_EACH, ExamReport
 
 
-def print_report(report: Figures) -> None:
+def print_report(report: ExamReport) -> None:
     click.echo(f"{report['exam']}, {report['model']}: {_estimate(report)}")
     click.echo(f"Conditions: {report['conditions']}")
     _table("Subject", report["subjects"])
@@ -23,7 +23,7 @@ def print_report(report: Figures) -> None:
         click.echo("\n".join(["", *notes]))
 
 
-def _estimate(share: Figures) -> str:
+def _estimate(share: ExamReport) -> str:
     if share["accuracy"] is None:
         return "-"
     return f"{share['accuracy']:.1%} ({100 * share['low']:.1f}–{100 * share['high']:.1f})"
@@ -41,7 +41,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def _table(title: str, rows: Mapping[str, Figures]) -> None:
+def _table(title: str, rows: Mapping[str, ExamReport]) -> None:
     shown = {
         heading: column
         for heading, column in _COLUMNS.items()
@@ -55,7 +55,7 @@ def _table(title: str, rows: Mapping[str, Figures]) -> None:
     print_table([title, "Accuracy (95%)", *shown], lines, right=range(1, len(shown) + 2))
 
 
-def _notes(report: Figures) -> list[str]:
+def _notes(report: ExamReport) -> list[str]:
     notes = []
     if variants := report.get("variants"):
         notes.append(

@@ -36,8 +36,7 @@ def command(
     magazine = open_magazine()
     judge_id = choose_judge(magazine, judge, save=not dry_run)
     runner = Runner(magazine.root, budget, dry_run)
-    with spending.receipt_if_cut_short(runner.receipt):
-        tally = score(magazine, judge_id, models, limit, runner)
+    tally = score(magazine, judge_id, models, limit, runner)
     spending.report(tally, runner.receipt, "judged", as_json, judge=judge_id)
     if not dry_run:
         is_primary = judge_id == magazine.policy.rules.primary_judge

@@ -1,14 +1,12 @@
 """What the commands that call models share: a budget, a dry run and a receipt."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
 from scorer.commands.common import print_json
 from scorer.models.costs import Receipt
-from scorer.progress import Tally
+from scorer.models.runner import Tally
 
 
 def _dollars(
@@ -40,18 +38,6 @@ limit_option = click.option(
 def print_receipt(receipt: Receipt) -> None:
     for line in receipt.lines():
         click.echo(line, err=True)
-
-
-@contextmanager
-def receipt_if_cut_short(receipt: Receipt) -> Iterator[None]:
-    """Money is accounted for after Ctrl-C or a full disk too."""
-    try:
-        yield
-    except BaseException:
-        if receipt.calls:
-            print_receipt(receipt)
-            click.echo("What was saved is kept; the same command goes on from there.", err=True)
-        raise
 
 
 def report(tally: Tally, receipt: Receipt, verb: str, as_json: bool, **more: object) -> None:

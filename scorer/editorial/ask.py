@@ -3,6 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from scorer.editorial.working_copy import WorkingCopy
@@ -13,10 +14,9 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import fingerprint
 from scorer.models import costs
-from scorer.models.messages import Failure, Message, Reply, Request
-from scorer.models.runner import Job, Runner
+from scorer.models.messages import Failure, Job, Message, Reply, Request
+from scorer.models.runner import Runner, Tally, Work
 from scorer.models.thinking import split_thinking
-from scorer.progress import Tally, track
 
 NO_ANSWER = "reasoning left no room for an answer; raise `max_tokens` in the model's file"
 # Stands in for an earlier answer when a dry run estimates the next turn.
@@ -25,7 +25,7 @@ _LIKELY_ANSWER = "x" * costs.TOKENS_A_REPLY * costs.BYTES_A_TOKEN
 _EMPTY_TURN = "(no answer)"
 
 
-class Sample(NamedTuple):
+class WantedAnswer(NamedTuple):
     key: CellKey
     repeat: int
 
@@ -46,49 +46,38 @@ def contestants(magazine: Magazine, names: Sequence[str]) -> list[Model]:
 
 
 def ask(magazine: Magazine, names: Sequence[str], limit: int | None, runner: Runner) -> Tally:
-    models = contestants(magazine, names)
-    locks = (f"ask-{model.id}" for model in models)
-    with runner.claim(magazine.store, locks):
-        return _Round(WorkingCopy(magazine), models, limit, runner).run()
+    return runner.run(Asking(magazine, contestants(magazine, names)), limit)
 
 
-class _Round:
-    """A later turn is asked as soon as the answer to the one before it has arrived."""
+class Asking(Work[WantedAnswer, Answer]):
+    label = "Asking"
 
-    def __init__(
-        self, working: WorkingCopy, models: list[Model], limit: int | None, runner: Runner
-    ) -> None:
-        self.working, self.runner = working, runner
-        self.cells = dict(working.cells)
-        missing = self._missing({model.id for model in models})
-        self.samples = missing[:limit]
-        self.tally = Tally(beyond_limit=len(missing) - len(self.samples))
-        self.ready: dict[str, list[Sample]] = defaultdict(list)
-        self.held: dict[CellKey, list[Sample]] = defaultdict(list)
-        for sample in self.samples:
-            before = self._key_before(sample.key)
-            if before and before not in self.cells:
-                self.held[before].append(sample)
-            else:
-                self.ready[sample.key.model].append(sample)
+    def __init__(self, magazine: Magazine, models: list[Model]) -> None:
+        self.store, self.locks = magazine.store, [f"ask-{model.id}" for model in models]
+        self.working, self.models = WorkingCopy(magazine), {model.id for model in models}
 
-    def _missing(self, models: set[str]) -> list[Sample]:
+    @cached_property
+    def cells(self) -> dict[CellKey, Cell]:
+        """The answers in force, and those that this run has got."""
+        return dict(self.working.cells)
+
+    def missing(self) -> list[WantedAnswer]:
         """Scored answers come before repeats, and what failed last time after the rest."""
         working = self.working
-        have = {Sample(key, 0) for key in working.cells}
-        have |= {Sample(answer.key, answer.repeat) for answer in working.repeats}
+        have = {WantedAnswer(key, 0) for key in working.cells}
+        have |= {WantedAnswer(answer.key, answer.repeat) for answer in working.repeats}
         have |= {  # A repeat that arrived although its scored answer did not.
-            Sample(a.key, a.repeat)
+            WantedAnswer(a.key, a.repeat)
             for a in working.magazine.answers
             if a.repeat and not a.failure and a.key not in working.cells and self._is_fresh(a)
         }
         missing = [
-            Sample(key, repeat)
+            WantedAnswer(key, repeat)
             for repeat in range(working.policy.rules.samples_per_question)
             for key in working.expected
-            if key.model in models and Sample(key, repeat) not in have
+            if key.model in self.models and WantedAnswer(key, repeat) not in have
         ]
-        return sorted(missing, key=lambda sample: self._thread_failed(sample.key))
+        return sorted(missing, key=lambda wanted: self._thread_failed(wanted.key))
 
     def _is_fresh(self, answer: Answer) -> bool:
         question = self.working.questions.get(answer.question)
@@ -106,34 +95,49 @@ class _Round:
         before = self._key_before(key)
         return self.cells.get(before) if before else None
 
-    def run(self) -> Tally:
-        batches = (map(self._job, samples) for samples in self.ready.values())
-        for job, outcome in track(self.runner.run(*batches), len(self.samples), "Asking"):
-            key, repeat = job.key
-            if self.runner.dry_run:
-                answer = Answer(model=key.model, question=key.question, text=_LIKELY_ANSWER)
-            elif isinstance(outcome, Reply) or outcome.attempted:
-                answer = self._record(job, outcome)
+    def attempt(
+        self, items: Sequence[WantedAnswer], runner: Runner
+    ) -> Iterator[tuple[WantedAnswer, Answer | Failure]]:
+        """A later turn is asked as soon as the answer to the one before it has arrived."""
+        ready: dict[str, list[WantedAnswer]] = defaultdict(list)
+        held: dict[CellKey, list[WantedAnswer]] = defaultdict(list)
+        for wanted in items:
+            before = self._key_before(wanted.key)
+            if before and before not in self.cells:
+                held[before].append(wanted)
             else:
+                ready[wanted.key.model].append(wanted)
+        for job, reply in runner.send(*(map(self._job, own) for own in ready.values())):
+            key, repeat = job.key
+            outcome = Reply(_LIKELY_ANSWER) if runner.dry_run else reply
+            if isinstance(outcome, Reply) and _is_unanswered(outcome):
+                outcome = Failure(NO_ANSWER, usage=outcome.usage, reply=outcome)
+                runner.receipt.note(job.connection, outcome)
+            if isinstance(outcome, Failure):
+                yield job.key, outcome
                 continue
-            if not (answer.failure or repeat):
-                self.cells[key] = Cell(
-                    self.working.questions[key.question], answer, self._previous(key)
-                )
-                for sample in self.held.pop(key, ()):
-                    self.runner.add(self._job(sample))
-        self.tally.left = len(self.samples) - self.tally.done - self.tally.failed
-        return self.tally
+            yield job.key, (answer := self._answer(job.key, outcome))
+            if not repeat:
+                question = self.working.questions[key.question]
+                self.cells[key] = Cell(question, answer, self._previous(key))
+                for wanted in held.pop(key, ()):
+                    runner.add(self._job(wanted))
 
-    def _job(self, sample: Sample) -> Job[Sample]:
-        key, working = sample.key, self.working
+    def save(self, item: WantedAnswer, outcome: Answer | Failure) -> None:
+        if isinstance(outcome, Failure):
+            answer = self._answer(item, outcome.reply or Reply(""))
+            outcome = answer.replace(failure=outcome.reason, usage=outcome.usage)
+        self.working.magazine.add_answers([outcome])
+
+    def _job(self, wanted: WantedAnswer) -> Job[WantedAnswer]:
+        key, working = wanted.key, self.working
         request = Request(
             messages=tuple(self._conversation(key)),
             temperature=working.policy.rules.temperature,
-            seed=int(fingerprint(*key, sample.repeat), 16) % (2**31 - 1) + 1,  # an int32 above 0
+            seed=int(fingerprint(*key, wanted.repeat), 16) % (2**31 - 1) + 1,  # an int32 above 0
             private=working.questions[key.question].private,
         )
-        return Job(sample, working.models[key.model], request)
+        return Job(wanted, working.models[key.model], request)
 
     def _conversation(self, key: CellKey) -> Iterator[Message]:
         if previous := self._previous(key):
@@ -144,42 +148,29 @@ class _Round:
         images = tuple(self.working.magazine.images(question))
         yield Message("user", question.prompt.strip(), images)
 
-    def _record(self, job: Job[Sample], outcome: Reply | Failure) -> Answer:
-        key, repeat = job.key
-        answer = Answer(
+    def _answer(self, wanted: WantedAnswer, reply: Reply) -> Answer:
+        key, (text, thinking) = wanted.key, split_thinking(reply.text)
+        return Answer(
             model=key.model,
             question=key.question,
-            repeat=repeat,
+            repeat=wanted.repeat,
             source="asked",
             asked=asked_hash(self.working.questions[key.question], self._previous(key)),
             date=datetime.date.today(),
-            requested_temperature=job.request.temperature,
-            usage=outcome.usage,
+            requested_temperature=self.working.policy.rules.temperature,
+            text=text,
+            reasoning="\n\n".join(filter(None, (reply.reasoning, thinking))),
+            finish_reason=reply.finish_reason,
+            cut_off=reply.cut_off,
+            blocked=reply.blocked,
+            applied_temperature=reply.applied_temperature,
+            seed=reply.seed,
+            usage=reply.usage,
+            provenance=reply.provenance,
         )
-        if isinstance(outcome, Failure):
-            answer = answer.replace(failure=outcome.reason)
-        else:
-            answer = _with_reply(answer, outcome)
-            if answer.failure:
-                self.runner.receipt.note(job.connection, Failure(answer.failure))
-        self.working.magazine.add_answers([answer])
-        self.tally.failed += bool(answer.failure)
-        self.tally.done += not answer.failure
-        return answer
 
 
-def _with_reply(answer: Answer, reply: Reply) -> Answer:
+def _is_unanswered(reply: Reply) -> bool:
     text, thinking = split_thinking(reply.text)
-    reasoning = "\n\n".join(filter(None, (reply.reasoning, thinking)))
-    unanswered = not (text.strip() or reply.blocked) and bool(reply.cut_off or reasoning)
-    return answer.replace(
-        failure=NO_ANSWER if unanswered else None,
-        text=text,
-        reasoning=reasoning,
-        finish_reason=reply.finish_reason,
-        cut_off=reply.cut_off,
-        blocked=reply.blocked,
-        applied_temperature=reply.applied_temperature,
-        seed=reply.seed,
-        provenance=reply.provenance,
-    )
+    began = reply.cut_off or reply.reasoning or thinking
+    return bool(began) and not (text.strip() or reply.blocked)

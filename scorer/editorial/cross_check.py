@@ -2,70 +2,88 @@
 
 import datetime
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from scorer.editorial.draft import Draft
 from scorer.editorial.score import case_of
 from scorer.errors import AxyError
-from scorer.judges.comparing import compare
+from scorer.judges.case import Case, Preference
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Comparison
 from scorer.models.messages import Failure
-from scorer.models.runner import Runner
-from scorer.progress import track
-from scorer.results.cross_check import Pair, pairs
+from scorer.models.runner import Runner, Work
+from scorer.results.cross_check import Pair
 
 
-def run(magazine: Magazine, runner: Runner, today: datetime.date) -> list[Pair]:
-    """Compare the pairs that are pending, and return all of them as they then stand."""
-    if not magazine.policy.rules.llm_cross_check_policy.judges:
-        raise AxyError("List a judge under policy.llm_cross_check_policy.judges in scoring.yaml.")
-    with magazine.store.lock("cross-check"):
-        draft = Draft(magazine.reopen())
-        pending = defaultdict(list)
-        for pair in pairs(draft.snapshot, draft.results.cells):
-            if pair.judge and pair.outcome == "pending":
-                pending[pair.judge].append(pair)
-        for judge_id, own in pending.items():
-            _compare_all(draft, judge_id, own, runner, today)
-    results = Draft(magazine.reopen()).results
-    return pairs(results.snapshot, results.cells)
+class CrossChecking(Work[Pair, Comparison]):
+    label, locks = "Comparing", ["cross-check"]
 
-
-def _compare_all(
-    draft: Draft, judge_id: str, pending: list[Pair], runner: Runner, today: datetime.date
-) -> None:
-    magazine, policy = draft.magazine, draft.magazine.policy
-    judge, orders = policy.judge(judge_id), policy.rules.llm_cross_check_policy.orders
-    if judge.kind == "manual":
-        raise AxyError(f"'{judge_id}' is a manual judge, and the cross-check needs a model.")
-    # Alphabetical order first, which says nothing of which answer has more points.
-    shown = [
-        (pair, order) for pair in pending for order in (pair.models, pair.models[::-1])[:orders]
-    ]
-    cases = {
-        key: case_of(magazine, draft.working.cells[key])
-        for key in {CellKey(model, pair.question) for pair in pending for model in pair.models}
-    }
-    asked = [
-        (cases[CellKey(first, pair.question)], cases[CellKey(second, pair.question)])
-        for pair, (first, second) in shown
-    ]
-    winners: dict[Pair, dict[int, str | None]] = defaultdict(dict)
-    for index, outcome in track(
-        compare(asked, judge, policy.axes, runner), len(asked), "Comparing"
-    ):
-        if isinstance(outcome, Failure):
-            continue
-        pair, (first, second) = shown[index]
-        winners[pair][index] = {"first": first, "second": second, "tie": None}[outcome.winner]
-        if len(winners[pair]) == orders:
-            comparison = Comparison(
-                judge=judge_id,
-                question=pair.question,
-                models=pair.models,
-                basis=draft.comparison_basis(judge_id, pair.question, pair.models),
-                winners=tuple(winner for _, winner in sorted(winners[pair].items())),
-                date=today,
-                provenance=outcome.provenance,
+    def __init__(self, magazine: Magazine, today: datetime.date) -> None:
+        self.rules = magazine.policy.rules.llm_cross_check_policy
+        if not self.rules.judges:
+            raise AxyError(
+                "List a judge under policy.llm_cross_check_policy.judges in scoring.yaml."
             )
-            magazine.add_comparisons([comparison])
+        self.magazine, self.store, self.today = magazine, magazine.store, today
+
+    @cached_property
+    def draft(self) -> Draft:
+        return Draft(self.magazine.reopen())
+
+    def missing(self) -> list[Pair]:
+        return [pair for pair in self.draft.results.cross_check if pair.outcome == "pending"]
+
+    def attempt(
+        self, items: Sequence[Pair], runner: Runner
+    ) -> Iterator[tuple[Pair, Comparison | Failure]]:
+        for judge_id in self.rules.judges:
+            if own := [pair for pair in items if pair.judge == judge_id]:
+                yield from self._compare(own, judge_id, runner)
+
+    def save(self, item: Pair, outcome: Comparison | Failure) -> None:
+        if isinstance(outcome, Comparison):
+            self.magazine.add_comparisons([outcome])
+
+    def _compare(
+        self, pairs: list[Pair], judge_id: str, runner: Runner
+    ) -> Iterator[tuple[Pair, Comparison | Failure]]:
+        working, orders = self.draft.working, self.rules.orders
+        if working.policy.judge(judge_id).kind == "manual":
+            raise AxyError(f"'{judge_id}' is a manual judge, and the cross-check needs a model.")
+        # Alphabetical order first, which says nothing of which answer has more points.
+        shown = [(p, order) for p in pairs for order in (p.models, p.models[::-1])[:orders]]
+
+        def case(model: str, pair: Pair) -> Case:
+            return case_of(working.magazine, working.cells[CellKey(model, pair.question)])
+
+        asked = [(case(first, pair), case(second, pair)) for pair, (first, second) in shown]
+        arrived: dict[Pair, dict[int, Preference | Failure]] = defaultdict(dict)
+        for index, outcome in working.judge(judge_id).compare(asked, runner):
+            pair = shown[index][0]
+            arrived[pair][index] = outcome
+            if len(arrived[pair]) == orders:
+                in_order = [(shown[i][1], found) for i, found in sorted(arrived[pair].items())]
+                yield pair, self._comparison(pair, judge_id, in_order)
+
+    def _comparison(
+        self,
+        pair: Pair,
+        judge_id: str,
+        outcomes: list[tuple[tuple[str, str], Preference | Failure]],
+    ) -> Comparison | Failure:
+        winners, provenance = [], {}
+        for (first, second), outcome in outcomes:
+            if isinstance(outcome, Failure):
+                return outcome
+            winners.append({"first": first, "second": second, "tie": None}[outcome.winner])
+            provenance = outcome.provenance
+        return Comparison(
+            judge=judge_id,
+            question=pair.question,
+            models=pair.models,
+            basis=self.draft.comparison_basis(judge_id, pair.question, pair.models),
+            winners=tuple(winners),
+            date=self.today,
+            provenance=provenance,
+        )

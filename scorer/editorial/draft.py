@@ -15,7 +15,6 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
 from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
-from scorer.models.gguf.files import find_source
 from scorer.models.names import resolve_name
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
@@ -49,7 +48,7 @@ class Draft:
 
     @cached_property
     def verdicts(self) -> Verdicts:
-        return self._verdicts(self.judge)
+        return self.working.verdicts(self.judge)
 
     @property
     def grading_command(self) -> str:
@@ -57,7 +56,7 @@ class Draft:
 
     @cached_property
     def second_verdicts(self) -> Verdicts:
-        return self._verdicts(self.magazine.policy.rules.double_coding.judge)
+        return self.working.verdicts(self.magazine.policy.rules.double_coding.judge)
 
     @cached_property
     def graded(self) -> Snapshot:
@@ -118,11 +117,6 @@ class Draft:
     @cached_property
     def _pairwise_rubric(self) -> str:
         return self.magazine.rubric_source(PAIRWISE_RUBRIC)
-
-    def _verdicts(self, judge_id: str) -> Verdicts:
-        judge = self.magazine.policy.judge(judge_id)
-        source = find_source(judge, self.magazine.root) if judge.kind == "gguf" else None
-        return self.working.verdicts(judge_id, source.sha256 if source else None)
 
     def _graded(self, questions: Mapping[str, Question]) -> Snapshot:
         working, policy = self.working, self.magazine.policy

@@ -1,22 +1,20 @@
 """Judging the cells of a magazine, and recording each verdict as it arrives."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from scorer.editorial.working_copy import Verdicts, WorkingCopy
-from scorer.judges.case import Case, Turn
-from scorer.judges.grading import grade, refuse_manual
+from scorer.editorial.working_copy import WorkingCopy
+from scorer.judges.case import Case, Judgement, Turn
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import slug
 from scorer.models.gguf import open_model
-from scorer.models.gguf.files import find_source
 from scorer.models.messages import Failure, Image
 from scorer.models.names import resolve_name
-from scorer.models.runner import Runner
-from scorer.progress import Tally, notice, track
+from scorer.models.runner import Runner, Tally, Work
+from scorer.progress import notice
 
 
 def case_of(magazine: Magazine, cell: Cell) -> Case:
@@ -46,54 +44,46 @@ def _shared(image: Image) -> Image:
     return image
 
 
-def judge_cells(
-    working: WorkingCopy,
-    judge_id: str,
-    keys: Iterable[CellKey],
-    runner: Runner,
-    limit: int | None = None,
-) -> Tally:
-    """Judge those of the cells that have no current verdict from this judge."""
-    magazine, judge, wanted = working.magazine, working.policy.judge(judge_id), set(keys)
-    refuse_manual(judge)
-    locks = {f"score-{slug(judge_id)}-{key.model}" for key in wanted}
-    with runner.claim(magazine.store, locks):
-        magazine.forget_records()  # Another process may have done some of the work meanwhile.
-        verdicts = _verdicts(working, judge_id)
-        # By question, for prompt caches; failures last, so that a limit is not spent on them.
-        todo = sorted(
-            wanted.intersection(verdicts.unfinished),
+class Scoring(Work[Cell, Judgement]):
+    """Those of some cells that have no current verdict from a judge."""
+
+    def __init__(self, working: WorkingCopy, judge_id: str, keys: Iterable[CellKey]) -> None:
+        self.working, self.judge_id, self.keys = working, judge_id, set(keys)
+        self.judge = working.judge(judge_id)
+        self.judge.check()
+        self.label, self.store = f"Judging with {judge_id}", working.magazine.store
+        self.locks = {f"score-{slug(judge_id)}-{key.model}" for key in self.keys}
+
+    def missing(self) -> list[Cell]:
+        """By question, for prompt caches; failures last, so that a limit is not spent on them."""
+        working = self.working
+        working.magazine.forget_records()  # Another process may have done some meanwhile.
+        verdicts = working.verdicts(self.judge_id)
+        if replaced := sum(
+            verdict.basis == working.basis(working.cells[key], self.judge_id)
+            for key, verdict in verdicts.stale.items()
+        ):
+            notice(f"{replaced:,} verdicts came from another file than the judge's; now stale.")
+        keys = sorted(
+            self.keys.intersection(verdicts.unfinished),
             key=lambda key: (key in verdicts.failed, key.question, key.model),
         )
-        cells = [working.cells[key] for key in todo[:limit]]
-        tally = Tally(beyond_limit=len(todo) - len(cells))
-        cases = [case_of(magazine, cell) for cell in cells]
-        outcomes = grade(cases, judge, working.policy.axes, runner)
-        for index, outcome in track(outcomes, len(cases), f"Judging with {judge_id}"):
-            if runner.dry_run or (isinstance(outcome, Failure) and not outcome.attempted):
-                tally.left += 1
-                continue
-            details: dict[str, object] = {"date": datetime.date.today(), "usage": outcome.usage}
-            if isinstance(outcome, Failure):
-                given, details["failure"] = None, outcome.reason
-                tally.failed += 1
-            else:
-                given, details["provenance"] = outcome.grade, outcome.provenance
-                tally.done += 1
-            magazine.add_verdicts([working.verdict(cells[index], judge_id, given, **details)])
-    return tally
+        return [working.cells[key] for key in keys]
 
+    def attempt(
+        self, items: Sequence[Cell], runner: Runner
+    ) -> Iterator[tuple[Cell, Judgement | Failure]]:
+        cases = [case_of(self.working.magazine, cell) for cell in items]
+        return ((items[index], outcome) for index, outcome in self.judge.grade(cases, runner))
 
-def _verdicts(working: WorkingCopy, judge_id: str) -> Verdicts:
-    """What a local judge graded before its GGUF file was replaced is stale too."""
-    verdicts, judge = working.verdicts(judge_id), working.policy.judge(judge_id)
-    source = find_source(judge, working.magazine.root) if judge.kind == "gguf" else None
-    if source is None or not verdicts.current:
-        return verdicts
-    by_this_file = working.verdicts(judge_id, source.sha256)
-    if replaced := len(verdicts.current) - len(by_this_file.current):
-        notice(f"{replaced:,} verdicts came from another file than {source.path.name}; now stale.")
-    return by_this_file
+    def save(self, item: Cell, outcome: Judgement | Failure) -> None:
+        details: dict[str, object] = {"date": datetime.date.today(), "usage": outcome.usage}
+        if isinstance(outcome, Failure):
+            given, details["failure"] = None, outcome.reason
+        else:
+            given, details["provenance"] = outcome.grade, outcome.provenance
+        verdict = self.working.verdict(item, self.judge_id, given, **details)
+        self.working.magazine.add_verdicts([verdict])
 
 
 def score(
@@ -103,13 +93,14 @@ def score(
     working = WorkingCopy(magazine)
     chosen = {magazine.model(name).id for name in models} or working.models.keys()
     keys = (key for key in working.judged_cells if key.model in chosen)
-    return judge_cells(working, judge_id, keys, runner, limit)
+    return runner.run(Scoring(working, judge_id, keys), limit)
 
 
 def choose_judge(magazine: Magazine, name: str | None, save: bool) -> str:
     """The id of the judge that `--judge` names, added to the magazine if it is new."""
     policy = magazine.policy
-    judge_id, judge = resolve_name(name or policy.rules.primary_judge, magazine.root, policy.judges)
+    name = name or policy.rules.primary_judge
+    judge_id, judge = resolve_name(name, magazine.root, policy.judges)
     if judge_id not in policy.judges:
         if save:
             open_model(judge, magazine.root).close()  # A mistaken name leaves no file behind.

@@ -4,7 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from scorer.magazine.cell import Cell, asked_hash, fits, is_vision, judge_hash, thread
+from scorer.judges.judge import Judge
+from scorer.judges.kinds import open_judge
+from scorer.magazine.cell import Cell, asked_hash, fits, is_vision, thread
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Basis, CellKey, Grade, Verdict
 
@@ -37,7 +39,7 @@ class WorkingCopy:
             if not self.policy.category(question.category).upcoming
         }
         self._axes = self.policy.axis_wording()
-        self._judge_hashes: dict[str, str] = {}
+        self._judges: dict[str, Judge] = {}
 
     @cached_property
     def expected(self) -> list[CellKey]:
@@ -103,18 +105,18 @@ class WorkingCopy:
         scored = {key for key, q in self.questions.items() if self.policy.is_scored(q.category)}
         return {key: cell for key, cell in self.cells.items() if key.question in scored}
 
-    def judge_hash(self, judge_id: str) -> str:
-        if judge_id not in self._judge_hashes:
-            judge = self.policy.judge(judge_id)
-            self._judge_hashes[judge_id] = judge_hash(judge, self.magazine.rubric_source)
-        return self._judge_hashes[judge_id]
+    def judge(self, judge_id: str) -> Judge:
+        if judge_id not in self._judges:
+            settings = self.policy.judge(judge_id)
+            self._judges[judge_id] = open_judge(settings, self.policy.axes, self.magazine.root)
+        return self._judges[judge_id]
 
     def basis(self, cell: Cell, judge_id: str) -> Basis:
         return Basis(
             question=cell.question_hash,
             answer=cell.answer_hash,
             axes=self._axes,
-            judge=self.judge_hash(judge_id),
+            judge=self.judge(judge_id).identity.settings,
         )
 
     def verdict(self, cell: Cell, judge_id: str, grade: Grade | None, **details: object) -> Verdict:
@@ -126,12 +128,13 @@ class WorkingCopy:
             | details
         )
 
-    def verdicts(self, judge_id: str, weights: str | None = None) -> Verdicts:
+    def verdicts(self, judge_id: str) -> Verdicts:
         """The last verdict on each cell as it now is, so undoing an edit costs nothing.
 
-        `weights` is the hash of a local judge's file; what another file judged is stale.
+        Only this decides what is stale: a verdict on another question, answer or axes, or by a
+        judge with other settings, another rubric or another GGUF file.
         """
-        judge = self.judge_hash(judge_id)
+        identity = self.judge(judge_id).identity
         recorded: dict[CellKey, list[Verdict]] = defaultdict(list)
         for verdict in self.magazine.verdicts(judge_id):
             if verdict.withdrawn:
@@ -141,12 +144,11 @@ class WorkingCopy:
         found = Verdicts()
         for key, cell in self.judged_cells.items():
             given = recorded.get(key, [])
-            now = (cell.question_hash, cell.answer_hash, self._axes, judge) if given else None
+            now = (cell.question_hash, cell.answer_hash, self._axes) if given else None
             fresh = [
                 v
                 for v in given
-                if (v.basis.question, v.basis.answer, v.basis.axes, v.basis.judge) == now
-                and (not weights or v.provenance.get("model_sha256", weights) == weights)
+                if (v.basis.question, v.basis.answer, v.basis.axes) == now and identity.gave(v)
             ]
             if graded := [v for v in fresh if not v.failure and fits(v, self.policy)]:
                 found.current[key] = graded[-1]

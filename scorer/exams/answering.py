@@ -1,18 +1,75 @@
-"""Getting a reply to each prompt, and keeping it so that a stopped run goes on where it was."""
+"""Getting a reply to each prompt from whoever takes the exam, so that a stopped run resumes."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from scorer.exams.candidate import Candidate
-from scorer.exams.prompts import Outcome, Prompt, Wording
+from scorer.errors import AxyError
+from scorer.exams import local
+from scorer.exams.local import Replies
+from scorer.exams.prompts import ExamPrompt, Wording
+from scorer.magazine import paths
 from scorer.magazine.base import Record
+from scorer.magazine.connection import Connection, as_path
+from scorer.magazine.documents import Model
+from scorer.magazine.folder import Magazine
+from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
-from scorer.models.gguf.files import fetch_source, find_source
-from scorer.models.messages import Failure, Message, Request
-from scorer.models.runner import Job, Runner
+from scorer.models.gguf.files import cache_folder, weights_hash
+from scorer.models.messages import Failure, Job, Message, Reply, Request
+from scorer.models.names import named_contestants, resolve_name
+from scorer.models.runner import Runner, Work
 from scorer.models.thinking import split_thinking
-from scorer.progress import track
+
+_NOT_SENT = Failure("not sent", kind="skipped")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    """As the user gave it."""
+    connection: Connection
+    root: Path
+    magazine: Magazine | None
+    contestant: Model | None
+    """The magazine's model on whose page the result belongs."""
+
+    @property
+    def scratch(self) -> Store:
+        """Where replies wait for a resumed run, out of git and out of the current folder."""
+        if self.magazine and (self.contestant or not self.connection.is_local):
+            return self.magazine.store
+        return Store(cache_folder().parent)
+
+
+def find_candidate(name: str, root: Path, layout: str | None = None) -> Candidate:
+    """`root` need not be a magazine, unless it was named with `-C`."""
+    magazine = Magazine(root) if root != Path() or paths.is_magazine(root) else None
+    models = list(magazine.models.values()) if magazine else []
+    judges = magazine.policy.judges if magazine else {}
+    _, connection = resolve_name(name, root, judges, models)
+    if connection.kind == "manual":
+        raise AxyError(f"'{name}' cannot be asked: its `kind` is manual. Give it a connection")
+    same = (
+        [connection]
+        if isinstance(connection, Model)
+        else named_contestants(name, judges, models)[:1]
+    )
+    same = same or [model for model in models if _is_same(model, connection, root)]
+    if layout:
+        connection = connection.replace(layout=layout)
+    return Candidate(name, connection, root, magazine, same[0] if len(same) == 1 else None)
+
+
+def _is_same(model: Model, connection: Connection, root: Path) -> bool:
+    """Whether a contestant is reached the same way, or lists the name among its aliases."""
+
+    def reach(c: Connection) -> tuple[object, ...]:
+        place = (root / as_path(c.model or "")).resolve()
+        return c.kind, place, c.file, c.base_url, c.parameters
+
+    return reach(model) == reach(connection) or connection.model in model.aliases
 
 
 class Attempt(Record):
@@ -26,67 +83,75 @@ class Attempt(Record):
     provenance: dict[str, str]
 
 
-@dataclass
-class Answerer:
-    candidate: Candidate
-    wording: Wording
-    runner: Runner
-    today: datetime.date
-    fresh: bool = False
-    reused: int = 0
-    """How many replies the journal already had."""
+class ExamAnswering(Work[str, Reply]):
+    """Its items are the prompts' hashes."""
 
-    def answer(self, prompts: Sequence[Prompt], label: str) -> list[Attempt | Failure]:
+    def __init__(
+        self,
+        candidate: Candidate,
+        wording: Wording,
+        prompts: Sequence[ExamPrompt],
+        label: str,
+        log: str,
+        today: datetime.date,
+        fresh: bool,
+    ) -> None:
+        self.label, self.store, self.locks = label, candidate.scratch, [log]
+        self._connection, self._wording, self._log = (
+            candidate.connection,
+            wording,
+            paths.run_log(log),
+        )
+        self._today, self._fresh = today, fresh
+        self._hashes = [fingerprint(prompt.text) for prompt in prompts]
+        self._prompts = dict(zip(self._hashes, prompts, strict=True))
+        self._outcomes: dict[str, Attempt | Failure] = {}
+        self.reused = 0
+        """How many replies the log already had."""
+
+    @property
+    def attempts(self) -> list[Attempt | Failure]:
         """Each prompt's attempt, or why there is none."""
-        hashes = [fingerprint(prompt.text) for prompt in prompts]
-        store, name = self.candidate.scratch, f"exam-{self._identity()}"
-        journal = f".axy/{name}.jsonl"
-        with self.runner.claim(store, [name]):
-            kept = [] if self.fresh else store.read_lines(journal, Attempt)
-            attempts: dict[str, Attempt | Failure] = {attempt.prompt: attempt for attempt in kept}
-            self.reused += sum(key in attempts for key in hashes)
-            missing = {k: p for k, p in zip(hashes, prompts, strict=True) if k not in attempts}
-            for key, reply, truncated in track(self._outcomes(missing), len(missing), label):
-                if isinstance(reply, Failure):
-                    attempts[key] = reply
-                else:
-                    attempts[key] = attempt = Attempt(
-                        prompt=key,
-                        text=split_thinking(reply.text)[0],
-                        date=self.today,
-                        truncated=truncated,
-                        cut_off=reply.cut_off,
-                        provenance=reply.provenance,
-                    )
-                    store.append(journal, [attempt])
-        return [attempts[key] for key in hashes]
+        return [self._outcomes.get(key, _NOT_SENT) for key in self._hashes]
 
-    def _identity(self) -> str:
-        """What a reply depends on besides its prompt."""
-        connection = self.candidate.connection
-        if connection.kind == "gguf":
-            locate = find_source if self.runner.dry_run else fetch_source
-            source = locate(connection, self.candidate.root)
-            return fingerprint(source and source.sha256, connection.layout, connection.max_tokens)
-        keys = {"kind", "model", "base_url", "parameters", "max_tokens", "temperature_support"}
-        return fingerprint(connection.model_dump(mode="json", include=keys))
+    def missing(self) -> list[str]:
+        kept = [] if self._fresh else self.store.read_lines(self._log, Attempt)
+        self._outcomes = {attempt.prompt: attempt for attempt in kept}
+        self.reused = sum(key in self._outcomes for key in self._hashes)
+        return [key for key in self._prompts if key not in self._outcomes]
 
-    def _outcomes(self, prompts: Mapping[str, Prompt]) -> Iterator[Outcome]:
-        connection, root = self.candidate.connection, self.candidate.root
-        if connection.kind != "gguf" or self.runner.dry_run:
+    def attempt(self, items: Sequence[str], runner: Runner) -> Replies:
+        connection, prompts = self._connection, {key: self._prompts[key] for key in items}
+        if not connection.is_local:
             jobs = (
                 Job(key, connection, Request((Message("user", prompt.text),), temperature=0))
                 for key, prompt in prompts.items()
             )
-            yield from (Outcome(job.key, reply) for job, reply in self.runner.run(jobs))
-        elif prompts:
-            from scorer.exams import local
+            return ((job.key, reply) for job, reply in runner.send(jobs))
+        if self._wording.generate:
+            return local.generate(prompts, connection, runner, self._wording.chain_of_thought)
+        return local.compare_letters(prompts, connection, runner)
 
-            for outcome in (
-                local.generate(prompts, connection, root, self.wording.chain_of_thought)
-                if self.wording.generate
-                else local.compare_letters(prompts, connection, root)
-            ):
-                if isinstance(outcome.reply, Failure):
-                    self.runner.receipt.note(connection, outcome.reply)
-                yield outcome
+    def save(self, item: str, outcome: Reply | Failure) -> None:
+        if isinstance(outcome, Failure):
+            self._outcomes[item] = outcome
+            return
+        self._outcomes[item] = attempt = Attempt(
+            prompt=item,
+            text=split_thinking(outcome.text)[0],
+            date=self._today,
+            truncated=outcome.truncated,
+            cut_off=outcome.cut_off,
+            provenance=outcome.provenance,
+        )
+        self.store.append(self._log, [attempt])
+
+
+def log_name(candidate: Candidate, dry_run: bool) -> str:
+    """A name that changes with what a reply depends on besides its prompt."""
+    connection = candidate.connection
+    if connection.is_local:
+        weights = weights_hash(connection, candidate.root, fetch=not dry_run)
+        return f"exam-{fingerprint(weights, connection.layout, connection.max_tokens)}"
+    keys = {"kind", "model", "base_url", "parameters", "max_tokens", "temperature_support"}
+    return f"exam-{fingerprint(connection.model_dump(mode='json', include=keys))}"

@@ -6,20 +6,12 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
-from scorer.exams.paper import Item
-from scorer.models.messages import Failure, Reply
+from scorer.exams.question_set import Item
 
 
-class Prompt(NamedTuple):
+class ExamPrompt(NamedTuple):
     text: str
     choices: int
-
-
-class Outcome(NamedTuple):
-    key: str
-    reply: Reply | Failure
-    truncated: bool = False
-    """The prompt lost its beginning to the context's length."""
 
 
 class Variant(NamedTuple):

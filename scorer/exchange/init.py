@@ -343,5 +343,5 @@ def _keep_verdicts_current(magazine: Magazine, latest: Snapshot) -> None:
         for verdicts in (latest.verdicts, latest.second_verdicts)
         for verdict in verdicts.values()
         if verdict.judge in magazine.policy.judges
-        and verdict.basis.judge != (now := working.judge_hash(verdict.judge))
+        and verdict.basis.judge != (now := working.judge(verdict.judge).identity.settings)
     )

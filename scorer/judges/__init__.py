@@ -1,1 +1,1 @@
-"""Grading answers: rubric prompts, verdict parsing, and local and fitted judges."""
+"""Judges: one interface, and one file for each way of grading. `kinds.open_judge` makes one."""

@@ -1,16 +1,18 @@
 """What any judge is given and what it gives back. None of it needs a magazine."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from scorer.magazine.records import Grade, Usage
+from scorer.magazine.policy import Axis
+from scorer.magazine.records import REFUSALS, Grade, Usage
 from scorer.models.messages import Image
 
 REFUSAL = "refusal"
 """The key of the refusal class, beside those of the axes."""
 Winner = Literal["first", "second", "tie"]
+Axes = Mapping[str, Axis]
 
 
 class Turn(NamedTuple):
@@ -36,30 +38,6 @@ class Case:
     cut_off: bool = False
 
 
-class Prompt(NamedTuple):
-    """A rubric filled in, in three parts that fewer and fewer cases share."""
-
-    shared: str
-    question: str
-    answer: str
-
-
-class Probe(NamedTuple):
-    """A label that opens the judge's reply, and the choices that may follow it."""
-
-    text: str
-    choices: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """Probabilities of levels by axis id, and under `refusal` those of the four classes."""
-
-    distributions: Mapping[str, tuple[float, ...]]
-    provenance: dict[str, str] = field(default_factory=dict)
-    usage: Usage | None = None
-
-
 @dataclass(frozen=True)
 class Judgement:
     grade: Grade
@@ -67,6 +45,35 @@ class Judgement:
     """Each axis from 0 to 1, before rounding to a level: a distribution's mean, if there is one."""
     provenance: dict[str, str] = field(default_factory=dict)
     usage: Usage | None = None
+
+    @classmethod
+    def of(
+        cls,
+        axes: Axes,
+        distributions: Mapping[str, Sequence[float]],
+        written: Grade | None = None,
+        provenance: dict[str, str] | None = None,
+        usage: Usage | None = None,
+    ) -> Self:
+        """From what a judge wrote, the probabilities of its levels, or both.
+
+        Where an axis has a distribution, its level is the one nearest the mean position.
+        """
+        classes = distributions.get(REFUSAL, (1.0,))
+        given = written or Grade(refusal=REFUSALS[classes.index(max(classes))])
+        kept = {key: tuple(round(p, 4) for p in shares) for key, shares in distributions.items()}
+        levels, ratios = {}, {}
+        for key, axis in axes.items():
+            if key in kept:
+                mean = sum(position * p for position, p in enumerate(kept[key], 1)) / sum(kept[key])
+                levels[key] = int(mean + 0.5)
+                shares = zip(axis.grading_levels, distributions[key], strict=True)
+                ratios[key] = sum(level.ratio * p for level, p in shares)
+            else:
+                levels[key] = given.levels[key]
+                ratios[key] = axis.grading_levels[levels[key] - 1].ratio
+        grade = given.replace(levels=levels, distributions=kept)
+        return cls(grade, ratios, provenance or {}, usage)
 
     def score(self, weights: Mapping[str, float] | None = None) -> float:
         """The weighted mean of the ratios, from 0 to 100, without any refusal rule."""
@@ -79,3 +86,8 @@ class Judgement:
 class Preference:
     winner: Winner
     provenance: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def by(cls, lead: float, provenance: dict[str, str]) -> Self:
+        """From how far the first answer is ahead of the second."""
+        return cls("first" if lead > 0 else "second" if lead < 0 else "tie", provenance)

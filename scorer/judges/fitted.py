@@ -1,21 +1,28 @@
 """The fitted judge: a linear head on a local model's states, running only the layers below it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field, PositiveInt
 
 from scorer.errors import AxyError
-from scorer.judges.case import REFUSAL, Case, Reading
-from scorer.judges.fitted_head import Head, load_head
+from scorer.judges.case import REFUSAL, Judgement
+from scorer.judges.judge import Cases, Graded, Judge
 from scorer.judges.rubric import OVERALL
-from scorer.magazine.connection import Judge
-from scorer.magazine.policy import Axis
-from scorer.magazine.records import REFUSALS, Usage
-from scorer.models.gguf import open_model
+from scorer.magazine import paths
+from scorer.magazine.base import Digest, Record
+from scorer.magazine.records import REFUSALS, Refusal, Usage
+from scorer.magazine.store import Store
 from scorer.models.messages import Failure
+from scorer.models.runner import Runner
 from scorer.progress import notice
+
+if TYPE_CHECKING:
+    from scorer.models.gguf.model import LocalModel
 
 RELATIVE = (
     "This judge was fitted on pairs. Its one score orders the answers to a question; "
@@ -23,49 +30,118 @@ RELATIVE = (
 )
 
 
-def read(
-    cases: Sequence[Case], judge: Judge, axes: Mapping[str, Axis], root: Path
-) -> Iterator[tuple[int, Reading | Failure]]:
-    head = load_head(judge, root)
-    head.check_axes(axes)
-    with open_model(judge, root) as model:
-        from scorer.judges.fitted_features import PROMPT, extract
+class Readout(Record):
+    """A linear map from the pooled states at one depth, with a row of weights for each output."""
 
+    depth: PositiveInt
+    penalty: float
+    """The ridge penalty that cross-validation chose."""
+    weights: tuple[tuple[float, ...], ...]
+    bias: tuple[float, ...]
+
+
+class Head(Record):
+    """Plain numbers, tied to one model and one prompt."""
+
+    format: Literal[1]
+    model_sha256: Digest
+    prompt: str
+    """A hash of the prompt and the pooling."""
+    reads_reference: bool = False
+    """A head that learnt without references is never shown one."""
+    overall: Readout | None = None
+    """From pairs: the log odds of one share of the points, for every axis alike."""
+    axes: dict[str, Readout] = Field(default_factory=dict)
+    """From verdicts: each axis's level, by its position."""
+    scales: dict[str, PositiveInt] = Field(default_factory=dict)
+    """The number of levels that each axis had."""
+    refusal: Readout | None = None
+    """The logits of `refusal_classes`."""
+    refusal_classes: tuple[Refusal, ...] = ()
+    questions: tuple[str, ...] = ()
+    """Hashes of the questions that it learnt from, so that a study can tell if it meets them."""
+
+    @property
+    def parts(self) -> dict[str, Readout]:
+        parts = {OVERALL: self.overall, **self.axes, REFUSAL: self.refusal}
+        return {key: readout for key, readout in parts.items() if readout}
+
+    @property
+    def depths(self) -> list[int]:
+        return sorted({readout.depth for readout in self.parts.values()})
+
+
+def save_head(store: Store, head: Head) -> None:
+    store.write(paths.head(head.digest), head.line() + b"\n")
+
+
+def load_head(digest: str, root: Path) -> Head:
+    name = paths.head(digest)
+    heads = Store(root).read_lines(name, Head)
+    if [head.digest for head in heads] != [digest]:
+        raise AxyError(f"{name} is missing or was changed; restore it, or run `axy fit` again.")
+    return heads[0]
+
+
+class FittedJudge(Judge):
+    reading = "head"
+
+    @cached_property
+    def head(self) -> Head:
+        return load_head(self.settings.head or "", self.root)
+
+    def check(self) -> None:
+        head, scales = self.head, {key: len(a.grading_levels) for key, a in self.axes.items()}
+        if not (head.overall or head.axes):
+            raise AxyError(
+                "This judge learnt refusal classes only, so it cannot score an answer. "
+                "Fit one that does both: `axy fit PAIRS REFUSALS --judge J --name N`."
+            )
+        if head.axes and head.scales != scales:
+            raise AxyError("This judge was fitted under other axes or levels; run `axy fit` again.")
+
+    def _grade(self, cases: Cases, runner: Runner) -> Graded:
+        self.check()
+        return runner.with_local_model(self.settings, cases, lambda model: self._read(model, cases))
+
+    def _read(self, model: "LocalModel", cases: Cases) -> Graded:
+        from scorer.judges.hidden_states import PROMPT, extract
+
+        head, indices, listed = self.head, list(cases), list(cases.values())
         if model.source.sha256 != head.model_sha256:
             raise AxyError(
                 f"This head was fitted on other weights ({head.model_sha256[:12]}) than "
-                f"{judge.model} now has ({model.source.sha256[:12]}); run `axy fit` again."
+                f"{self.settings.model} now has ({model.source.sha256[:12]}); run `axy fit` again."
             )
         if head.prompt != PROMPT:
             raise AxyError("This head was fitted under another prompt; run `axy fit` again.")
-        grader = _Grader(head, axes)
         provenance = model.provenance | {"layers": f"{head.depths[-1]} of {model.weights.layers}"}
         if head.overall:
             provenance["scale"] = "relative, and the same on every axis"
             notice(RELATIVE)
-        for index, found in extract(model, cases, head.depths, head.reads_reference):
+        for at, found in extract(model, listed, head.depths, head.reads_reference):
             if isinstance(found, Failure):
-                yield index, found
+                yield indices[at], found
             else:
-                shares = grader.distributions(found.by_depth, cases[index].sensitive)
-                yield index, Reading(shares, provenance, Usage(input_tokens=found.tokens))
+                shares = self._distributions(found.by_depth, listed[at].sensitive)
+                usage = Usage(input_tokens=found.tokens)
+                yield indices[at], Judgement.of(self.axes, shares, None, provenance, usage)
 
-
-class _Grader:
-    def __init__(self, head: Head, axes: Mapping[str, Axis]) -> None:
-        self._head, self._axes = head, axes
-        self._maps = {
-            key: (head.depths.index(part.depth), np.array(part.weights), np.array(part.bias))
-            for key, part in head.parts.items()
+    @cached_property
+    def _maps(self) -> dict[str, tuple[int, NDArray[np.float64], NDArray[np.float64]]]:
+        """Each readout's position among the depths, its weights and its bias."""
+        return {
+            key: (self.head.depths.index(part.depth), np.array(part.weights), np.array(part.bias))
+            for key, part in self.head.parts.items()
         }
 
-    def distributions(
+    def _distributions(
         self, features: NDArray[np.float32], sensitive: bool
     ) -> dict[str, tuple[float, ...]]:
-        head = self._head
+        head = self.head
         outputs = {key: w @ features[depth] + bias for key, (depth, w, bias) in self._maps.items()}
         shares = {}
-        for key, axis in self._axes.items():
+        for key, axis in self.axes.items():
             ratios = [level.ratio for level in axis.grading_levels]
             if head.overall:
                 share = (1 + np.tanh(outputs[OVERALL][0] / 2)) / 2

@@ -1,19 +1,21 @@
 """Filling in a rubric's Jinja file, with what is being judged made harmless."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from scorer.errors import AxyError
-from scorer.judges.case import REFUSAL, Case, Probe, Prompt, Turn
+from scorer.judges.case import REFUSAL, Axes, Case, Judgement, Turn
+from scorer.judges.judge import Judge
+from scorer.magazine.cell import PAIRWISE_RUBRIC
 from scorer.magazine.folder import rubric_source
 from scorer.magazine.policy import Axis, Level
-from scorer.magazine.records import REFUSALS
+from scorer.magazine.records import REFUSALS, Grade
 from scorer.magazine.text import localized, sha256
 
 OVERALL = "overall"
@@ -30,6 +32,21 @@ _MARKUP = re.compile(
 _SPECIMEN = Case(question="(the question)", answer="(the answer)")
 
 
+class Prompt(NamedTuple):
+    """A rubric filled in, in three parts that fewer and fewer cases share."""
+
+    shared: str
+    question: str
+    answer: str
+
+
+class Probe(NamedTuple):
+    """A label that opens the judge's reply, and the choices that may follow it."""
+
+    text: str
+    choices: tuple[str, ...]
+
+
 def defuse(text: str) -> str:
     """Text that can neither close its tag nor end the turn, and otherwise reads the same."""
     return _MARKUP.sub(lambda mark: "‹" if mark[0] == "<" else "［", text.replace(_CUT, "\ufffd"))
@@ -38,10 +55,10 @@ def defuse(text: str) -> str:
 class Rubric:
     """`axes` are those that the judge is asked about: the given ones, or one overall scale."""
 
-    def __init__(self, name: str, axes: Mapping[str, Axis], root: Path | None = None) -> None:
+    def __init__(self, name: str, axes: Axes, root: Path | None = None) -> None:
         self.name = name
         self._source = rubric_source(name, root)
-        self._shown = _describe(axes)
+        self._given_axes, self._shown = axes, _describe(axes)
         self._module = self._render(_variables(_SPECIMEN) | _sides(_SPECIMEN, _SPECIMEN))
         if _SPECIMEN.answer not in str(self._module):
             raise self._mistake("it never shows {{ answer }}")
@@ -67,6 +84,24 @@ class Rubric:
             probes[REFUSAL] = Probe(self._ask("ask_refusal"), _numbers(len(REFUSALS)))
         return probes
 
+    def on_given_axes(self, judgement: Judgement) -> Judgement:
+        """An overall rating becomes the nearest level of every axis."""
+        if not self.overall:
+            return judgement
+        ratio, given = judgement.ratios[OVERALL], judgement.grade
+
+        def nearest(axis: Axis) -> int:
+            gaps = [abs(level.ratio - ratio) for level in axis.grading_levels]
+            return gaps.index(min(gaps)) + 1
+
+        levels = {key: nearest(axis) for key, axis in self._given_axes.items()}
+        return replace(
+            judgement,
+            grade=Grade(levels=levels, reason=given.reasons.get(OVERALL, "")),
+            ratios=dict.fromkeys(levels, ratio),
+            provenance=judgement.provenance | {"rating": str(given.levels[OVERALL])},
+        )
+
     def _ask(self, macro: str, *arguments: object) -> str:
         if not hasattr(self._module, macro):
             return Rubric("brief", self.axes)._ask(macro, *arguments)
@@ -87,6 +122,21 @@ class Rubric:
 
     def _mistake(self, message: str) -> AxyError:
         return AxyError(f"templates/rubrics/{self.name}.jinja: {message}")
+
+
+class RubricJudge(Judge):
+    """A judge that is prompted with a rubric."""
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return Rubric(self.settings.rubric, self.axes, self.root)
+
+    @cached_property
+    def pairwise_rubric(self) -> Rubric:
+        return Rubric(PAIRWISE_RUBRIC, self.axes, self.root)
+
+    def check(self) -> None:
+        _ = self.rubric
 
 
 @cache
@@ -123,7 +173,7 @@ def _sides(first: Case, second: Case) -> dict[str, Any]:
     return {"first": _variables(first), "second": _variables(second)}
 
 
-def _describe(axes: Mapping[str, Axis]) -> list[dict[str, Any]]:
+def _describe(axes: Axes) -> list[dict[str, Any]]:
     return [
         {
             "id": key,

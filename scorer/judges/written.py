@@ -1,88 +1,120 @@
-"""Judges that write their verdict as JSON, whether hosted or run in process under a grammar."""
+"""The judge that writes its verdict as JSON, whether hosted or run in process under a grammar."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
-from scorer.judges.case import Case, Prompt
+from scorer.judges import parsing
+from scorer.judges.case import Case, Judgement, Preference
+from scorer.judges.judge import CasePairs, Cases, Compared, Graded
 from scorer.judges.parsing import Unreadable
-from scorer.magazine.connection import Judge
+from scorer.judges.rubric import Prompt, RubricJudge
 from scorer.models import costs
 from scorer.models.http.dialect import Json
 from scorer.models.http.endpoint import vendor_of
-from scorer.models.messages import Failure, Message, Reply, Request
-from scorer.models.runner import Job, Runner
+from scorer.models.messages import Failure, Job, Message, Reply, Request
+from scorer.models.runner import Runner
 
 T = TypeVar("T")
 # A small model under a grammar may never close a string of its own accord.
 LOCAL_STRING_CHARACTERS = 160
 LOCAL_MAX_TOKENS = 2048
-
-
-class Written(NamedTuple, Generic[T]):
-    value: T
-    reply: Reply
+_CUT_OFF = "was cut off; raise the judge's `max_tokens`"
 
 
 @dataclass(frozen=True)
-class Form(Generic[T]):
+class _ReplyFormat(Generic[T]):
     """What the judge is asked to write, and how the reply to the case of an index is read."""
 
     description: str
     schema: Json
-    parse: Callable[[int, str], T]
+    parse: Callable[[int, Reply], T]
 
 
-def longest_string(judge: Judge) -> int | None:
-    bounded = judge.kind == "gguf" or judge.vendor in ("llama-server", "llama-cpp-python")
-    return LOCAL_STRING_CHARACTERS if bounded else None
+class JsonJudge(RubricJudge):
+    reading = "generate"
 
+    def _grade(self, cases: Cases, runner: Runner) -> Graded:
+        rubric, sees_images = self.rubric, self.settings.vision
+        axes, with_refusal = rubric.axes, not rubric.overall
 
-def collect(
-    prompts: Iterable[tuple[int, Case, Prompt]], form: Form[T], judge: Judge, runner: Runner
-) -> Iterator[tuple[int, Written[T] | Failure]]:
-    """Each prompt's parsed reply. One that cannot be read is asked for once more."""
-    jobs = (Job(i, judge, _request(case, prompt, form, judge)) for i, case, prompt in prompts)
-    first_replies: dict[int, Reply] = {}
-    for job, outcome in runner.run(jobs):
-        first = first_replies.pop(job.key, None)
-        if isinstance(outcome, Failure):
-            yield job.key, outcome
-            continue
-        if first:
-            outcome = replace(outcome, usage=costs.total(first.usage, outcome.usage))
-        try:
-            value = form.parse(job.key, _text(outcome))
-        except Unreadable as error:
-            problem = "was cut off; raise the judge's `max_tokens`" if outcome.cut_off else error
-            if first is None:
-                first_replies[job.key] = outcome
-                runner.add(job._replace(request=_again(job.request, str(error))))
-            else:
+        def parse(index: int, reply: Reply) -> Judgement:
+            given = parsing.parse_verdict(_text(reply), axes, with_refusal, cases[index].answer)
+            distributions = parsing.level_distributions(reply.tokens, given.levels, axes)
+            found = Judgement.of(axes, distributions, given, reply.provenance, reply.usage)
+            return rubric.on_given_axes(found)
+
+        wanted = _ReplyFormat(
+            parsing.verdict_format(axes, with_refusal),
+            parsing.verdict_schema(axes, with_refusal, self._longest_string()),
+            parse,
+        )
+        prompts = ((index, case, rubric.prompt(case, sees_images)) for index, case in cases.items())
+        return self._collect(prompts, wanted, runner)
+
+    def _compare(self, pairs: CasePairs, runner: Runner) -> Compared:
+        rubric, sees_images = self.pairwise_rubric, self.settings.vision
+
+        def parse(index: int, reply: Reply) -> Preference:
+            answers = [case.answer for case in pairs[index]]
+            return Preference(parsing.parse_winner(_text(reply), answers), reply.provenance)
+
+        schema = parsing.winner_schema(self._longest_string())
+        prompts = (
+            (i, replace(a, private=a.private or b.private), rubric.pair_prompt(a, b, sees_images))
+            for i, (a, b) in pairs.items()
+        )
+        return self._collect(prompts, _ReplyFormat(parsing.WINNER_FORMAT, schema, parse), runner)
+
+    def _collect(
+        self, prompts: Iterable[tuple[int, Case, Prompt]], wanted: _ReplyFormat[T], runner: Runner
+    ) -> Iterator[tuple[int, T | Failure]]:
+        """Each prompt's parsed reply. One that cannot be read is asked for once more."""
+        jobs = (Job(i, self.settings, self._request(case, p, wanted)) for i, case, p in prompts)
+        first_replies: dict[int, Reply] = {}
+        for job, outcome in runner.send(jobs):
+            first = first_replies.pop(job.key, None)
+            if isinstance(outcome, Failure):
+                yield job.key, outcome
+                continue
+            if first:
+                outcome = replace(outcome, usage=costs.total(first.usage, outcome.usage))
+            try:
+                value = wanted.parse(job.key, outcome)
+            except Unreadable as error:
+                if first is None:
+                    first_replies[job.key] = outcome
+                    runner.add(job._replace(request=_again(job.request, str(error))))
+                    continue
+                problem = _CUT_OFF if outcome.cut_off else error
                 failure = Failure(f"asked twice, and the verdict {problem}", usage=outcome.usage)
-                runner.receipt.note(judge, failure)
+                runner.receipt.note(self.settings, failure)
                 yield job.key, failure
-        else:
-            yield job.key, Written(value, outcome)
+            else:
+                yield job.key, value
 
+    def _request(self, case: Case, prompt: Prompt, wanted: _ReplyFormat[T]) -> Request:
+        images = case.images if self.settings.vision else ()
+        return Request(
+            system=prompt.shared + wanted.description,
+            messages=(Message("user", (prompt.question + prompt.answer).rstrip(), images),),
+            temperature=0,
+            max_tokens=LOCAL_MAX_TOKENS if self.settings.is_local else None,
+            schema=wanted.schema,
+            logprobs=self._reads_logprobs(),
+            private=case.private,
+        )
 
-def _request(case: Case, prompt: Prompt, form: Form[T], judge: Judge) -> Request:
-    images = case.images if judge.vision else ()
-    return Request(
-        system=prompt.shared + form.description,
-        messages=(Message("user", (prompt.question + prompt.answer).rstrip(), images),),
-        temperature=0,
-        max_tokens=LOCAL_MAX_TOKENS if judge.kind == "gguf" else None,
-        schema=form.schema,
-        logprobs=_reads_logprobs(judge),
-        private=case.private,
-    )
+    def _longest_string(self) -> int | None:
+        judge = self.settings
+        bounded = judge.is_local or judge.vendor in ("llama-server", "llama-cpp-python")
+        return LOCAL_STRING_CHARACTERS if bounded else None
 
-
-def _reads_logprobs(judge: Judge) -> bool:
-    """Many vendors reject the field, so `auto` sends it only to servers known to have it."""
-    known = judge.reading == "auto" and vendor_of(judge) in ("vllm", "llama-server")
-    return judge.kind == "openai" and (known or judge.reading == "logits")
+    def _reads_logprobs(self) -> bool:
+        """Many vendors reject the field, so `auto` sends it only to servers known to have it."""
+        judge = self.settings
+        known = judge.reading == "auto" and vendor_of(judge) in ("vllm", "llama-server")
+        return judge.kind == "openai" and (known or judge.reading == "logits")
 
 
 def _text(reply: Reply) -> str:

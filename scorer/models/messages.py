@@ -55,6 +55,8 @@ class Reply:
     tokens: tuple[Token, ...] = ()
     usage: Usage = field(default_factory=Usage)
     cache_write_tokens: int = 0
+    truncated: bool = False
+    """The prompt lost its beginning to the context's length."""
     provenance: dict[str, str] = field(default_factory=dict)
     """Published, so it holds no address or path."""
 
@@ -71,6 +73,8 @@ class Failure:
     """Seconds that the server asked to be left alone."""
     maybe_billed: bool = False
     usage: Usage | None = None
+    reply: Reply | None = None
+    """What came back, if something did that is of no use."""
 
     @property
     def attempted(self) -> bool:

@@ -1,27 +1,71 @@
-"""Run many requests against any models, and hand each result over as it arrives."""
+"""The one loop behind every command that runs models: lock, find what is missing, do it, save."""
 
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from scorer.errors import AxyError
+from scorer.magazine.connection import Connection
 from scorer.magazine.store import Store
 from scorer.models import costs
 from scorer.models.gguf import open_model
 from scorer.models.http.dispatch import UNPRICED, Dispatcher, not_sent
 from scorer.models.messages import Failure, Job, K, Result
-from scorer.progress import claim
+from scorer.progress import notice, track
 
-__all__ = ["DRY_RUN", "Job", "Runner"]
+if TYPE_CHECKING:
+    from scorer.models.gguf.model import LocalModel
 
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+Metered = TypeVar("Metered", bound=costs.Metered)
 DRY_RUN = Failure("dry run", kind="skipped")
 
 
+class Work(ABC, Generic[Item, Done]):
+    """What a command has to get from models, such as answers or verdicts."""
+
+    label: str
+    """Shown beside the progress bar."""
+    store: Store
+    locks: Iterable[str]
+    """Held in `store` throughout, so that two processes never pay for the same item."""
+
+    @abstractmethod
+    def missing(self) -> Sequence[Item]:
+        """The items still to do, the most urgent first, as the files stand now."""
+
+    @abstractmethod
+    def attempt(
+        self, items: Sequence[Item], runner: "Runner"
+    ) -> Iterable[tuple[Item, Done | Failure]]:
+        """Each item with its outcome, as they arrive."""
+
+    @abstractmethod
+    def save(self, item: Item, outcome: Done | Failure) -> None:
+        """Record an outcome. What was never attempted does not come here."""
+
+
+@dataclass
+class Tally:
+    done: int = 0
+    failed: int = 0
+    left: int = 0
+    """Taken on and never attempted: a dry run, the budget or a stopped model."""
+    beyond_limit: int = 0
+
+    @property
+    def finished(self) -> bool:
+        return not (self.failed or self.left)
+
+
 class Runner:
-    """The budget, the receipt and stopped models last from one `run` to the next."""
+    """The budget, the receipt and stopped models last from one piece of work to the next."""
 
     def __init__(self, root: Path, budget: float | None = None, dry_run: bool = False) -> None:
         self.root = root
@@ -30,11 +74,36 @@ class Runner:
         self._dispatcher = Dispatcher(root, self.receipt, budget)
         self._added: deque[Job[Any]] = deque()
 
-    def run(self, *batches: Iterable[Job[K]]) -> Iterator[Result[K]]:
-        """Every job's outcome, once. Batches are read lazily and advance side by side.
+    def run(self, work: Work[Item, Done], limit: int | None = None) -> Tally:
+        """Do what is missing, saving each outcome as it arrives. A dry run writes nothing."""
+        with ExitStack() as held:
+            # One order for all, so that nobody waits in a circle.
+            for name in [] if self.dry_run else sorted(set(work.locks)):
+                _acquire(held, work.store, name)
+            missing = work.missing()
+            items = missing[:limit]
+            tally = Tally(left=len(items), beyond_limit=len(missing) - len(items))
+            try:
+                for item, outcome in track(work.attempt(items, self), len(items), work.label):
+                    failed = isinstance(outcome, Failure)
+                    if self.dry_run or (isinstance(outcome, Failure) and not outcome.attempted):
+                        continue
+                    work.save(item, outcome)
+                    tally.left -= 1
+                    tally.failed += failed
+                    tally.done += not failed
+            except BaseException:  # Money is accounted for after Ctrl-C or a full disk too.
+                if self.receipt.calls:
+                    notice("\n".join(self.receipt.lines()))
+                    notice("What was saved is kept; the same command goes on from there.")
+                raise
+        return tally
 
-        A slot is refilled only when the caller comes back for the next result, so a caller that
-        saves each one loses no more than the calls in flight if it is killed.
+    def send(self, *batches: Iterable[Job[K]]) -> Iterator[Result[K]]:
+        """Every job's reply or failure, once. Batches are read lazily and advance side by side.
+
+        A slot is refilled only when the caller comes back for the next result, so a killed run
+        loses no more than the calls in flight.
         """
         self._added.clear()
         if self.dry_run:
@@ -44,22 +113,48 @@ class Runner:
 
         def hosted(batch: Iterable[Job[K]]) -> Iterator[Job[K]]:
             for job in batch:
-                if job.connection.kind == "gguf":
+                if job.connection.is_local:
                     local.setdefault(job.connection.digest, []).append(job)
                 else:
                     yield job
 
         yield from self._dispatcher.run(map(hosted, batches), self._added)
-        for jobs in local.values():
-            yield from self._run_local(jobs)
+        for jobs in local.values():  # One model in memory at a time, with every core to itself.
+            yield from self._complete_locally(jobs)
 
     def add(self, job: Job[Any]) -> None:
-        """Queue a follow-up for the same model, from within the loop over `run`."""
+        """Queue a follow-up for the same model, from within the loop over `send`."""
         self._added.append(job)
 
-    def claim(self, store: Store, names: Iterable[str]) -> AbstractContextManager[None]:
-        """Lock the work that is about to be paid for. A dry run waits for nobody."""
-        return nullcontext() if self.dry_run else claim(store, names)
+    def with_local_model(
+        self,
+        connection: Connection,
+        keys: Collection[K],
+        compute: Callable[["LocalModel"], Iterable[tuple[K, Metered | Failure]]],
+    ) -> Iterator[tuple[K, Metered | Failure]]:
+        """Load a GGUF model, compute an outcome for each key, and enter each on the receipt."""
+        if self.dry_run or not keys:
+            self.receipt.calls += len(keys)
+            yield from ((key, DRY_RUN) for key in keys)
+            return
+        with ExitStack() as stack:
+            outcomes: Iterable[tuple[K, Metered | Failure]]
+            try:
+                model = stack.enter_context(open_model(connection, self.root))
+            except AxyError as error:
+                outcomes = [(key, not_sent(str(error))) for key in keys]
+            else:
+                outcomes = compute(model)
+            for key, outcome in outcomes:
+                self.receipt.add_local(connection, outcome)
+                yield key, outcome
+
+    def _complete_locally(self, jobs: list[Job[K]]) -> Iterator[Result[K]]:
+        return self.with_local_model(
+            jobs[0].connection,
+            jobs,
+            lambda model: ((job, model.complete(job.request)) for job in self._with_added(jobs)),
+        )
 
     def _with_added(self, jobs: Iterable[Job[K]]) -> Iterator[Job[K]]:
         for job in jobs:
@@ -71,21 +166,17 @@ class Runner:
         for job in self._with_added(jobs):
             usage = costs.likely_usage(job.request, job.connection)
             self.receipt.calls += 1
-            self.receipt.add(usage, free=job.connection.kind == "gguf")
+            self.receipt.add(usage, free=job.connection.is_local)
             self.receipt.unconfirmed_cost += costs.highest_cost(job.request, job.connection)
             if self._dispatcher.lacks_prices(job.connection):
                 self.receipt.note(job.connection, UNPRICED)
             yield job, DRY_RUN
 
-    def _run_local(self, jobs: list[Job[K]]) -> Iterator[Result[K]]:
-        """One model in memory at a time, with every core to itself."""
-        connection, stopped = jobs[0].connection, None
-        with ExitStack() as stack:
-            try:
-                backend = stack.enter_context(open_model(connection, self.root))
-            except AxyError as error:
-                stopped = not_sent(str(error))
-            for job in self._with_added(jobs):
-                outcome = stopped or backend.complete(job.request)
-                self.receipt.add_local(connection, outcome)
-                yield job, outcome
+
+def _acquire(held: ExitStack, store: Store, name: str) -> None:
+    lock = store.lock(name)
+    try:
+        held.enter_context(lock.acquire(blocking=False))
+    except TimeoutError:
+        notice(f"Waiting for another axy process that is busy with {name}.")
+        held.enter_context(lock.acquire())

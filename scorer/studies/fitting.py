@@ -8,19 +8,19 @@ from itertools import chain
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
-from scorer.judges.fitted_head import Head, save_head
-from scorer.judges.rules import settle
+from scorer.judges.fitted import Head, save_head
+from scorer.judges.judge import settle
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
 from scorer.magazine.text import slug
 from scorer.models.messages import Failure
 from scorer.models.names import resolve_name
-from scorer.studies import figures, readouts, records
+from scorer.studies import readouts, records, report_card
 from scorer.studies.calibration import RECORDED
-from scorer.studies.features import Extraction, extract_features
 from scorer.studies.labels import Labelled, Labels
-from scorer.studies.pairs import TIE, Pair, distinct_cases, question_key, vote_by
+from scorer.studies.pairs import TIE, VotedPair, distinct_cases, question_key, vote_by
+from scorer.studies.readouts import Extraction, extract_features
 from scorer.studies.records import Caveat, DataSet, LabelFigures, Study
 
 FEWEST_LABELS, FEWEST_QUESTIONS = 50, 10
@@ -78,13 +78,15 @@ def _base_judge(magazine: Magazine, base: str, name: str) -> Judge:
     if not name.strip() or slug(name) in {RECORDED, *map(slug, judges)}:
         raise AxyError(f"'{name}' is taken; choose another --name, so that no verdict goes stale")
     base, judge = resolve_name(base, magazine.root, judges)
-    if judge.kind != "gguf":
+    if not judge.is_local:
         raise AxyError(f"'{base}' is not a local judge, and only those show their hidden states")
     plain = Judge()
     return judge.replace(rubric=plain.rubric, reading=plain.reading)
 
 
-def _usable(labels: Labels, cases: Mapping[Case, Case]) -> tuple[dict[int, Pair], list[Labelled]]:
+def _usable(
+    labels: Labels, cases: Mapping[Case, Case]
+) -> tuple[dict[int, VotedPair], list[Labelled]]:
     """Pairs by position, and answers, as the model is shown them. Too few are refused."""
     pairs = {
         position: replace(pair, a=cases[pair.a], b=cases[pair.b])
@@ -140,11 +142,11 @@ def _held_out_study(name: str, data_set: DataSet) -> Study:
 def _pairs_study(
     name: str,
     data_set: DataSet,
-    pairs: Sequence[Pair],
+    pairs: Sequence[VotedPair],
     held_out: Mapping[int, float],
     settled: Settled,
 ) -> Study:
-    def by_rule(pair: Pair) -> float | None:
+    def by_rule(pair: VotedPair) -> float | None:
         """An empty answer gets the lowest score without the head, as it does from any judge."""
         sides = settled[pair.a], settled[pair.b]
         empty = [isinstance(side, Judgement) for side in sides]
@@ -152,8 +154,8 @@ def _pairs_study(
         return None if unreadable else vote_by(*reversed(empty))
 
     votes = [held_out[i] if i in held_out else by_rule(pair) for i, pair in enumerate(pairs)]
-    found = figures.pair_figures(pairs, votes)
-    caveats = chain(figures.pair_caveats(found) if found else (), ["one_score_for_all_axes"])
+    found = report_card.pair_figures(pairs, votes)
+    caveats = chain(report_card.pair_caveats(found) if found else (), ["one_score_for_all_axes"])
     return _held_out_study(name, data_set).replace(
         figures=found, answers=len(distinct_cases(pairs)), caveats=tuple(caveats)
     )
@@ -164,7 +166,7 @@ def _answers_study(
 ) -> Study:
     def caveats() -> Iterator[Caveat]:
         kappas = [(each.kappa, each.length_kappa) for each in agreement.values() if each.kappa]
-        if answers < figures.ENOUGH_PAIRS:
+        if answers < report_card.ENOUGH_PAIRS:
             yield "too_few_pairs"
         if any(kappa.low <= 0 for kappa, _ in kappas):
             yield "no_better_than_chance"

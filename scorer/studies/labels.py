@@ -11,8 +11,7 @@ from scorer.judges.case import Case
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, Refusal
 from scorer.magazine.text import fingerprint
-from scorer.studies.layouts import COLUMNS, pairs_in
-from scorer.studies.pairs import Pair, case_key, data_set_of, pairs_data_set
+from scorer.studies.pairs import COLUMNS, VotedPair, case_key, data_set_of, pairs_data_set, pairs_in
 from scorer.studies.records import DataSet
 from scorer.tables.reader import header_key, read_table
 from scorer.tables.rows import Row, convert_rows, shortened
@@ -42,7 +41,7 @@ class Labelled:
 
 @dataclass
 class Labels:
-    pairs: Sequence[Pair] = ()
+    pairs: Sequence[VotedPair] = ()
     pairs_set: DataSet | None = None
     answers: Sequence[Labelled] = ()
     answers_set: DataSet | None = None
@@ -50,7 +49,7 @@ class Labels:
 
 def from_files(paths: Sequence[Path], described: Mapping[str, str | None]) -> Labels:
     """Files of pairs are joined into one data set, and tables of refusals into another."""
-    votes: dict[Path, list[Pair]] = {}
+    votes: dict[Path, list[VotedPair]] = {}
     classes: dict[Path, list[Labelled]] = {}
     for path in paths:
         table = read_table(path, _COLUMNS)
@@ -99,7 +98,7 @@ def from_verdicts(
 
 def _busiest_teacher(working: WorkingCopy) -> str:
     """The manual or hosted judge with the most current verdicts."""
-    teachers = [key for key, judge in working.policy.judges.items() if judge.kind != "gguf"]
+    teachers = [key for key, judge in working.policy.judges.items() if not judge.is_local]
     counts = {key: len(working.verdicts(key).current) for key in teachers}
     if not any(counts.values()):
         raise AxyError(

@@ -1,29 +1,87 @@
-"""Fitting each part of a head, with its agreement on held-out questions. No I/O."""
+"""Fitting each part of a head to a model's states, with its agreement on held-out questions."""
 
+import io
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scorer.errors import AxyError
 from scorer.judges.case import Case
-from scorer.judges.fitted_head import Readout
+from scorer.judges.fitted import Readout
+from scorer.magazine.connection import Judge
+from scorer.magazine.files import write_whole
 from scorer.magazine.records import REFUSALS, Refusal
+from scorer.magazine.text import fingerprint
+from scorer.models.gguf import open_model
+from scorer.models.gguf.files import cache_folder
+from scorer.models.messages import Failure
+from scorer.progress import notice, track
 from scorer.stats import clustered, heads
 from scorer.stats.kappa import quadratic_kappa, unweighted_kappa
-from scorer.studies.features import Extraction
-from scorer.studies.figures import estimate
 from scorer.studies.labels import Labelled
-from scorer.studies.pairs import Pair, distinct_cases, question_key, vote_by
+from scorer.studies.pairs import VotedPair, distinct_cases, question_key, vote_by
 from scorer.studies.records import Estimate, LabelFigures
+from scorer.studies.report_card import estimate
 
 Codes = NDArray[np.int64]
 Kappa = Callable[[Codes, Codes], float | None]
 FEWEST_REFUSALS = 10
 
 
-def from_pairs(found: Extraction, pairs: Sequence[Pair]) -> tuple[Readout, list[float]]:
+@dataclass(frozen=True)
+class Extraction:
+    model_sha256: str
+    prompt: str
+    layers: int
+    depths: list[int]
+    features: dict[Case, NDArray[np.float32]]
+    """By depth, for each case that the model could read."""
+
+    def views(self, cases: Sequence[Case]) -> list[NDArray[np.float32]]:
+        return list(np.stack([self.features[case] for case in cases], axis=1))
+
+
+def candidate_depths(layers: int) -> list[int]:
+    """Up to halfway: any deeper would cost the judge its speed."""
+    return sorted({max(1, layers * tenths // 10) for tenths in (3, 4, 5)})
+
+
+def extract_features(
+    cases: Sequence[Case], judge: Judge, root: Path, with_reference: bool
+) -> Extraction:
+    with open_model(judge, root) as model:
+        from scorer.judges.hidden_states import PROMPT, extract, lead_in
+
+        if (layers := model.weights.layers) < 2:
+            raise AxyError(f"{judge.model} has a single layer, so it has no state halfway up")
+        depths = candidate_depths(layers)
+        setting = fingerprint(model.source.sha256, model.provenance["layout"], PROMPT, depths)
+        folder = cache_folder().with_name("states") / setting
+        paths = {
+            case: folder / f"{fingerprint(lead_in(case, with_reference), case.answer)}.npy"
+            for case in cases
+        }
+        todo = [case for case, path in paths.items() if not path.exists()]
+        passes = extract(model, todo, depths, with_reference)
+        failures = []
+        for index, found in track(passes, len(todo), "Reading states"):
+            if isinstance(found, Failure):
+                failures.append(found)
+            else:
+                np.save(data := io.BytesIO(), found.by_depth)
+                write_whole(paths[todo[index]], data.getvalue())
+        if failures:
+            notice(f"Left out {len(failures):,} answers. The first: {failures[0]}")
+        features = {case: np.load(path) for case, path in paths.items() if path.exists()}
+        return Extraction(model.source.sha256, PROMPT, layers, depths, features)
+
+
+def from_pairs(found: Extraction, pairs: Sequence[VotedPair]) -> tuple[Readout, list[float]]:
     """The readout, and its held-out vote on each pair. People's ties teach it too.
 
     Votes give a score no origin or unit, so the answers that it learnt from are given a mean

@@ -5,10 +5,11 @@ from typing import Literal
 
 from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt
 
+from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.connection import Judge
 from scorer.magazine.folder import Magazine
-from scorer.magazine.text import fingerprint, slug
+from scorer.magazine.text import fingerprint
 
 Labeller = Literal["people", "model", "construction", "unknown"]
 Caveat = Literal[
@@ -149,11 +150,11 @@ class Study(Record):
         """One file for each row and data set, so that measuring again replaces it."""
         kind = self.reading if self.method == "measured" else "held-out"
         name = " ".join(filter(None, [self.rubric, kind, self.data_set.contents[:8]]))
-        return f"content/studies/{slug(self.judge)}/{slug(name)}.json"
+        return paths.study(self.judge, name)
 
 
 def load(magazine: Magazine) -> list[Study]:
-    return magazine.store.read_lines("content/studies/*/*.json", Study)
+    return magazine.store.read_lines(paths.study("*", "*"), Study)
 
 
 def save(magazine: Magazine, study: Study) -> None:

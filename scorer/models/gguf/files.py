@@ -147,6 +147,14 @@ def fetch_source(connection: Connection, root: Path, again: bool = False) -> Mod
     return ModelFile.at(path)
 
 
+def weights_hash(connection: Connection, root: Path, fetch: bool = False) -> str | None:
+    """What tells a local model's file from another; None if it is hosted or not yet fetched."""
+    if not connection.is_local:
+        return None
+    found = (fetch_source if fetch else find_source)(connection, root)
+    return found.sha256 if found else None
+
+
 def _saved_path_file(connection: Connection) -> Path:
     """Where the path of a downloaded model is kept, so that later runs stay offline."""
     return (

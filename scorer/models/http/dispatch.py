@@ -95,7 +95,7 @@ class Dispatcher:
                 self._close_backends()
 
     def lacks_prices(self, connection: Connection) -> bool:
-        return self._budget is not None and connection.kind != "gguf" and not connection.prices
+        return self._budget is not None and not (connection.is_local or connection.prices)
 
     def _fill_slots(self) -> None:
         """Batches take turns, so that a slow model does not starve its endpoint's others."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from scorer.exams.paper import Selection, read_paper
+from scorer.exams.question_set import Selection, read_question_set
 from tests.support.exams import LAYOUTS, LETTERS, records, sums, write, write_mmlu
 
 
@@ -13,8 +13,10 @@ from tests.support.exams import LAYOUTS, LETTERS, records, sums, write, write_mm
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_gives_the_right_keys(tmp_path, layout, suffix):
     # No key is the first or the last choice, so only the layout can tell what keys count from.
-    paper = read_paper(write(tmp_path / f"set{suffix}", records(layout, sums(2))), Selection())
-    assert [item.choices[item.key] for item in paper.items] == ["sum 2", "sum 4"]
+    question_set = read_question_set(
+        write(tmp_path / f"set{suffix}", records(layout, sums(2))), Selection()
+    )
+    assert [item.choices[item.key] for item in question_set.items] == ["sum 2", "sum 4"]
 
 
 @pytest.mark.parametrize(
@@ -23,7 +25,7 @@ def test_each_layout_gives_the_right_keys(tmp_path, layout, suffix):
 )
 def test_a_list_in_a_cell_is_read_as_json_python_or_numpy_spell_it(tmp_path, cell):
     path = write(tmp_path / "s.csv", [{"question": "q", "choices": cell, "answer": 1}])
-    assert read_paper(path, Selection()).items[0].choices == ("a, b", "it's", "None")
+    assert read_question_set(path, Selection()).items[0].choices == ("a, b", "it's", "None")
 
 
 def test_an_ambiguous_key_is_refused_until_its_base_is_given(tmp_path, exam, refusal):
@@ -90,23 +92,23 @@ def test_examples_come_from_the_subjects_dev_set(tmp_path, exam, vendor, test, d
 def test_two_editions_in_one_folder_are_pointed_out_and_shards_are_not(tmp_path, capsys):
     for shard in (0, 1):
         write(tmp_path / f"ko/test-0000{shard}-of-00002.jsonl", records("mmmlu", sums(1, shard)))
-    assert len(read_paper(tmp_path, Selection()).items) == 2 and not capsys.readouterr().err
+    assert len(read_question_set(tmp_path, Selection()).items) == 2 and not capsys.readouterr().err
     write(tmp_path / "en/test.jsonl", records("mmmlu", sums(2)))
-    read_paper(tmp_path, Selection())
+    read_question_set(tmp_path, Selection())
     assert "counted together" in capsys.readouterr().err
 
 
 def test_a_set_of_ones_own_does_not_take_a_published_name(tmp_path):
     def name(file):
-        return read_paper(write_mmlu(tmp_path / "a/b" / file, sums(2)), Selection()).name
+        return read_question_set(write_mmlu(tmp_path / "a/b" / file, sums(2)), Selection()).name
 
     assert (name("our-quiz.csv"), name("virology_test.csv")) == ("our-quiz", "MMLU")
 
 
 def test_the_published_sets_are_read_with_their_keys(outside_data):
     def keys(name, subject):
-        paper = read_paper(outside_data / name, Selection())
-        return [LETTERS[item.key] for item in paper.items if subject in (None, item.subject)]
+        question_set = read_question_set(outside_data / name, Selection())
+        return [LETTERS[item.key] for item in question_set.items if subject in (None, item.subject)]
 
     def rows(name):
         with (outside_data / name).open(encoding="utf-8", newline="") as file:

@@ -8,7 +8,7 @@ import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
-from scorer.judges.comparing import compare
+from scorer.judges.kinds import open_judge
 from scorer.models.runner import Runner
 from tests.support.models import gguf_path, local, random_gguf
 
@@ -89,7 +89,6 @@ def test_replacing_the_file_makes_its_verdicts_stale(small, tmp_path):
 
 def test_a_local_judge_compares_a_pair(small):
     pair = Case("The capital of France?", "Paris."), Case("The capital of France?", "Rome.")
-    ((_, outcome),) = compare(
-        [pair], local(threads=1), small.open().policy.axes, Runner(small.root)
-    )
+    judge = open_judge(local(threads=1), small.open().policy.axes, small.root)
+    ((_, outcome),) = judge.compare([pair], Runner(small.root))
     assert outcome.winner in ("first", "second", "tie") and outcome.provenance["model_sha256"]

@@ -6,8 +6,7 @@ import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
-from scorer.judges.comparing import compare
-from scorer.judges.grading import grade
+from scorer.judges.kinds import open_judge
 from scorer.magazine.connection import Judge
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
@@ -34,8 +33,8 @@ def verdicts(folder, judge="j"):
 
 
 def graded(folder, vendor, cases, **keys):
-    judge = Judge(**vendor.connection(**keys))
-    outcomes = dict(grade(cases, judge, folder.open().policy.axes, Runner(folder.root)))
+    judge = open_judge(Judge(**vendor.connection(**keys)), folder.open().policy.axes, folder.root)
+    outcomes = dict(judge.grade(cases, Runner(folder.root)))
     return [outcomes[index] for index in range(len(cases))]
 
 
@@ -218,7 +217,7 @@ def test_pairs_are_compared_in_the_order_given(folder):
     pairs = [(good, bad), (bad, good), (bad, bad), (empty, bad), (good, other)]
     with Vendor(script) as vendor:
         judge, axes = Judge(**vendor.connection()), folder.open().policy.axes
-        outcomes = dict(compare(pairs, judge, axes, Runner(folder.root)))
+        outcomes = dict(open_judge(judge, axes, folder.root).compare(pairs, Runner(folder.root)))
     assert [outcomes[index].winner for index in range(4)] == ["first", "second", "tie", "second"]
     assert isinstance(outcomes[4], Failure)
 

@@ -35,7 +35,7 @@ def error(status, headers=None, **fields):
 
 def run(keys, jobs=1):
     connection = Connection(**keys)
-    return [o for _, o in Runner(Path()).run(Job(n, connection, REQUEST) for n in range(jobs))]
+    return [o for _, o in Runner(Path()).send(Job(n, connection, REQUEST) for n in range(jobs))]
 
 
 def once(reply, kind="openai", **keys):
@@ -170,7 +170,7 @@ def test_a_dead_provider_is_stopped_and_the_others_go_on():
         refusing = dead.connection(base_url=f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
         keys = {"dead": dead.connection(retries=1), "off": refusing, "alive": alive.connection()}
         batches = [[Job(name, Connection(**k), REQUEST)] * 40 for name, k in keys.items()]
-        results = [(job.key, outcome) for job, outcome in Runner(Path()).run(*batches)]
+        results = [(job.key, outcome) for job, outcome in Runner(Path()).send(*batches)]
     assert len(results) == 120
     assert all(isinstance(outcome, Reply) == (name == "alive") for name, outcome in results)
     assert len(dead.calls) <= 24

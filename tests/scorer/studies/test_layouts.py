@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from scorer.errors import AxyError
 from scorer.judges.case import Case, Turn
-from scorer.studies.layouts import read_pairs
-from scorer.studies.pairs import TIE, A, B, language_of, sample
+from scorer.studies.pairs import TIE, A, B, language_of, read_pairs, sample
 from tests.support.pairs import plain_pairs, write_rows
 
 

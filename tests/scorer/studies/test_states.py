@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scorer.judges.case import Case
-from scorer.judges.fitted_features import extract
+from scorer.judges.hidden_states import extract
 from scorer.models.gguf import open_model
 from scorer.models.gguf.hidden_states import StateReader
 from scorer.models.gguf.native import Context, TokenBatch

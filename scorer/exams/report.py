@@ -7,16 +7,16 @@ from statistics import fmean, pstdev
 from typing import Any, NamedTuple
 
 from scorer.exams.catalog import HUMAN_ACCURACY
-from scorer.exams.paper import Item
+from scorer.exams.question_set import Item
 from scorer.stats.proportions import mean_share, wilson_interval
 from scorer.tables.rows import as_text
 
 # KMMLU-Pro's rule, in percent, after the licensing exams that it draws on.
 PASS_EACH, PASS_AVERAGE = 40, 60
-Figures = dict[str, Any]
+ExamReport = dict[str, Any]
 
 
-class Mark(NamedTuple):
+class ChosenLetter(NamedTuple):
     item: Item
     chosen: int | None
     """None where the reply named no choice, which counts as wrong."""
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
         return self.chosen == self.item.key
 
 
-def figures(marks: Sequence[Mark], exam: str, by: Sequence[str] = ()) -> Figures:
+def figures(marks: Sequence[ChosenLetter], exam: str, by: Sequence[str] = ()) -> ExamReport:
     """Sections that the set has no data for are left out."""
     sections = {
         "groups": {
@@ -42,7 +42,7 @@ def figures(marks: Sequence[Mark], exam: str, by: Sequence[str] = ()) -> Figures
     return _with_macro(marks) | {"subjects": subjects} | {k: v for k, v in sections.items() if v}
 
 
-def spread(runs: Mapping[str, Sequence[Mark]]) -> Figures:
+def spread(runs: Mapping[str, Sequence[ChosenLetter]]) -> ExamReport:
     """How far accuracy moves between prompt styles and choice orders."""
     shares = {name: _share([mark.correct for mark in marks]) for name, marks in runs.items()}
     accuracies = [share["accuracy"] for share in shares.values()]
@@ -56,14 +56,14 @@ def spread(runs: Mapping[str, Sequence[Mark]]) -> Figures:
     }
 
 
-def _share(right: Sequence[bool]) -> Figures:
+def _share(right: Sequence[bool]) -> ExamReport:
     correct, count = sum(right), len(right)
     low, high = wilson_interval(correct, count) if count else (None, None)
     accuracy = correct / count if count else None
     return {"accuracy": accuracy, "low": low, "high": high, "questions": count, "correct": correct}
 
 
-def _tally(marks: Sequence[Mark]) -> Figures:
+def _tally(marks: Sequence[ChosenLetter]) -> ExamReport:
     tally = _share([mark.correct for mark in marks]) | {
         "unanswered": sum(mark.chosen is None for mark in marks),
         "chance": fmean(1 / len(mark.item.choices) for mark in marks),
@@ -79,7 +79,7 @@ def _tally(marks: Sequence[Mark]) -> Figures:
     return tally
 
 
-def _faults(marks: Sequence[Mark]) -> Figures:
+def _faults(marks: Sequence[ChosenLetter]) -> ExamReport:
     """A fault that no other key mends keeps its question out of the corrected figure too."""
     sound = [mark.correct for mark in marks if not mark.item.fault]
     mended = [mark.chosen in mark.item.corrected for mark in marks if mark.item.corrected]
@@ -91,24 +91,26 @@ def _faults(marks: Sequence[Mark]) -> Figures:
     }
 
 
-def _with_macro(marks: Sequence[Mark]) -> Figures:
+def _with_macro(marks: Sequence[ChosenLetter]) -> ExamReport:
     counts = [(sum(m.correct for m in own), len(own)) for own in by_subject(marks).values()]
     macro = dict(zip(("accuracy", "low", "high"), mean_share(counts), strict=True))
     return _tally(marks) | {"macro": macro}
 
 
-def _split(marks: Sequence[Mark], value: Callable[[Item], str]) -> dict[str, list[Mark]]:
+def _split(
+    marks: Sequence[ChosenLetter], value: Callable[[Item], str]
+) -> dict[str, list[ChosenLetter]]:
     parts = defaultdict(list)
     for mark in marks:
         parts[value(mark.item)].append(mark)
     return dict(sorted(parts.items()))
 
 
-def by_subject(marks: Sequence[Mark]) -> dict[str, list[Mark]]:
+def by_subject(marks: Sequence[ChosenLetter]) -> dict[str, list[ChosenLetter]]:
     return _split(marks, lambda item: item.subject)
 
 
-def _by(marks: Sequence[Mark], column: str) -> Figures:
+def _by(marks: Sequence[ChosenLetter], column: str) -> ExamReport:
     def value(item: Item) -> str:
         cell = item.subject if column == "subject" else as_text(item.row.cells.get(column))
         return cell.strip() or "(empty)"
@@ -116,7 +118,7 @@ def _by(marks: Sequence[Mark], column: str) -> Figures:
     return {name: _tally(own) for name, own in _split(marks, value).items()}
 
 
-def _pass_rule(marks: Sequence[Mark], exam: str) -> Figures:
+def _pass_rule(marks: Sequence[ChosenLetter], exam: str) -> ExamReport:
     """Each licence's result; a set that names no licence is one exam."""
     if marks[0].item.family != "KMMLU-Pro" or exam == "KMMLU-Redux":
         return {}

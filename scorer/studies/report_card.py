@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scorer.stats import clustered
-from scorer.studies.pairs import TIE, Pair, question_key
+from scorer.studies.pairs import TIE, VotedPair, question_key
 from scorer.studies.records import Bin, Caveat, Estimate, PairFigures
 
 Votes = Sequence[float | None]
@@ -20,12 +20,12 @@ def estimate(interval: clustered.Interval) -> Estimate:
     return Estimate(value=interval[0], low=round(interval[1], 4), high=round(interval[2], 4))
 
 
-def _credit(vote: float, pair: Pair) -> float:
+def _credit(vote: float, pair: VotedPair) -> float:
     """1 for agreeing with a decided pair, 0 for disagreeing and a half for a tie."""
     return 1 - abs(vote - pair.vote)
 
 
-def pair_figures(pairs: Sequence[Pair], votes: Votes) -> PairFigures | None:
+def pair_figures(pairs: Sequence[VotedPair], votes: Votes) -> PairFigures | None:
     judged = [(p, v) for p, v in zip(pairs, votes, strict=True) if p.vote != TIE and v is not None]
     if not judged:
         return None
@@ -56,7 +56,7 @@ def pair_figures(pairs: Sequence[Pair], votes: Votes) -> PairFigures | None:
     )
 
 
-def gain(pairs: Sequence[Pair], before: Votes, after: Votes) -> tuple[Estimate, int] | None:
+def gain(pairs: Sequence[VotedPair], before: Votes, after: Votes) -> tuple[Estimate, int] | None:
     """The change in accuracy on the pairs that both runs judged, and their number."""
     changes = [
         (_credit(new, pair) - _credit(old, pair), question_key(pair.a))

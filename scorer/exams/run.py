@@ -1,4 +1,4 @@
-"""One model on one paper, from the prompts to the report and the saved index entry."""
+"""One model on one set of questions, from the prompts to the report and the saved index entry."""
 
 import datetime
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,11 @@ from itertools import compress
 from string import ascii_uppercase as LETTERS
 
 from scorer.errors import AxyError
-from scorer.exams import marking
-from scorer.exams.answering import Answerer, Attempt
-from scorer.exams.candidate import Candidate
-from scorer.exams.marking import Figures, Mark
-from scorer.exams.paper import Item, Paper
-from scorer.exams.prompts import VARIANTS, Prompt, Variant, Wording, rotated
+from scorer.exams.answering import Attempt, Candidate, ExamAnswering, log_name
+from scorer.exams.prompts import VARIANTS, ExamPrompt, Variant, Wording, rotated
+from scorer.exams.question_set import Item, QuestionSet
 from scorer.exams.replies import parse_reply
+from scorer.exams.report import ChosenLetter, ExamReport, by_subject, figures, spread
 from scorer.indices.records import UNANSWERED, Method, Sheet, Sitting, conditions
 from scorer.indices.stored import add_sitting
 from scorer.models.messages import Failure
@@ -22,7 +20,7 @@ from scorer.progress import notice
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExamSettings:
     shots: int = 5
     method: Method | None = None
     """By default, logits for a local model unless it is to reason first."""
@@ -34,28 +32,39 @@ class Plan:
     skip_failed: bool = False
 
 
-def sit(
-    paper: Paper, candidate: Candidate, plan: Plan, runner: Runner, today: datetime.date
-) -> Figures:
+def run_exam(
+    question_set: QuestionSet,
+    candidate: Candidate,
+    plan: ExamSettings,
+    runner: Runner,
+    today: datetime.date,
+) -> ExamReport:
     """The report. While any question is left there is no accuracy, and nothing is saved."""
     method = _method(candidate, plan)
-    wording = Wording(plan.language or paper.language, method == "generate", plan.chain_of_thought)
-    columns = [paper.column(name) for name in plan.by]
-    shots = _shots(paper, plan.shots)
-    answerer = Answerer(candidate, wording, runner, today, plan.fresh)
-    attempts = {
-        variant: answerer.answer(
-            _prompts(paper, wording, plan.shots, variant), f"Asking ({variant})"
+    wording = Wording(
+        plan.language or question_set.language, method == "generate", plan.chain_of_thought
+    )
+    columns = [question_set.column(name) for name in plan.by]
+    shots = _shots(question_set, plan.shots)
+    log, attempts, reused = log_name(candidate, runner.dry_run), {}, 0
+    for variant in VARIANTS[: plan.variants]:
+        prompts, label = _prompts(question_set, wording, plan.shots, variant), f"Asking ({variant})"
+        runner.run(
+            work := ExamAnswering(candidate, wording, prompts, label, log, today, plan.fresh)
         )
-        for variant in VARIANTS[: plan.variants]
-    }
+        attempts[variant] = work.attempts
+        reused += work.reused
     answered, left = _answered(attempts.values(), plan.skip_failed)
-    report = {"exam": paper.name, "model": candidate.name, "left": left, "reused": answerer.reused}
+    report = {"exam": question_set.name, "model": candidate.name, "left": left, "reused": reused}
     if left:
         unknown = dict.fromkeys(("accuracy", "unanswered"))
-        return report | unknown | {"questions": len(paper.items), "subjects": {}, "saved": False}
+        return (
+            report
+            | unknown
+            | {"questions": len(question_set.items), "subjects": {}, "saved": False}
+        )
 
-    items = list(compress(paper.items, answered))
+    items = list(compress(question_set.items, answered))
     replies = {
         variant: [attempt for attempt in compress(run, answered) if isinstance(attempt, Attempt)]
         for variant, run in attempts.items()
@@ -64,14 +73,14 @@ def sit(
     main, main_marks = replies[VARIANTS[0]], marks[str(VARIANTS[0])]
     sitting = Sitting(
         model=candidate.contestant.id if candidate.contestant else "unlisted",
-        exam=paper.name,
+        exam=question_set.name,
         date=max(attempt.date for attempt in main),
-        paper=paper.digest,
+        paper=question_set.digest,
         method=method,
         shots=shots,
         prompt_language=wording.language,
         chain_of_thought=plan.chain_of_thought,
-        limit=paper.limit,
+        limit=question_set.limit,
         truncated=sum(attempt.truncated for attempt in main),
         failed=answered.count(False),
         provenance=_provenance(main),
@@ -80,9 +89,9 @@ def sit(
     saved = bool(candidate.contestant) and not runner.dry_run
     if candidate.magazine and saved:
         add_sitting(candidate.magazine, sitting)
-    report |= marking.figures(main_marks, paper.name, columns)
+    report |= figures(main_marks, question_set.name, columns)
     if len(marks) > 1:
-        report["variants"] = marking.spread(marks)
+        report["variants"] = spread(marks)
     report |= sitting.model_dump(mode="json", exclude={"model", "exam"})
     return report | {
         "shots": shots[0],
@@ -104,8 +113,8 @@ def _answered(
     return answered, 0 if skip_failed and skippable else len(failures)
 
 
-def _method(candidate: Candidate, plan: Plan) -> Method:
-    local = candidate.connection.kind == "gguf"
+def _method(candidate: Candidate, plan: ExamSettings) -> Method:
+    local = candidate.connection.is_local
     if plan.method == "logits" and not local:
         raise AxyError(
             f"'{candidate.name}' is hosted, and only a local model's logits can be read. "
@@ -114,9 +123,9 @@ def _method(candidate: Candidate, plan: Plan) -> Method:
     return plan.method or ("logits" if local and not plan.chain_of_thought else "generate")
 
 
-def _shots(paper: Paper, wanted: int) -> tuple[int, int]:
+def _shots(question_set: QuestionSet, wanted: int) -> tuple[int, int]:
     """The fewest and the most examples that a question gets."""
-    counts = [len(paper.examples_for(item, wanted)) for item in paper.items]
+    counts = [len(question_set.examples_for(item, wanted)) for item in question_set.items]
     if not any(counts) and wanted:
         notice("No dev set for these subjects, so they are asked 0-shot; --dev names one.")
     elif min(counts) < wanted:
@@ -124,31 +133,35 @@ def _shots(paper: Paper, wanted: int) -> tuple[int, int]:
     return min(counts), max(counts)
 
 
-def _prompts(paper: Paper, wording: Wording, shots: int, variant: Variant) -> list[Prompt]:
+def _prompts(
+    question_set: QuestionSet, wording: Wording, shots: int, variant: Variant
+) -> list[ExamPrompt]:
     return [
-        Prompt(
-            wording.prompt(rotated(item, variant), paper.examples_for(item, shots), variant),
+        ExamPrompt(
+            wording.prompt(rotated(item, variant), question_set.examples_for(item, shots), variant),
             len(item.choices),
         )
-        for item in paper.items
+        for item in question_set.items
     ]
 
 
-def _marks(items: Sequence[Item], variant: Variant, attempts: Sequence[Attempt]) -> list[Mark]:
+def _marks(
+    items: Sequence[Item], variant: Variant, attempts: Sequence[Attempt]
+) -> list[ChosenLetter]:
     shown = (rotated(item, variant) for item in items)
     return [
-        Mark(item, parse_reply(attempt.text, item.choices))
+        ChosenLetter(item, parse_reply(attempt.text, item.choices))
         for item, attempt in zip(shown, attempts, strict=True)
     ]
 
 
-def _sheets(marks: Sequence[Mark]) -> dict[str, Sheet]:
+def _sheets(marks: Sequence[ChosenLetter]) -> dict[str, Sheet]:
     return {
         subject: Sheet(
             keys="".join(LETTERS[mark.item.key] for mark in own),
             chosen="".join(UNANSWERED if m.chosen is None else LETTERS[m.chosen] for m in own),
         )
-        for subject, own in marking.by_subject(marks).items()
+        for subject, own in by_subject(marks).items()
     }
 
 

@@ -36,7 +36,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Paper:
+class QuestionSet:
     name: str
     items: list[Item]
     examples: dict[str, list[Item]]
@@ -80,7 +80,7 @@ class Selection:
     key_base: int | None = None
 
 
-def read_paper(path: Path, selection: Selection, name: str | None = None) -> Paper:
+def read_question_set(path: Path, selection: Selection, name: str | None = None) -> QuestionSet:
     subjects, limit, dev = selection.subjects, selection.limit, selection.dev
     tests = _narrowed(files.question_files(path), subjects)
     examples = files.dev_files(dev) if dev else files.example_files(path, tests)
@@ -94,7 +94,7 @@ def read_paper(path: Path, selection: Selection, name: str | None = None) -> Pap
         pools[header_key(item.subject)].append(item)
     if dev and len(pools) == len({item.subject for item in items}) == 1:
         pools[header_key(items[0].subject)] = next(iter(pools.values()))
-    return Paper(
+    return QuestionSet(
         storable_name((name or "").strip() or _name(path, items)), items, dict(pools), limit
     )
 
