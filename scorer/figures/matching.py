@@ -19,8 +19,15 @@ class FigureMatch(NamedTuple):
 
 
 def match_figures(question: str, reference: str, facts: Sequence[str], answer: str) -> FigureMatch:
+    return match_written(question, reference, facts, read_figures(answer))
+
+
+def match_written(
+    question: str, reference: str, facts: Sequence[str], figures: Iterable[Figure]
+) -> FigureMatch:
+    """For an answer whose figures have been read already."""
     given, wanted = _given_and_wanted(question, "\n".join([*facts, reference]))
-    written = _distinct(read_figures(answer))
+    written = _distinct(figures)
     found = tuple(figure for figure in wanted if any(states(own, figure) for own in written))
     others = tuple(
         own
