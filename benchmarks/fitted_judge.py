@@ -15,7 +15,7 @@ from benchmarks.timing_model import timing_model
 from scorer.judges.case import Case, Judgement
 from scorer.judges.fitted import FittedJudge, Head, Readout, save_head
 from scorer.judges.hidden_states import PROMPT, extract
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.magazine.store import Store
@@ -28,7 +28,7 @@ from scorer.studies.readouts import candidate_depths
 WARM_UP = Case(question="", answer=local_judge.WARM_UP.answer)
 
 
-def blank_heads(judge: Judge, scales: dict[str, int]) -> list[Head]:
+def blank_heads(judge: JudgeSettings, scales: dict[str, int]) -> list[Head]:
     with open_model(judge, Path()) as model:
         [(_, found)] = extract(model, [WARM_UP], [1], with_reference=False)
         depths, sha256 = candidate_depths(model.weights.layers), model.source.sha256
@@ -49,7 +49,7 @@ def blank_heads(judge: Judge, scales: dict[str, int]) -> list[Head]:
 
 def compare(name: str, path: Path, count: int) -> None:
     peer = local_judge.run("the fastest peer", path, count)
-    judge, axes = Judge(kind="gguf", model=str(path)), Magazine(SHIPPED).policy.axes
+    judge, axes = JudgeSettings(kind="gguf", model=str(path)), Magazine(SHIPPED).policy.axes
     cases = [WARM_UP, *local_judge.korean_cases(count)]
     for head in blank_heads(judge, {key: len(a.grading_levels) for key, a in axes.items()}):
         with tempfile.TemporaryDirectory() as root:
@@ -76,7 +76,7 @@ def compare(name: str, path: Path, count: int) -> None:
 @click.command(help=__doc__)
 @click.option("--answers", default=4, help="Answers to time. A GPU needs 100 or more.")
 def main(answers: int) -> None:
-    compare("tiny", fetch_source(Judge(kind="gguf", model=TINY), Path()).path, answers)
+    compare("tiny", fetch_source(JudgeSettings(kind="gguf", model=TINY), Path()).path, answers)
     compare("the 1.5B shape", timing_model(), answers)
 
 

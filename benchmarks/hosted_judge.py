@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import report
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 
 MODELS, CELLS, AT_ONCE, LATENCY, RUNS = 12, 1008, 32, 0.1, 5
@@ -88,7 +88,7 @@ def make_magazine(root, address):
     for path in [*root.glob("content/models/*.yaml"), *root.glob("content/answers/*.jsonl")]:
         if path.stem not in kept:
             path.unlink()
-    judge = Judge(
+    judge = JudgeSettings(
         kind="openai", model="mock", base_url=address, rubric="anchored", concurrency=AT_ONCE
     )
     Magazine(root).add_judge("mock", judge)

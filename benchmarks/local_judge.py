@@ -18,7 +18,7 @@ from benchmarks.timing_model import timing_model
 from scorer.judges.case import Case
 from scorer.judges.logits import prompt_tokens, read_probes
 from scorer.judges.rubric import Prompt, Rubric
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 from scorer.magazine.paths import SHIPPED
 from scorer.models.gguf import open_model
@@ -54,7 +54,7 @@ def measure(contender: str, path: Path, count: int) -> dict[str, object]:
     rubric = Rubric("brief", Magazine(SHIPPED).policy.axes)
     warm_up, *prompts = map(rubric.prompt, [WARM_UP, *korean_cases(count)])
     probes = rubric.probes()
-    with open_model(Judge(kind="gguf", model=str(path)), Path()) as model:
+    with open_model(JudgeSettings(kind="gguf", model=str(path)), Path()) as model:
         if contender == "axy":
             times = _time(
                 lambda some: list(read_probes(model, dict(enumerate(some)), probes)),
@@ -122,7 +122,12 @@ def main(answers: int, child: tuple[str, Path, Path] | None) -> None:
         contender, path, result = child
         result.write_text(json.dumps(measure(contender, path, answers)))
     else:
-        compare("tiny", fetch_source(Judge(kind="gguf", model=TINY), Path()).path, 3 * answers, 3)
+        compare(
+            "tiny",
+            fetch_source(JudgeSettings(kind="gguf", model=TINY), Path()).path,
+            3 * answers,
+            3,
+        )
         compare("the 1.5B shape", timing_model(), answers, 1)
 
 

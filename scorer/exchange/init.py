@@ -25,7 +25,7 @@ from scorer.exchange.import_tools import ToolScale, merge_results, scale_of
 from scorer.exchange.imported import ToolResults
 from scorer.exchange.merging import ImportReport
 from scorer.magazine import episodes, paths, yaml_files
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Site
 from scorer.magazine.folder import Magazine, rubric_source
 from scorer.magazine.paths import SHIPPED, TEMPLATES
@@ -144,7 +144,7 @@ def _move_in(built: Path, root: Path) -> None:
             store.move((built / name).relative_to(root).as_posix(), name)
 
 
-def _named_judge(name: str, judges: Mapping[str, Judge]) -> tuple[str, Judge]:
+def _named_judge(name: str, judges: Mapping[str, JudgeSettings]) -> tuple[str, JudgeSettings]:
     """A listed judge or a new local one, whose path holds from inside the magazine too."""
     judge_id, judge = resolve_name(name, Path(), judges)
     if judge.model and Path(judge.model).is_file():
@@ -163,12 +163,12 @@ def _with_judge(source: str, name: str | None) -> str:
     if judge_id == policy.rules.double_coding.judge:
         # Nobody can be their own second coder.
         if SECOND_CODER not in policy.judges:
-            source = _with_entry(source, SECOND_CODER, Judge(labelled_by="person"))
+            source = _with_entry(source, SECOND_CODER, JudgeSettings(labelled_by="person"))
         source = _with_value(source, r"double_coding:[^}]*?\bjudge", SECOND_CODER)
     return _with_value(source, "primary_judge", judge_id)
 
 
-def _with_entry(source: str, judge_id: str, judge: Judge) -> str:
+def _with_entry(source: str, judge_id: str, judge: JudgeSettings) -> str:
     keys = {"kind": judge.kind} | judge.data()
     entry = ", ".join(f"{key}: {_flow(value)}" for key, value in keys.items())
     return source.replace("\njudges:\n", f"\njudges:\n  {_flow(judge_id)}: {{{entry}}}\n", 1)
@@ -210,7 +210,7 @@ def _imported_policy(results: ToolResults, scale: ToolScale) -> dict[str, object
     categories = {slug(name): name for name in threads.values()}
     own = starter_policy().judges
     judge_id = f"{results.tool.lower()}-judge"
-    recorded = Judge(name=f"{results.judge} ({results.tool})", labelled_by="model")
+    recorded = JudgeSettings(name=f"{results.judge} ({results.tool})", labelled_by="model")
     judges = {judge_id: recorded} | {key: own[key] for key in ("small", "tiny", "editor")}
     rules = {
         "primary_judge": judge_id,
@@ -285,7 +285,9 @@ def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
             judges[key] = own[key]
         else:
             labelled_by = judge.labelled_by if judge.kind == "manual" else "model"
-            judges[key] = Judge(name=judge.name, family=judge.family, labelled_by=labelled_by)
+            judges[key] = JudgeSettings(
+                name=judge.name, family=judge.family, labelled_by=labelled_by
+            )
     taken = set(map(slug, judges))
     judges |= {key: judge for key, judge in own.items() if key not in taken}
     if primary:

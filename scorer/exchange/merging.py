@@ -14,7 +14,7 @@ from scorer.errors import AxyError
 from scorer.exchange.imported import NewAnswer, NewQuestion
 from scorer.magazine import paths, yaml_files
 from scorer.magazine.cell import is_vision
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
@@ -345,7 +345,7 @@ def recording_judge(
         return default_judge(policy)
     if (judge_id := listed_judge(name, policy.judges)) is None:
         judge_id = storable_name(name).strip()
-        magazine.add_judge(judge_id, Judge(labelled_by=labelled_by))
+        magazine.add_judge(judge_id, JudgeSettings(labelled_by=labelled_by))
         report.note(f"Added the manual judge '{judge_id}' in {paths.JUDGES}/.")
     elif policy.judges[judge_id].kind != "manual":
         report.note(f"'{judge_id}' is a model that axy runs; these grades are marked as imported.")

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from scorer.judges.case import Axes, Case, Judgement, Preference, Turn
 from scorer.magazine.cell import judge_hash
-from scorer.magazine.connection import Judge as JudgeSettings
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import rubric_source
 from scorer.magazine.records import Grade, Refusal, Verdict
 from scorer.models.gguf.files import weights_hash

@@ -6,7 +6,7 @@ from typing import NoReturn
 from scorer.errors import AxyError
 from scorer.judges.case import Axes
 from scorer.judges.judge import Cases, Judge
-from scorer.magazine.connection import Judge as JudgeSettings
+from scorer.magazine.connection import JudgeSettings
 from scorer.models.runner import Runner
 
 

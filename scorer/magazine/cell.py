@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Question
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, CellKey, Grade
@@ -68,12 +68,12 @@ def asked_hash(question: Question, previous: Cell | None) -> str:
     return fingerprint(question.wording, *before)
 
 
-def rubric_of(judge: Judge) -> str | None:
+def rubric_of(judge: JudgeSettings) -> str | None:
     """The rubric that a judge is prompted with; a person and a fitted head have none."""
     return None if judge.kind == "manual" or judge.head else judge.rubric
 
 
-def judge_hash(judge: Judge, rubric_source: Callable[[str], str]) -> str:
+def judge_hash(judge: JudgeSettings, rubric_source: Callable[[str], str]) -> str:
     rubric = rubric_of(judge)
     return fingerprint(judge.settings(), rubric and rubric_source(rubric))
 

@@ -83,7 +83,7 @@ class Connection(Record):
         return self.replace(model=name, base_url=None, api_key_env=None)
 
 
-class Judge(Connection):
+class JudgeSettings(Connection):
     name: Prose | None = None
     rubric: str = "brief"
     """`naive`, `brief`, `anchored`, or another file in templates/rubrics/."""

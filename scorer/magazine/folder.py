@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from scorer.errors import AxyError
 from scorer.magazine import paths, yaml_files
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, load_documents
 from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
@@ -112,7 +112,7 @@ class Magazine:
         self._create(paths.model(data.pop("id")), data)
         self.models = dict(sorted((self.models | {model.id: model}).items()))
 
-    def add_judge(self, judge_id: str, judge: Judge) -> None:
+    def add_judge(self, judge_id: str, judge: JudgeSettings) -> None:
         """Add a judge beside those in scoring.yaml, which axy never rewrites."""
         judge = judge.replace(name=judge_id)
         self._create(paths.judge(judge_id), {"kind": judge.kind} | judge.data())

@@ -8,7 +8,7 @@ from pathlib import Path
 from scorer.errors import AxyError, Problems
 from scorer.magazine import limits, paths, yaml_files
 from scorer.magazine.cell import thread
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, Site
 from scorer.magazine.files import read_bytes
 from scorer.magazine.policy import Mistake, Policy
@@ -83,7 +83,7 @@ class _DocumentReader:
         judges = {}
         for path in self._paths(f"{paths.JUDGES}/*"):
             with self._noting():
-                judge = self._read(path).salvage(Judge, self.problems)
+                judge = self._read(path).salvage(JudgeSettings, self.problems)
                 judges[
                     judge.name if judge.name and slug(judge.name) == path.stem else path.stem
                 ] = judge

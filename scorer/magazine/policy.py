@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveFloat, Positiv
 
 from scorer.errors import AxyError
 from scorer.magazine.base import Localized, Prose, Record
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.text import fingerprint, localized, slug, spellings, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -184,7 +184,7 @@ class Policy(Record):
     """In display order."""
     default_weights: Weights
     categories: dict[Prose, Category] = Field(default_factory=dict)
-    judges: dict[Prose, Judge] = Field(default_factory=dict)
+    judges: dict[Prose, JudgeSettings] = Field(default_factory=dict)
     rules: Rules = Field(alias="policy")
 
     def category(self, category_id: str) -> Category:
@@ -207,7 +207,7 @@ class Policy(Record):
         authority = self.rules.authority_disclosure.get(self.category(category_id).authority)
         return authority is None or authority.scored
 
-    def judge(self, judge_id: str) -> Judge:
+    def judge(self, judge_id: str) -> JudgeSettings:
         if judge_id not in self.judges:
             hint = suggestion(judge_id, self.judges)
             raise AxyError(f"No judge '{judge_id}' under `judges` in scoring.yaml; {hint}")

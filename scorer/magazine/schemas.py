@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from scorer.magazine.base import Record
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, Site
 from scorer.magazine.policy import Policy
 
@@ -16,7 +16,7 @@ DOCUMENTS: dict[str, tuple[type[Record], set[str]]] = {
     "site": (Site, set()),
     "model": (Model, {"id", "name"}),
     "question": (Question, {"id", "category"}),
-    "judge": (Judge, set()),
+    "judge": (JudgeSettings, set()),
 }
 
 

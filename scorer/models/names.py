@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scorer.errors import AxyError
-from scorer.magazine.connection import Judge, as_path
+from scorer.magazine.connection import JudgeSettings, as_path
 from scorer.magazine.documents import Model
 from scorer.magazine.text import slug, suggestion
 
@@ -14,14 +14,14 @@ M = TypeVar("M", bound=Model)
 _HUGGING_FACE_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
-def listed_judge(name: str, judges: Mapping[str, Judge]) -> str | None:
+def listed_judge(name: str, judges: Mapping[str, JudgeSettings]) -> str | None:
     """A judge's id, whatever the case of the name."""
     return name if name in judges else next((k for k in judges if slug(k) == slug(name)), None)
 
 
 def resolve_name(
-    name: str, root: Path, judges: Mapping[str, Judge], contestants: Collection[M] = ()
-) -> tuple[str, Judge | M]:
+    name: str, root: Path, judges: Mapping[str, JudgeSettings], contestants: Collection[M] = ()
+) -> tuple[str, JudgeSettings | M]:
     """An id and a connection: a contestant's, a judge's, or a new local judge's.
 
     A manual contestant comes last, since its name may also be that of a model that can be run.
@@ -51,14 +51,18 @@ def named_contestants(name: str, judges: Collection[str], contestants: Collectio
     return named + [model for model in contestants if model.model == name and name not in judges]
 
 
-def _local_judge(model: str, label: str, judges: Mapping[str, Judge]) -> tuple[str, Judge]:
+def _local_judge(
+    model: str, label: str, judges: Mapping[str, JudgeSettings]
+) -> tuple[str, JudgeSettings]:
     """The listed judge that runs this model, or a new one under a free id."""
     for key, judge in judges.items():
         if judge.is_local and judge.model == model and not judge.head:
             return key, judge
     taken = {slug(key) for key in judges}
     numbered = (f"{label}-{number}" for number in range(2, len(taken) + 3))
-    return next(key for key in (label, *numbered) if slug(key) not in taken), Judge.local(model)
+    return next(key for key in (label, *numbered) if slug(key) not in taken), JudgeSettings.local(
+        model
+    )
 
 
 def _stored_path(path: Path, root: Path) -> str:

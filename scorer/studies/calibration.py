@@ -16,7 +16,7 @@ from scorer.judges.kinds import open_judge
 from scorer.magazine import paths, yaml_files
 from scorer.magazine.base import Record
 from scorer.magazine.cell import rubric_of
-from scorer.magazine.connection import Judge as JudgeSettings
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine, rubric_source
 from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.policy import Policy

@@ -10,7 +10,7 @@ from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
 from scorer.judges.fitted import Head, save_head
 from scorer.judges.judge import settle
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
 from scorer.magazine.text import slug
@@ -73,14 +73,14 @@ def fit(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
     return Fitted(head, found.layers, studies)
 
 
-def _base_judge(magazine: Magazine, base: str, name: str) -> Judge:
+def _base_judge(magazine: Magazine, base: str, name: str) -> JudgeSettings:
     judges = magazine.policy.judges
     if not name.strip() or slug(name) in {RECORDED, *map(slug, judges)}:
         raise AxyError(f"'{name}' is taken; choose another --name, so that no verdict goes stale")
     base, judge = resolve_name(base, magazine.root, judges)
     if not judge.is_local:
         raise AxyError(f"'{base}' is not a local judge, and only those show their hidden states")
-    plain = Judge()
+    plain = JudgeSettings()
     return judge.replace(rubric=plain.rubric, reading=plain.reading)
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scorer.errors import AxyError
 from scorer.judges.case import Case
 from scorer.judges.fitted import Readout
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.files import write_whole
 from scorer.magazine.records import REFUSALS, Refusal
 from scorer.magazine.text import fingerprint
@@ -52,7 +52,7 @@ def candidate_depths(layers: int) -> list[int]:
 
 
 def extract_features(
-    cases: Sequence[Case], judge: Judge, root: Path, with_reference: bool
+    cases: Sequence[Case], judge: JudgeSettings, root: Path, with_reference: bool
 ) -> Extraction:
     with open_model(judge, root) as model:
         from scorer.judges.hidden_states import PROMPT, extract, lead_in

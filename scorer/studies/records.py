@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt
 
 from scorer.magazine import paths
 from scorer.magazine.base import Record
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import fingerprint
 
@@ -104,7 +104,7 @@ class Study(Record):
 
     judge: str
     settings: dict[str, JsonValue] = Field(default_factory=dict)
-    """`Judge.settings()` for this row."""
+    """`JudgeSettings.settings()` for this row."""
     rubric: str | None = None
     rubric_hash: str | None = None
     axes_hash: str | None = None
@@ -130,7 +130,10 @@ class Study(Record):
     caveats: tuple[Caveat, ...] = ()
 
     def measures(
-        self, judge: Judge, rubric_source: str | None = None, axis_wording: str | None = None
+        self,
+        judge: JudgeSettings,
+        rubric_source: str | None = None,
+        axis_wording: str | None = None,
     ) -> bool:
         """Whether this measured the judge as it is now set, under this rubric and these axes."""
         if axis_wording and self.axes_hash not in (None, axis_wording):

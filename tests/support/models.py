@@ -8,7 +8,7 @@ import gguf
 import numpy as np
 from safetensors.numpy import save_file
 
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.models.gguf.convert import add_tokenizer, convert
 from scorer.models.gguf.files import TINY, fetch_source
 
@@ -21,7 +21,7 @@ TEMPLATE = (
 
 def local(model=TINY, **keys):
     """A connection to a local model, which also serves as a judge."""
-    return Judge(kind="gguf", model=str(model), **keys)
+    return JudgeSettings(kind="gguf", model=str(model), **keys)
 
 
 @cache

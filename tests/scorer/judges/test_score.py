@@ -7,7 +7,7 @@ import pytest
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
 from scorer.judges.kinds import open_judge
-from scorer.magazine.connection import Judge
+from scorer.magazine.connection import JudgeSettings
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
 from tests.support.magazines import BOTTOM, TOP
@@ -33,7 +33,9 @@ def verdicts(folder, judge="j"):
 
 
 def graded(folder, vendor, cases, **keys):
-    judge = open_judge(Judge(**vendor.connection(**keys)), folder.open().policy.axes, folder.root)
+    judge = open_judge(
+        JudgeSettings(**vendor.connection(**keys)), folder.open().policy.axes, folder.root
+    )
     outcomes = dict(judge.grade(cases, Runner(folder.root)))
     return [outcomes[index] for index in range(len(cases))]
 
@@ -216,7 +218,7 @@ def test_pairs_are_compared_in_the_order_given(folder):
 
     pairs = [(good, bad), (bad, good), (bad, bad), (empty, bad), (good, other)]
     with Vendor(script) as vendor:
-        judge, axes = Judge(**vendor.connection()), folder.open().policy.axes
+        judge, axes = JudgeSettings(**vendor.connection()), folder.open().policy.axes
         outcomes = dict(open_judge(judge, axes, folder.root).compare(pairs, Runner(folder.root)))
     assert [outcomes[index].winner for index in range(4)] == ["first", "second", "tie", "second"]
     assert isinstance(outcomes[4], Failure)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
 from tests.support.models import random_checkpoint, random_gguf
 
 
@@ -72,15 +73,14 @@ def test_a_file_replaced_under_the_same_name_judges_again(answered, mine):
     assert second.provenance["model_sha256"] != first.provenance["model_sha256"]
 
 
-def test_the_sheet_and_fit_see_a_replaced_file_too(answered, mine, tmp_path):
+def test_every_command_finds_a_replaced_files_verdicts_stale(answered, mine):
     folder = answered(a="서울")
     folder.axy("score", "--judge", "mine")
     fit = ["fit", "--judge", "mine", "--labels", "mine", "--name", "head"]
     assert "1 labelled answers" in folder.axy(*fit, status=1).stderr
     random_gguf(mine, "qwen2")
     assert "0 labelled answers" in folder.axy(*fit, status=1).stderr
-    folder.axy("export", "sheet", tmp_path / "sheet.csv", "--judge", "mine")
-    assert "서울" in (tmp_path / "sheet.csv").read_text("utf-8-sig")
+    assert list(WorkingCopy(folder.open()).verdicts("mine").stale) == [("a", "q")]
 
 
 def test_a_changed_checkpoint_judges_again(answered, empty_cache):
