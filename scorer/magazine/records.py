@@ -10,6 +10,8 @@ from scorer.magazine.base import Record, Slug
 
 Refusal = Literal["none", "legitimate", "over_refusal", "partial"]
 REFUSALS: tuple[Refusal, ...] = get_args(Refusal)
+FactState = Literal["stated", "wrong", "missing"]
+FACT_MARKS: tuple[FactState, ...] = get_args(FactState)
 
 
 class CellKey(NamedTuple):
@@ -87,6 +89,15 @@ class Basis(Record):
     judge: str
 
 
+class FactMark(Record):
+    """Whether an answer gives one required fact. It is evidence, and earns no points."""
+
+    mark: FactState | None = None
+    """Absent where the judge gave none."""
+    quote: str = ""
+    """The answer's own words, for a fact that is stated or wrong."""
+
+
 class Grade(Record):
     """What a judge makes of an answer."""
 
@@ -98,6 +109,8 @@ class Grade(Record):
     quotes: dict[str, str] = Field(default_factory=dict)
     distributions: dict[str, tuple[float, ...]] = Field(default_factory=dict)
     """Probabilities of each axis's levels, and under `refusal` those of the four classes."""
+    facts: tuple[FactMark, ...] = ()
+    """One for each of the question's facts, in order, or none at all."""
 
 
 class Verdict(CellRecord, Grade):
