@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from scorer.errors import AxyError, Problems
-from scorer.magazine import limits
+from scorer.magazine import limits, yaml_prose
 from scorer.magazine.base import Record
 from scorer.magazine.files import BOM, read_bytes
 from scorer.magazine.policy import Mistake
@@ -27,6 +27,7 @@ _SLIPS = {
     r"^ *\t": "indent with spaces, not tabs",
     r"^```": "remove the code fence",
     r"(^ *|[:-])[\xa0\u3000]": "retype the no-break or wide space as a plain one",
+    r"\S #\S": "put text that holds ' #' in quotes",
     r"^[\w -]+: +[^\s\"'{\[].*: ": "put text that holds ': ' in quotes",
 }
 
@@ -75,7 +76,8 @@ class YamlFile:
     name: str
     data: dict[str, Any]
     root: yaml.Node | None
-    repeated: list[str]
+    problems: list[str]
+    """Repeated keys, and text that YAML could have cut."""
 
     def parse(self, kind: type[R]) -> R:
         problems: list[str] = []
@@ -91,7 +93,7 @@ class YamlFile:
 
         `given` holds the keys that come from where the file lies.
         """
-        data, found = {**self.data, **(given or {})}, list(self.repeated)
+        data, found = {**self.data, **(given or {})}, list(self.problems)
         try:
             record = kind.model_validate(data)
         except ValidationError as error:
@@ -131,7 +133,8 @@ def load(source: bytes, name: str) -> YamlFile:
     try:
         _check_size(source, name)
         root = loader.get_single_node()
-        repeated = list(_repeated_keys(root, name))
+        problems = list(_repeated_keys(root, name))
+        problems += [f"{name}:{n + 1}: {doubt}" for n, doubt in yaml_prose.restore(root, source)]
         data = loader.construct_document(root) if root else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -141,7 +144,7 @@ def load(source: bytes, name: str) -> YamlFile:
         raise AxyError(f"{name}: {error.reason}; save the file as UTF-8 text") from None
     if not isinstance(data, dict | None):
         raise AxyError(f"{name}:1: expected lines of `key: value`")
-    return YamlFile(name, data or {}, root, repeated)
+    return YamlFile(name, data or {}, root, problems)
 
 
 def _slip(source: bytes, name: str, marks: list[yaml.Mark | None]) -> str | None:

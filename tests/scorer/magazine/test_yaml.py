@@ -151,3 +151,40 @@ def test_a_schema_describes_own_and_inherited_keys():
     keys = json.loads(axy("schema", "model").stdout)["properties"]
     assert keys["aliases"]["description"] == "What outside indices call this model."
     assert keys["family"]["description"] == "Models of one family do not cross-check each other."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("facts: [공제 한도는 1,500만 원이다.]", ["공제 한도는 1,500만 원이다."]),
+        ("facts: [1,234,567, 제1,2조,셋째]", ["1,234,567", "제1,2조", "셋째"]),
+        ("facts: [세율(6%, 15%)이 다르다., 둘이다.]", ["세율(6%, 15%)이 다르다.", "둘이다."]),
+        ('facts: ["1", 500, "가, 나", 다르다.]', ["1", 500, "가, 나", "다르다."]),
+        ("facts:\n  - 😀 서식 #3을, #4도\n  - 둘째 # 주석", ["😀 서식 #3을, #4도", "둘째"]),
+        ("reference: 서식 #3을 내고", "서식 #3을 내고"),
+        ("reference: 12 #3  # 주석", "12 #3"),
+        ("reference: 14일  #2026년에 확인", "14일"),
+        ('reference: "14일" #2026년에 확인', "14일"),
+        ("temperature: 0.7 #0.5", 0.7),
+        ("parameters: {name: [100,200]}", {"name": [100, 200]}),
+    ],
+)
+def test_prose_is_read_as_typed(typed, meant, encoding):
+    file = yaml_files.load(f"{typed}\n".replace("\n", "\r\n").encode(encoding), "q")
+    assert (list(file.data.values()), file.problems) == ([meant], [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "remedy"),
+    [
+        ("reference: 글에 #맛집 태그를 단다", "would drop '#맛집 태그를 단다'"),
+        ("facts: [서식 #3을 낸다.]", "holds ' #' in quotes"),
+        ("facts: [\n  서식 #3을 낸다.\n]", "would drop '#3을 낸다.'"),
+        ("reference: 서식 #3을\n  내고", "holds ' #' in quotes"),
+        ("facts: [기한은 14일이고, 늦출 수 있다.]", "put each fact in quotes"),
+    ],
+)
+def test_prose_that_could_be_read_two_ways_is_refused(folder, typed, remedy):
+    folder.write("content/questions/p1/q.yaml", f"prompt: 질문\n{typed}\n")
+    assert remedy in mistakes(folder)
