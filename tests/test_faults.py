@@ -11,6 +11,7 @@ import pytest
 from scorer.magazine.paths import JOURNAL
 from tests.support.cli import AXY
 from tests.support.magazines import TOP
+from tests.support.vendor import Vendor
 
 # Runs axy, and sends itself a signal just before its Nth rename, removal or truncation.
 SIGNALLED = """
@@ -175,3 +176,42 @@ DEEP_BY_ALIAS = "a0: &a0 x\n" + "".join(
 def test_slips_in_yaml_are_named(folder, text, message):
     folder.write("content/questions/p1/q.yaml", text)
     assert message in folder.axy("board", status=1).stderr
+
+
+# Runs axy, and reports on stderr each file that it syncs, with its size then, and each commit.
+SYNCS = """
+import os, sys
+from site_src.cli import main
+def fsync(descriptor):
+    status = os.fstat(descriptor)
+    print("synced", status.st_ino, status.st_size, file=sys.stderr)
+def commit(event, arguments):
+    if event == "os.remove" and str(arguments[0]).endswith("steps.jsonl"):
+        status = os.stat(arguments[0])
+        print("commit", status.st_ino, status.st_size, file=sys.stderr)
+os.fsync = fsync
+sys.addaudithook(commit)
+main()
+"""
+
+
+def whole(path):
+    return f"synced {path.stat().st_ino} {path.stat().st_size}\n"
+
+
+def test_a_release_and_its_journal_are_on_the_disk_before_it_counts(folder, importing):
+    (folder.root / "content/questions/p1/q1.yaml").unlink()
+    said = finish(start(folder, [sys.executable, "-c", SYNCS], "release"), 0)
+    before, _, after = said.partition("commit ")
+    assert f"synced {after.splitlines()[0]}\n" in before
+    for name in ("private/salts.jsonl", "content/episodes/001/snapshot-1.json"):
+        assert whole(folder.root / name) in before and whole((folder.root / name).parent) in before
+
+
+def test_a_runs_records_are_on_the_disk_when_it_ends(folder):
+    for number in range(5):
+        folder.question(f"q{number}")
+    with Vendor() as vendor:
+        folder.model("owl", **vendor.connection())
+        said = finish(start(folder, [sys.executable, "-c", SYNCS], "ask"), 0)
+    assert whole(folder.root / "content/answers/owl.jsonl") in said

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from scorer.errors import Problems
 from scorer.indices.records import Indices
 from scorer.indices.stored import published_indices
 from scorer.magazine import episodes
@@ -54,6 +55,9 @@ def gather(magazine: Magazine, draft: bool = False) -> Publication:
         snapshots = [*episodes.snapshots(magazine, unreleased.released), unreleased.snapshot]
     else:
         snapshots = episodes.snapshots(magazine)
+    released = [snapshot.manifest for snapshot in snapshots if not snapshot.manifest.draft]
+    if misplaced := episodes.misplaced_articles(magazine, released):
+        raise Problems("Misplaced articles", misplaced)
     files = {file for s in snapshots for q in s.manifest.questions for file in q.image_files}
     return Publication(
         site=magazine.site,

@@ -32,10 +32,12 @@ def blockers(draft: Draft, results: Results) -> list[Finding]:
         g for g in draft.drift if g.confirmed and g not in results.snapshot.manifest.drift
     ]
     fitted = fitted_on_sample(draft)
+    misplaced = episodes.misplaced_articles(draft.magazine, draft.released)
     return [
         *_stale(draft),
         *_private(draft),
         *_reused_ids(draft),
+        *(Finding("article", message) for message in misplaced),
         *broken_gates(results),
         *drift_findings(unpublished),
         *([fitted] if fitted else []),
@@ -94,12 +96,24 @@ def release(
         privacy.hide_records(draft.magazine)
         manifest = manifest.replace(seals=privacy.seal_all(draft.magazine))
         article = episodes.article(magazine, manifest.episode)
-        if not (article or episode) and repeats(manifest, draft.previous):
-            return None
+        if draft.previous and not episode and repeats(manifest, draft.previous):
+            if not article:
+                return None
+            _refuse_stray_article(magazine, manifest, draft.previous)
         snapshot = replace(draft.snapshot, manifest=manifest)
         refuse_leaks(draft.magazine, snapshot)
         episodes.save(draft.magazine, snapshot)
     return snapshot
+
+
+def _refuse_stray_article(magazine: Magazine, manifest: Manifest, previous: Manifest) -> None:
+    """With nothing else new, an article is more likely the one that the last episode lacks."""
+    if not episodes.article(magazine, previous.episode):
+        raise AxyError(
+            f"Nothing but {paths.article(manifest.episode)} is new, and {previous.title} has no "
+            f"article. Move it to {paths.article(previous.episode)}, or release the same results "
+            f"again with `axy release --episode {manifest.episode}`."
+        )
 
 
 def _final_manifest(

@@ -1,6 +1,7 @@
 """Released snapshots and articles, as they lie in content/episodes/."""
 
 import json
+import re
 from itertools import chain, count
 
 from pydantic import ValidationError
@@ -12,7 +13,9 @@ from scorer.magazine.files import BOM, describe
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Verdict
 from scorer.magazine.snapshot import Manifest, Snapshot, resolve
-from scorer.magazine.text import sha256, slug
+from scorer.magazine.text import nfc, sha256, slug
+
+_TEXT_ENDINGS = (".md", ".markdown", ".txt")
 
 
 class _SnapshotFile(Record):
@@ -60,10 +63,43 @@ def next_id(magazine: Magazine, released: list[Manifest]) -> str:
     taken = {manifest.episode for manifest in released}
     written = [name.split("/")[-2] for name in magazine.store.names(paths.article("*"))]
     numbers = (f"{number:03}" for number in count(len(taken) + 1))
-    episode = next(name for name in chain(written, numbers) if name not in taken)
-    if episode != slug(episode):
+    free = (n for n in chain(written, numbers) if n not in taken and not _meant(n, released))
+    if (episode := next(free)) != slug(episode):
         raise AxyError(f"Rename {paths.EPISODES}/{episode}: an episode's id is lower-case ASCII.")
     return episode
+
+
+def _meant(folder: str, released: list[Manifest]) -> str | None:
+    """The released episode that a folder's name stands for, as `1` or `1호` does for `001`."""
+
+    def number(name: str) -> int | None:
+        match = re.fullmatch(r"(?:ep|episode|제)?[ _-]*(\d{1,9})[ ]?[호회화]?", nfc(name).lower())
+        return int(match[1]) if match else None
+
+    for manifest in released:
+        own = number(manifest.episode)
+        if slug(folder) == manifest.episode or number(folder) == (
+            manifest.number if own is None else own
+        ):
+            return manifest.episode
+    return None
+
+
+def misplaced_articles(magazine: Magazine, released: list[Manifest]) -> list[str]:
+    """A remedy for each article that no episode would show because of its name or folder."""
+    taken, store, found = {manifest.episode for manifest in released}, magazine.store, []
+    for name in (*store.names(f"{paths.EPISODES}/*.md"), *store.names(f"{paths.EPISODES}/*/*")):
+        folder, _, file = name.removeprefix(f"{paths.EPISODES}/").partition("/")
+        if not file:
+            episode = _meant(folder.removesuffix(".md"), released)
+        elif file.lower().startswith("article.") and file.lower().endswith(_TEXT_ENDINGS):
+            episode = folder if folder in taken else _meant(folder, released) or folder
+        else:
+            continue
+        is_spare = episode == folder and store.exists(paths.article(folder))
+        if episode and not is_spare:
+            found.append(f"No episode shows {name}. Move its text to {paths.article(episode)}.")
+    return found
 
 
 def snapshots(magazine: Magazine, released: list[Manifest] | None = None) -> list[Snapshot]:

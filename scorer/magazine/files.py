@@ -1,10 +1,11 @@
 """Reading and writing files so that a crash, a full disk or a second process loses nothing."""
 
+import errno
 import io
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,13 +42,31 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def sync(path: Path) -> None:
+    """Have a file's bytes, or a folder's list of names, survive a power cut."""
+    is_folder = path.is_dir()
+    if is_folder and os.name == "nt":  # Windows cannot open a folder.
+        return
+    with _naming(path), suppress(FileNotFoundError):
+        descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # as on some network drives
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def write_whole(path: Path, data: bytes, synced: bool = False) -> None:
     """Write beside the file and rename, so that it is never seen half written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(UNFINISHED.replace("*", uuid.uuid4().hex))
     with _naming(path):
         try:
             unfinished.write_bytes(data)
+            if synced:
+                sync(unfinished)
             unfinished.replace(path)
         except BaseException:
             unfinished.unlink(missing_ok=True)

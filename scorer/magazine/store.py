@@ -3,7 +3,9 @@
 import os
 import shutil
 import sys
+import time
 import uuid
+import weakref
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=Record)
 QUIET_WAIT_SECONDS = 2
+SYNC_SECONDS = 1  # A run syncs its records this often, and at its end.
 
 
 class JournalStep(Record):
@@ -66,12 +69,15 @@ class Journal:
         return f"{paths.JOURNAL}/{uuid.uuid4().hex}"
 
     def note(self, step: JournalStep) -> None:
+        is_first = not self.unfinished()
         files.append_lines(self._log, step.line() + b"\n")
+        _sync_all({self._log, *([self._folder, self._folder.parent] if is_first else [])})
 
     def finish(self) -> None:
         """Commit: once the log is gone, the changes are no longer undone."""
         if self.unfinished():
             self._log.unlink()
+            files.sync(self._folder)
             shutil.rmtree(self._folder, ignore_errors=True)
 
     def roll_back(self) -> None:
@@ -112,6 +118,11 @@ def _still_as_written(path: Path, step: JournalStep) -> bool:
         return zlib.crc32(file.read()) == step.checksum
 
 
+def _sync_all(changed: set[Path]) -> None:
+    while changed:
+        files.sync(changed.pop())
+
+
 class Store:
     """Files by their path within the magazine, such as `content/answers/owl.jsonl`."""
 
@@ -119,6 +130,9 @@ class Store:
         self.root = root
         self._journal = Journal(root)
         self._in_transaction = False
+        self._unsynced: set[Path] = set()
+        self._sync_due = 0.0
+        weakref.finalize(self, _sync_all, self._unsynced)
 
     def names(self, pattern: str) -> list[str]:
         paths = (path for path in self.root.glob(pattern) if not path.name.startswith("."))
@@ -150,13 +164,16 @@ class Store:
                 if self._in_transaction:
                     self._journal.note(JournalStep.adding("append", name, data, size))
                 files.append_lines(path, data)
+                self._unsynced.add(path)
+                self._changed([] if size else [name], urgent=time.monotonic() >= self._sync_due)
 
     def write(self, name: str, data: bytes) -> None:
         if self._in_transaction:
             if self.exists(name):
                 self.move(name, self._journal.spare_name())
             self._journal.note(JournalStep.adding("create", name, data, 0))
-        files.write_whole(self.root / name, data)
+        files.write_whole(self.root / name, data, synced=True)
+        self._changed([name])
 
     def move(self, name: str, new_name: str) -> None:
         source, target = self.root / name, self.root / new_name
@@ -166,6 +183,14 @@ class Store:
             self._journal.note(JournalStep(kind="move", name=new_name, origin=name))
         target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)
+        self._changed([name, new_name])
+
+    def _changed(self, names: list[str], urgent: bool = True) -> None:
+        """Sync the folders that lead to these names; a transaction does so when it ends."""
+        self._unsynced.update(self.root / up for name in names for up in PurePath(name).parents)
+        if urgent and not self._in_transaction:
+            _sync_all(self._unsynced)
+            self._sync_due = time.monotonic() + SYNC_SECONDS
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -180,6 +205,7 @@ class Store:
             try:
                 self._in_transaction = True
                 yield
+                _sync_all(self._unsynced)
                 self._journal.finish()
             finally:
                 self._in_transaction = False

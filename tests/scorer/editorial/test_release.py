@@ -75,6 +75,27 @@ def test_an_episode_takes_its_articles_folder(ready):
     assert ready.json("release")["episode"] == "first-snow"
 
 
+@pytest.mark.parametrize(
+    "name", ["1/article.md", "1호/article.md", "001.md", "001/Article.md", "001/article.md.txt"]
+)
+def test_a_misplaced_article_is_neither_ignored_nor_a_second_episode(ready, name):
+    ready.axy("release")
+    ready.write(f"content/episodes/{name}", "본문")
+    remedy = "Move its text to content/episodes/001/article.md"
+    assert remedy in ready.axy("status").stdout
+    assert remedy in ready.axy("build", status=1).stderr
+    assert remedy in ready.axy("release", status=1).stderr
+    assert len(released(ready)) == 1
+
+
+def test_an_article_alone_makes_an_episode_only_if_the_last_has_its_own(ready):
+    ready.axy("release")
+    ready.write("content/episodes/first/article.md", "본문")
+    assert "release --episode first" in ready.axy("release", status=1).stderr
+    ready.write("content/episodes/001/article.md", "첫 호의 본문")
+    assert ready.json("release")["episode"] == "first"
+
+
 def test_the_later_of_two_rotations_says_what_happened(ready):
     opened_before = ready.open()
     ready.axy("rotate", "--retire", "q0")
