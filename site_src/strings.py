@@ -14,7 +14,7 @@ def merged(files: Iterable[tuple[str, bytes]]) -> dict[str, Any]:
     strings: dict[str, Any] = {}
     for name, source in files:
         file = yaml_files.load(source, name)
-        if problems := file.repeated + file.locate(_merge(strings, file.data, ())):
+        if problems := file.problems + file.locate(_merge(strings, file.data, ())):
             raise Problems(name, problems)
     return strings
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from scorer.magazine.episodes import manifests
 from tests.support.cli import axy, axy_json
 from tests.support.magazines import Folder
 from tests.support.vendor import Vendor
@@ -83,6 +84,7 @@ def test_a_new_episode_follows_the_stored_ones(stored, magazine):
     magazine.set("categories.P1.weights", {"Q1": 20, "Q2": 20, "Q3": 20, "Q4": 20, "Q5": 20})
     magazine.axy("cross-check")
     assert magazine.json("release", *TODAY)["number"] == 3
+    assert [manifest.format for manifest in manifests(magazine.open())] == [1, 1, 1, 2]
     override = ("--override", "beta", "q0", "refusal", "over_refusal", "--reason", "거절입니다.")
     magazine.axy("correct", "--episode", "001", *override, *TODAY)
     magazine.axy("build")

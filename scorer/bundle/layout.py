@@ -7,9 +7,6 @@ from scorer.magazine.documents import Site
 from scorer.magazine.snapshot import Manifest
 from scorer.magazine.text import sha256
 
-# Rises when a reader of the last format could not check the new one. Older ones stay readable.
-FORMAT = 1
-
 # Within a site: the bundle, and the hashes of all other files.
 FOLDER = "data"
 INVENTORY = "pages.sha256"

@@ -30,6 +30,11 @@ class Publication:
     indices: Indices
     studies: tuple[Study, ...]
 
+    @property
+    def format(self) -> int:
+        """That of its newest episode, so a magazine's digest holds until it releases again."""
+        return max((snapshot.manifest.format for snapshot in self.snapshots), default=1)
+
     @cached_property
     def results(self) -> dict[str, Results]:
         """By snapshot id, oldest first. Pages and data share these, so each is computed once."""

@@ -24,7 +24,7 @@ from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.files import describe
 from scorer.magazine.records import Answer, Comparison, Verdict
-from scorer.magazine.snapshot import Manifest, resolve
+from scorer.magazine.snapshot import FORMAT, Manifest, resolve
 from scorer.magazine.text import sha256
 from scorer.studies.records import Study
 
@@ -170,10 +170,10 @@ def _header(files: Files) -> layout.Header:
     data = b"".join(line for _, line in lines(files, layout.HEADER))
     at_most(limits.LINE_VALUES, len(data), f"bytes in {layout.HEADER}")
     with suppress(ValueError, LookupError, TypeError, RecursionError):
-        if (stated := json.loads(data)["format"]) != layout.FORMAT:
+        if (stated := json.loads(data)["format"]) not in range(1, FORMAT + 1):
             raise AxyError(
-                f"This bundle has format {stated!r:.20}, and this axy reads format "
-                f"{layout.FORMAT}. Install a later axy."
+                f"This bundle has format {stated!r:.20}, and this axy reads formats 1 to "
+                f"{FORMAT}. Install a later axy."
             )
     return _parse(layout.Header, data, layout.HEADER)
 

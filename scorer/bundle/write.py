@@ -70,7 +70,9 @@ class Bundle:
     def _files(self) -> dict[str, bytes]:
         site = self._publication.site
         heading = f"{site.title}\n{site.notice}".strip()
-        readme = _README.format(heading=heading, format=layout.FORMAT, digest=self.digest)
+        readme = _README.format(
+            heading=heading, format=self._publication.format, digest=self.digest
+        )
         derived = {layout.README: readme.encode(), **_schema_files()}
         derived |= {name: result_file(self._publication, name) for name in RESULT_FILES}
         hashes = self._hashes | {name: sha256(data) for name, data in derived.items()}
@@ -103,7 +105,7 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
     snapshots = publication.snapshots
     lines = (layout.SnapshotLine(sha256=s.manifest.digest, manifest=s.manifest) for s in snapshots)
     return {
-        layout.HEADER: _distinct([layout.Header(format=layout.FORMAT, site=publication.site)]),
+        layout.HEADER: _distinct([layout.Header(format=publication.format, site=publication.site)]),
         # With its keys unsorted, since the order of axes and categories is the order of display.
         layout.SNAPSHOTS: _jsonl(
             json.dumps(line.data(), ensure_ascii=False, separators=(",", ":")).encode()

@@ -14,7 +14,16 @@ from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Comparison, Verdict
-from scorer.magazine.snapshot import Coding, Draw, DriftGap, Manifest, Override, Snapshot, listing
+from scorer.magazine.snapshot import (
+    FORMAT,
+    Coding,
+    Draw,
+    DriftGap,
+    Manifest,
+    Override,
+    Snapshot,
+    listing,
+)
 from scorer.models.names import resolve_name
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
@@ -135,7 +144,7 @@ class Draft:
             and self.private.isdisjoint(t.question for t in draw.pool)
         ]
         manifest = Manifest(
-            format=1,
+            format=FORMAT,
             episode=episodes.next_id(self.magazine, self.released),
             number=self.number,
             date=date,

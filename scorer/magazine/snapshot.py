@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Final, Literal, TypeVar
 
 from pydantic import Field, PositiveInt
 
@@ -16,6 +16,8 @@ from scorer.magazine.policy import Policy
 from scorer.magazine.records import REFUSALS, Answer, CellKey, Comparison, Refusal, Verdict
 
 R = TypeVar("R", Answer, Verdict, Comparison)
+# Of new episodes. It rises when a reader of the last format could not check the new one.
+FORMAT: Final = 2
 
 
 class Ticket(Record):
@@ -96,7 +98,8 @@ class DriftGap(Record):
 
 
 class Manifest(Record):
-    format: Literal[1]
+    format: Literal[1, 2]
+    """An episode is checked under the rules of the format that it was released in."""
     episode: Slug
     number: PositiveInt
     revision: PositiveInt = 1

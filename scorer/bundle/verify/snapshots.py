@@ -146,6 +146,8 @@ def _order_mistakes(manifests: list[Manifest]) -> Iterator[str]:
             yield f"{manifest.title} lists cells as judged again, and is no correction"
         if manifest.draft and (manifest is not manifests[-1] or manifest.revision > 1):
             yield f"{manifest.title} is a draft, which only the newest episode can be"
+        if before and manifest.format < before.format:
+            yield f"{manifest.title} claims an older format than {before.title}"
         if before and manifest.date < before.date:
             yield f"{manifest.title} is dated before {before.title}"
         if (manifest.correction is None) != (manifest.revision == 1):

@@ -90,9 +90,9 @@ def test_a_flood_of_bad_values_is_counted_and_not_described(first):
 
 
 def test_a_later_format_asks_for_a_later_axy(first):
-    edit_text(first / layout.HEADER, '"format":1', '"format":2,"new":true')
+    edit_text(first / layout.HEADER, '"format":2', '"format":3,"new":true')
     rehash(first)
-    assert "has format 2, and this axy reads format 1" in said(first)
+    assert "has format 3, and this axy reads formats 1 to 2" in said(first)
 
 
 def test_a_bundle_cannot_steer_the_terminal(first):
