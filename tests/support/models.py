@@ -29,12 +29,13 @@ def gguf_path(model=TINY):
     return fetch_source(local(model), Path()).path
 
 
-def random_checkpoint(folder, kind, template=None, **config):
+def random_checkpoint(folder, kind, template=None, marks=(), **config):
     """A two-block Llama-family checkpoint with seeded weights, which spells text byte by byte."""
     width, heads, key_heads, inner = 64, 4, 2, 96
     head = config.get("head_dim", width // heads)
     letters = [f"<0x{byte:02X}>" for byte in range(256)] + ["▁", "a", "b", "ab", "▁ab"]
     added = {"<s>": True, "</s>": True, "<|turn|>": True, "<think>": False, "</think>": False}
+    added |= dict.fromkeys(marks, True)
     size = len(letters) + len(added)
     block = {
         "input_layernorm.weight": (width,),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, ("llama_cpp", "gguf", "huggingface_hub"))):
+    if not all(map(find_spec, ("llama_cpp", "gguf", "huggingface_hub", "psutil"))):
         raise AxyError(
             "Local models need axy's `local` extra, which compiles llama.cpp for some minutes. "
             "In axy's source folder, run: pip install '.[local]'"

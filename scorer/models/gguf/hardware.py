@@ -4,23 +4,30 @@ import ctypes
 import math
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Set
+from contextlib import ExitStack, chdir, suppress
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import NamedTuple
 
 import llama_cpp
+import psutil
 
 from scorer.errors import AxyError
 from scorer.magazine.text import suggestion
 from scorer.models.gguf import native
 from scorer.models.gguf.files import ModelFile, cached
-from scorer.models.gguf.native import GgufHeader
+from scorer.models.gguf.native import Context, GgufHeader, Weights
+from scorer.models.gguf.tree import shape_for
 from scorer.progress import notice
 
 _GPU, _INTEGRATED_GPU = 1, 2
-# Kept free on a GPU for the attention cache and working buffers.
-GPU_RESERVE = 2 << 30
+# Kept free on a GPU for working buffers.
+GPU_RESERVE = 1 << 30
+# The attention cache that offloaded layers leave room for: a full batch and a long prompt.
+PLANNED_CELLS = 12_288
 
 
 class Gpu(NamedTuple):
@@ -34,7 +41,17 @@ def usable_threads(system: Path = Path("/")) -> int:
     allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else every
     cpus = system / "sys/devices/system/cpu"
     cores = {_read(cpus / f"cpu{cpu}/topology/thread_siblings_list") or cpu for cpu in allowed}
-    return max(1, min([len(cores), *map(math.floor, _cpu_quotas(system))]))
+    limits = [len(cores), _physical_cores() or len(cores), *map(math.floor, _cpu_quotas(system))]
+    return max(1, min(limits))
+
+
+def _physical_cores() -> int | None:
+    """On a Mac only the performance cores count, since each thread waits for the slowest."""
+    if sys.platform == "darwin":
+        command = ["sysctl", "-n", "hw.perflevel0.physicalcpu"]
+        with suppress(OSError, ValueError):
+            return int(subprocess.run(command, capture_output=True).stdout)
+    return psutil.cpu_count(logical=False)
 
 
 def _read(path: Path) -> str:
@@ -58,12 +75,11 @@ def _cpu_quotas(system: Path) -> Iterator[float]:
 
 
 def usable_memory(system: Path = Path("/")) -> int:
-    """Bytes of memory within this process's limit, or 0 where the system does not say."""
-    installed = re.search(r"MemTotal: +(\d+) kB", _read(system / "proc/meminfo"))
+    """Bytes of memory within this process's limit."""
     limits = [_read(group / "memory.max") for group in _control_groups(system)]
     limits.append(_read(system / "sys/fs/cgroup/memory/memory.limit_in_bytes"))
     sizes = [int(limit) for limit in limits if limit.isdecimal()]
-    return min([1024 * int(installed[1]) if installed else 0, *sizes])
+    return min([int(psutil.virtual_memory().total), *sizes])
 
 
 def cpu_features() -> set[str]:
@@ -88,21 +104,39 @@ def gpus() -> list[Gpu]:
     return found.get(_GPU) or found.get(_INTEGRATED_GPU, [])
 
 
-def gpu_room(devices: list[Gpu]) -> int:
-    return sum(max(0, device.free - GPU_RESERVE) for device in devices)
+def _planned_cells(header: GgufHeader) -> int:
+    return min(PLANNED_CELLS, header.context_limit or PLANNED_CELLS)
 
 
 def offloaded_layers(wanted: int | str, header: GgufHeader, devices: list[Gpu]) -> int:
     """How many layers go to the GPU. llama.cpp counts the output as one more than the blocks."""
     every = header.blocks + 1
     if not isinstance(wanted, int):
-        return min(every, every * gpu_room(devices) // header.size)
+        room = sum(max(0, device.free - GPU_RESERVE) for device in devices)
+        needed = header.size + header.cache_per_token * _planned_cells(header)
+        return min(every, every * room // needed)
     if wanted and not devices:
         raise AxyError(
             f"`gpu_layers` is {wanted}, but llama.cpp finds no GPU. Set it to auto or 0, or "
             "install llama-cpp-python with GPU support, as docs/local-models.md shows."
         )
     return min(every, wanted)
+
+
+def load_what_fits(
+    path: Path, header: GgufHeader, layers: int, threads: int, repack: bool
+) -> Weights:
+    """Offload a quarter fewer layers each time that the weights or their cache do not fit."""
+    while layers:
+        with suppress(AxyError), ExitStack() as unless_it_fits:
+            weights = Weights(path, layers, threads, repack)
+            unless_it_fits.callback(weights.close)
+            step = shape_for(weights, threads).step
+            Context(weights, _planned_cells(header), step, may_spill=False).close()
+            unless_it_fits.pop_all()
+            return weights
+        layers = layers * 3 // 4
+    return Weights(path, 0, threads, repack)
 
 
 ORIGINAL = "original"
@@ -113,16 +147,14 @@ SLOW_ON_X86 = ("q8_0", "q5_1", "q5_0", "q4_1")
 CONVERSION_BUFFER = 64 << 20
 
 
-def fastest_on_gpu(header: GgufHeader, layers: int, room: int) -> str:
-    """F16, where the whole model is offloaded and fits in it."""
-    return "f16" if layers > header.blocks and 2 * header.parameters <= room else ORIGINAL
-
-
 def fastest_on_cpu(header: GgufHeader, features: Set[str], memory: int) -> str:
-    """The fastest layout that keeps the weights' precision and leaves half the memory free."""
+    """The fastest layout of at least 16 bits, or the file's own, that leaves half the memory free.
+
+    BF16 has three bits less precision than F16, so F16 weights stay as they are.
+    """
     has_bf16 = "AVX512_BF16" in features
     if header.layout in FLOATS:
-        return "bf16" if has_bf16 else "f16"
+        return "bf16" if has_bf16 and header.layout != "f16" else "f16"
     slow = header.layout in SLOW_ON_X86 and "AMX_INT8" not in features
     return "bf16" if has_bf16 and slow and 4 * header.parameters <= memory else ORIGINAL
 
@@ -159,8 +191,9 @@ def requantize(source: Path, target: Path, layout: str, threads: int) -> None:
     parameters.allow_requantize = True
     parameters.max_buf_size = CONVERSION_BUFFER
     native.initialize()
-    paths = os.fsencode(source), os.fsencode(target)
-    with native.interruptible():
+    # On Windows llama.cpp cannot write to a path that is not ASCII, such as a Hangul user's.
+    paths = os.fsencode(source.absolute()), os.fsencode(target.name)
+    with chdir(target.parent), native.interruptible():
         failed = llama_cpp.llama_model_quantize(*paths, ctypes.byref(parameters))
     if failed:
         raise AxyError(

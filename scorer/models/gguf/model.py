@@ -31,6 +31,7 @@ from scorer.models.gguf.native import Logits, Tokens, Weights, read_header
 from scorer.models.gguf.tokenizer import Chat, Vocabulary, join
 from scorer.models.gguf.tree import PrefixTree
 from scorer.models.messages import Failure, Reply, Request
+from scorer.models.thinking import awaited_closing, thought_opened_by
 
 DEFAULT_MAX_TOKENS = 2048
 # Below this size, two trees with half the threads each are faster than one tree with all.
@@ -46,24 +47,28 @@ class LocalModel:
         gpus = hardware.gpus() if connection.gpu_layers != 0 else []
         layers = hardware.offloaded_layers(connection.gpu_layers, header, gpus)
         layout, features = connection.layout.lower(), hardware.cpu_features()
-        if layout == "auto" and layers:
-            layout = hardware.fastest_on_gpu(header, layers, hardware.gpu_room(gpus))
-        elif layout == "auto":
+        if layout == "auto" and not gpus:
             layout = hardware.fastest_on_cpu(header, features, hardware.usable_memory())
-        layout = header.layout if layout == hardware.ORIGINAL else layout
+        layout = header.layout if layout in ("auto", hardware.ORIGINAL) else layout
         self.path = hardware.in_layout(self.source, header, layout, threads)
+        repack = hardware.should_repack(layout, features)
+        if connection.gpu_layers == "auto":
+            self.weights = hardware.load_what_fits(self.path, header, layers, threads, repack)
+        else:
+            self.weights = Weights(self.path, layers, threads, repack)
+        layers = self.weights.gpu_layers
         offload = f"{', '.join(gpu.name for gpu in gpus)} ({layers} of {header.blocks + 1} layers)"
         self.provenance = {
             "model_sha256": self.source.sha256,
             "layout": layout,
             "device": offload if layers else "cpu",
         }
-        self.weights = Weights(self.path, layers, threads, hardware.should_repack(layout, features))
         self.context_limit = self.weights.context_limit
         self.vocabulary = Vocabulary(self.weights.pointer)
-        template = llama_cpp.llama_model_chat_template(self.weights.pointer, None)
-        self.has_template = bool(template)
-        self.chat = Chat(template.decode(errors="replace") if template else None, self.vocabulary)
+        stored = llama_cpp.llama_model_chat_template(self.weights.pointer, None)
+        self.has_template = bool(stored)
+        template = stored.decode(errors="replace") if stored else None
+        self.chat = Chat(template, self.vocabulary, connection.parameters)
         self.tree = PrefixTree(self.weights, threads)
         self.trees = [self.tree]
         if not layers and threads > 1 and header.parameters < SMALL_PARAMETERS:
@@ -95,21 +100,21 @@ class LocalModel:
         allowed = min(wanted, self.context_limit - len(prompt))
         temperature = request.temperature or 0.0
         seed = secrets.randbits(31) if request.seed is None else request.seed
+        # A template may open the thought itself, which would hide that the reply begins with one.
+        opened = thought_opened_by(self.vocabulary.text(prompt[-32:]))
         written: list[int] = []
         with closing(Sampler(self.vocabulary, temperature, seed, request.schema)) as sampler:
             while len(written) < allowed:
                 logits = self.tree.after(join(prompt, written))
                 if not np.isfinite(logits.max()):
                     return NOT_NUMBERS
-                if self.vocabulary.ends_turn(token := sampler.draw(logits)):
+                if self._ends_reply(token := sampler.draw(logits), opened, written):
                     break
                 written.append(token)
                 if stop and stop in self.vocabulary.text(written[-len(stop.encode()) :]):
                     break
         text = self.vocabulary.text(written)
         stopped = bool(stop) and stop in text
-        # A template may open the thought itself, which would hide that the reply begins with one.
-        opened = "<think>" if self.vocabulary.text(prompt[-4:]).rstrip().endswith("<think>") else ""
         cut_off = len(written) == allowed and not stopped
         seconds = round(time.perf_counter() - start, 3)
         return Reply(
@@ -121,6 +126,13 @@ class LocalModel:
             usage=Usage(input_tokens=len(prompt), output_tokens=len(written), seconds=seconds),
             provenance=self.provenance,
         )
+
+    def _ends_reply(self, token: int, opened: str, written: list[int]) -> bool:
+        """Some models close a thought with the token that also ends their turn."""
+        text = self.vocabulary.text
+        if not self.vocabulary.ends_turn(token):
+            return False
+        return text([token]) != awaited_closing(opened + text(written))
 
     def close(self) -> None:
         for tree in (self.tree, *self.trees):

@@ -5,11 +5,12 @@ import os
 import signal
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
-from ctypes import Structure, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
+from contextlib import AbstractContextManager, contextmanager
+from ctypes import Structure, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint32, c_void_p
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import llama_cpp
@@ -21,6 +22,8 @@ from scorer.errors import AxyError
 from scorer.progress import on_ctrl_c
 
 _ERROR_LEVEL = 4
+# The numbers of GGUF's metadata types.
+_UINT32, _INTS, _ARRAY = 4, (4, 5), 9
 _errors: deque[bytes] = deque(maxlen=8)
 
 
@@ -81,6 +84,9 @@ class GgufHeader:
     parameters: int
     size: int
     """Bytes of weights."""
+    cache_per_token: int
+    """Bytes of attention cache that a token takes."""
+    context_limit: int
 
 
 def read_header(parts: Sequence[Path]) -> GgufHeader:
@@ -91,15 +97,48 @@ def read_header(parts: Sequence[Path]) -> GgufHeader:
     by_type: Counter[str] = Counter()
     for tensor in in_blocks:
         by_type[tensor.type] += tensor.values
+    blocks = len({tensor.name.split(".")[1] for tensor in in_blocks})
+    with _opened(parts[0]) as file:
+        shape = _shape_numbers(file)
     return GgufHeader(
         layout=by_type.most_common(1)[0][0],
-        blocks=len({tensor.name.split(".")[1] for tensor in in_blocks}),
+        blocks=blocks,
         parameters=sum(tensor.values for tensor in tensors),
         size=sum(tensor.size for tensor in tensors),
+        cache_per_token=_cache_per_token(shape, blocks),
+        context_limit=int(shape.get("context_length", 0)),
     )
 
 
-def _tensors(path: Path) -> Iterator[_TensorInfo]:
+def _cache_per_token(shape: dict[str, float], blocks: int) -> int:
+    """A 16-bit key and value for each key head of each block. A sliding window saves none."""
+    if not (heads := shape.get("attention.head_count")):
+        return 0
+    head_width = shape.get("embedding_length", 0) / heads
+    width = sum(shape.get(f"attention.{part}_length", head_width) for part in ("key", "value"))
+    return round(2 * width * shape.get("attention.head_count_kv", heads) * blocks)
+
+
+def _shape_numbers(file: int) -> dict[str, float]:
+    """The counts in a file's metadata, less the architecture's prefix. One a block is averaged."""
+
+    def entry(name: str, kind: Any, index: int) -> Any:
+        return ggml(f"gguf_get_{name}", kind, c_void_p, c_int64)(file, index)
+
+    numbers: dict[str, float] = {}
+    for index in range(ggml("gguf_get_n_kv", c_int64, c_void_p)(file)):
+        key = entry("key", c_char_p, index).decode(errors="replace").partition(".")[2]
+        kind = entry("kv_type", c_int, index)
+        if kind == _UINT32:
+            numbers[key] = entry("val_u32", c_uint32, index)
+        elif kind == _ARRAY and "head_count" in key and entry("arr_type", c_int, index) in _INTS:
+            counts = entry("arr_data", ctypes.POINTER(c_uint32), index)
+            numbers[key] = fmean(counts[: entry("arr_n", c_size_t, index)] or [0])
+    return numbers
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
     with path.open("rb") as opened:
         if opened.read(4) != b"GGUF":
             raise AxyError(f"{path} is not a GGUF file")
@@ -107,11 +146,17 @@ def _tensors(path: Path) -> Iterator[_TensorInfo]:
     open_file = ggml("gguf_init_from_file", c_void_p, c_char_p, _OpenParameters)
     if not (file := open_file(os.fsencode(path), _OpenParameters(no_alloc=True))):
         raise AxyError(f"{path} is cut short or damaged ({logged_error()}). {REMEDY}")
+    try:
+        yield file
+    finally:
+        ggml("gguf_free", None, c_void_p)(file)
 
+
+def _tensors(path: Path) -> Iterator[_TensorInfo]:
     def field(name: str, kind: Any, index: int) -> Any:
         return ggml(f"gguf_get_tensor_{name}", kind, c_void_p, c_int64)(file, index)
 
-    try:
+    with _opened(path) as file:
         room = path.stat().st_size - ggml("gguf_get_data_offset", c_size_t, c_void_p)(file)
         for index in range(ggml("gguf_get_n_tensors", c_int64, c_void_p)(file)):
             kind, size = field("type", c_int, index), field("size", c_size_t, index)
@@ -124,8 +169,6 @@ def _tensors(path: Path) -> Iterator[_TensorInfo]:
                 size,
                 groups * ggml("ggml_blck_size", c_int64, c_int)(kind),
             )
-    finally:
-        ggml("gguf_free", None, c_void_p)(file)
 
 
 Tokens = NDArray[np.int32]
@@ -160,6 +203,7 @@ class Weights:
             raise AxyError(f"{path}: llama.cpp cannot load it ({logged_error()})")
         self.pointer = pointer
         self.threads = threads
+        self.gpu_layers = gpu_layers
         self.on_gpu = gpu_layers > 0
         self.layers: int = llama_cpp.llama_model_n_layer(pointer)
         self.heads: int = llama_cpp.llama_model_n_head(pointer)
@@ -192,9 +236,18 @@ class Context:
     """An attention cache of `cells` tokens, shared by all its sequences."""
 
     def __init__(
-        self, weights: Weights, cells: int, batch: int, sequences: int = 1, **overrides: Any
+        self,
+        weights: Weights,
+        cells: int,
+        batch: int,
+        sequences: int = 1,
+        may_spill: bool = True,
+        **overrides: Any,
     ) -> None:
-        """`overrides` are further fields of llama_context_params."""
+        """`may_spill` puts a cache that is too large for the GPU in main memory.
+
+        `overrides` are further fields of llama_context_params.
+        """
         parameters = llama_cpp.llama_context_default_params()
         fields = {
             "n_ctx": cells,
@@ -213,6 +266,9 @@ class Context:
         initialize()
         with interruptible():
             pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
+            if not pointer and weights.on_gpu and may_spill:
+                parameters.offload_kqv = False
+                pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
         if not pointer:
             hint = " Lower `gpu_layers`." if weights.on_gpu else ""
             raise AxyError(f"No context of {cells:,} tokens: {logged_error()}.{hint}")

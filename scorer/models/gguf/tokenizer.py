@@ -3,6 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -14,7 +15,9 @@ from scorer.errors import AxyError
 from scorer.magazine.text import well_formed
 from scorer.models.gguf.native import Tokens
 from scorer.models.messages import Message
+from scorer.models.thinking import THOUGHT_ENDS, THOUGHT_MARKS, thought_opened_by, trailing_headers
 
+Json = dict[str, Any]
 _SPECIAL = (
     llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
     | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
@@ -120,22 +123,31 @@ TRANSCRIPT = (
     "{% endfor %}Assistant:"
 )
 
+# The variables with which templates switch reasoning off.
+NO_THINKING = {"enable_thinking": False, "skip_reasoning": True}
+AFTER_CLOSING = {"</think>": "\n\n", "</thought>": "\n\n", "<|im_end|>": "\n"}
+
 
 class Chat:
-    def __init__(self, template: str | None, vocabulary: Vocabulary) -> None:
+    def __init__(self, template: str | None, vocabulary: Vocabulary, parameters: Json) -> None:
+        """`parameters` become the template's variables, as a server's `chat_template_kwargs` do."""
+        nested = parameters.get("chat_template_kwargs")
+        self._variables = parameters | (nested if isinstance(nested, dict) else {})
         self._template = template or TRANSCRIPT
         self._vocabulary = vocabulary
+        self._frame = cache(self._make_frame)
 
     def tokens(
         self, messages: Sequence[Message], system: str = "", thinking: bool = False
     ) -> Tokens:
-        """The conversation up to where the reply begins. Every turn's text is untrusted."""
+        """The conversation up to the reply, or without `thinking` up to the answer's first word.
+
+        Every turn's text is untrusted.
+        """
         vocabulary = self._vocabulary
         texts = [system, *(message.text for message in messages)]
         roles = tuple(message.role for message in messages)
-        frame = _frame(
-            self._template, vocabulary.bos_text, vocabulary.eos_text, roles, bool(system), thinking
-        )
+        frame = self._frame(roles, bool(system), thinking)
         tokens = vocabulary.mixed(
             (texts[int(part)], False) if index % 2 else (part, True)
             for index, part in enumerate(_SLOT.split(frame))
@@ -143,29 +155,66 @@ class Chat:
         has_opening = tokens[: len(vocabulary.opening)].tolist() == vocabulary.opening
         return tokens if has_opening else join(vocabulary.opening, tokens)
 
+    def _make_frame(self, roles: tuple[str, ...], has_system: bool, thinking: bool) -> str:
+        """The rendered template, with slot 0 for the system text and the turns from slot 1."""
+        system, *slots, answer = (f"\ue000{index}\ue001" for index in range(len(roles) + 2))
+        turns = [{"role": role, "content": slot} for role, slot in zip(roles, slots, strict=True)]
+        attempts = [turns]
+        if has_system:
+            # Some templates refuse or drop a system turn; its text then opens the first turn.
+            folded = turns[0] | {"content": f"{system}\n\n{slots[0]}"}
+            attempts = [[{"role": "system", "content": system}, *turns], [folded, *turns[1:]]]
+        variables = ({} if thinking else NO_THINKING) | self._variables
+        for attempt in attempts:
+            try:
+                frame = self._render(attempt, variables, attempt)
+                break
+            except AxyError:
+                if attempt is attempts[-1]:
+                    raise
+        if thinking:
+            return frame
+        before_answer = None
+        with suppress(AxyError):
+            finished = [*attempt, {"role": "assistant", "content": answer}]
+            answered = self._render(finished, variables, [turns[-1], finished[-1]])
+            before_answer = answered.partition(slots[-1])[2].partition(answer)[0]
+        conversation, last_slot, before_reply = frame.rpartition(slots[-1])
+        return conversation + last_slot + _up_to_answer(before_reply, before_answer)
 
-@cache
-def _frame(
-    template: str, bos: str, eos: str, roles: tuple[str, ...], has_system: bool, thinking: bool
-) -> str:
-    """The rendered template, with slot 0 for the system text and the turns from slot 1."""
-    system, *slots = (f"\ue000{index}\ue001" for index in range(len(roles) + 1))
-    turns = [{"role": role, "content": slot} for role, slot in zip(roles, slots, strict=True)]
-    attempts = [turns]
-    if has_system:
-        # Some templates refuse or drop a system turn; its text then opens the first turn.
-        folded = turns[0] | {"content": f"{system}\n\n{slots[0]}"}
-        attempts = [[{"role": "system", "content": system}, *turns], [folded, *turns[1:]]]
-    problem = "it leaves out a turn"
-    for attempt in attempts:
+    def _render(self, turns: list[Json], variables: Json, needed: list[Json]) -> str:
+        vocabulary, prompts = self._vocabulary, turns[-1]["role"] == "user"
         try:
-            render = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
-            options = {} if thinking else {"enable_thinking": False}
-            frame = render(messages=attempt, **options).prompt  # type: ignore[arg-type]
+            render = Jinja2ChatFormatter(
+                self._template, vocabulary.eos_text, vocabulary.bos_text, prompts
+            )
+            frame: str = render(messages=turns, **variables).prompt  # type: ignore[arg-type]
         except Exception as error:  # A template is a program, and may raise anything.
-            problem = str(error)
-            continue
-        if all(turn["content"] in frame for turn in attempt):
-            opens_thought = frame.rstrip().endswith("<think>")
-            return f"{frame}</think>\n\n" if opens_thought and not thinking else frame
-    raise AxyError(f"The model's chat template does not work: {problem}")
+            raise AxyError(f"The model's chat template does not work: {error}") from error
+        if not all(turn["content"] in frame for turn in needed):
+            raise AxyError("The model's chat template does not work: it leaves out a turn")
+        return frame
+
+
+def _up_to_answer(before_reply: str, before_answer: str | None) -> str:
+    """What has to follow the user's text for the next token to be the answer's first.
+
+    A template's prompt for a reply may stop inside a role header or an open thought. How the same
+    template writes a finished answer, if it can, shows what is missing.
+    """
+    if opening := thought_opened_by(before_reply):
+        closing = THOUGHT_MARKS[opening]
+        before_reply += closing + AFTER_CLOSING.get(closing, "")
+    if opening or before_reply.rstrip().endswith(THOUGHT_ENDS):
+        headers = trailing_headers(before_answer or "")
+        return before_reply if headers in before_reply else before_reply + headers
+    if before_answer is None or thought_opened_by(before_answer):
+        raise AxyError(
+            "The model's chat template does not show where an answer begins, so a level cannot "
+            "be read there. Choose another model, or run this one behind llama-server."
+        )
+    before_answer = before_answer.rstrip(" ")  # A word's token carries its own space.
+    for length in range(len(before_answer), 0, -1):
+        if before_answer[:length].strip() and before_reply.endswith(before_answer[:length]):
+            return before_reply + before_answer[length:]
+    return before_answer

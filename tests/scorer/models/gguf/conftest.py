@@ -15,9 +15,11 @@ def load(tmp_path, empty_cache):
     """Loads a small random model, given options for `random_gguf`."""
     opened = []
 
-    def load(**options):
+    def load(parameters=None, **options):
         path = random_gguf(tmp_path / f"{len(opened)}.gguf", **options)
-        opened.append(open_model(local(path, layout="f32", threads=1), tmp_path))
+        opened.append(
+            open_model(local(path, layout="f32", threads=1, parameters=parameters or {}), tmp_path)
+        )
         return opened[-1]
 
     yield load
