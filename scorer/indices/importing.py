@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,9 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import suggestion, well_formed
 from scorer.tables.files import read_values
-from scorer.tables.reader import MissingColumns, read_table
+from scorer.tables.reader import MissingColumns, Table, read_table
 from scorer.tables.rows import NOTHING_IMPORTED, Row, convert_rows, parse, shortened
-from scorer.tables.values import parse_number, plain, says_nothing
+from scorer.tables.values import decimal_marks, parse_number, plain, says_nothing
 
 COLUMNS = {
     "model": ["모델", "모델명", "model_name"],
@@ -47,6 +47,14 @@ _ARENA_COLUMNS: dict[str, list[str]] = {
     "leaderboard_publish_date": [],
 }
 _ARENA_DEFAULTS = ("full", "overall", "korean")
+_ARENAS = (
+    r"(?:text|image)[-_]to[-_](?:image|video)|(?:image|video)[-_]edit"
+    r"|text|vision|webdev|search|image|video|document|copilot"
+)
+_ARENA = re.compile(rf"(?<![a-z])({_ARENAS})(?![a-z])")
+_ARENA_FOLDER = re.compile(
+    rf"(?:(?:lm)?arena[-_ ]|leaderboard[-_ ])?({_ARENAS})(?:[-_ ]style.?control)?"
+)
 _ANALYSIS_INDEX = re.compile(r"artificial_analysis_(\w+)_index")
 
 
@@ -56,6 +64,8 @@ class IndexRow:
 
     names: tuple[str, ...]
     row: Row
+    marks: Set[str] = frozenset()
+    """The decimal marks of its file."""
 
 
 def _read_figures(path: Path, categories: Sequence[str] = ()) -> list[IndexRow]:
@@ -75,7 +85,8 @@ def _read_figures(path: Path, categories: Sequence[str] = ()) -> list[IndexRow]:
         except MissingColumns:
             raise error from None
         return _arena(path, rows, categories)
-    return [IndexRow((row.text("model"),), row) for row in table.rows]
+    marks = _decimal_marks(table)
+    return [IndexRow((row.text("model"),), row, marks) for row in table.rows]
 
 
 def _analysis_models(document: object, values: list[Any]) -> list[dict[str, Any]]:
@@ -119,15 +130,17 @@ def _arena(path: Path, rows: list[Row], categories: Sequence[str]) -> list[Index
         if category not in known:
             hint = suggestion(category, known)
             raise AxyError(f"{path} has no category '{category}' (see --category); {hint}")
-    # Arena publishes a file for each arena, and only the file's name tells them apart.
-    arena = re.search(r"text|vision|webdev|search|image|video", path.stem.lower())
-    controlled = "; style control" if re.search(r"style.?control", path.stem.lower()) else ""
+    # Arena publishes a file for each arena, and only its name or its folder's tells them apart.
+    names = [part.lower() for part in (path.stem, *path.resolve().parts[-2:-4:-1])]
+    arena = _ARENA.search(names[0]) or next(filter(None, map(_ARENA_FOLDER.fullmatch, names)), None)
+    named = arena.string if arena else ""
+    controlled = "; style control" if re.search(r"style.?control", names[0] + named) else ""
     figures = []
     for row in rows:
         if (category := row.text("category")) in wanted:
             name = row.text("model_name")
             cells = {
-                "index": f"LMArena {arena[0] + ' ' if arena else ''}({category})",
+                "index": f"LMArena {arena[1].replace('_', '-') + ' ' if arena else ''}({category})",
                 "value": _rating(row, "rating"),
                 "low": _rating(row, "rating_q025"),
                 "high": _rating(row, "rating_q975"),
@@ -178,8 +191,7 @@ def import_index(
             f"{path} gives no date. Say when its figures were published: --date YYYY-MM-DD"
         )
     owners = _owners(magazine.models.values())
-    rows = [figure.row for figure in figures]
-    read = convert_rows(rows, lambda row: _entry(row, date, source), NOTHING_IMPORTED)
+    read = convert_rows(figures, lambda figure: _entry(figure, date, source), NOTHING_IMPORTED)
     entries: dict[object, IndexEntry] = {}
     spellings = {plain(name): name for name in imported_index_names(magazine)}
     unmatched, problems = [], []
@@ -216,8 +228,9 @@ def _owner(figure: IndexRow, owners: dict[str, set[str]]) -> str | None:
     return found[0] if found else None
 
 
-def _entry(row: Row, date: datetime.date | None, source: str | None) -> IndexEntry:
+def _entry(figure: IndexRow, date: datetime.date | None, source: str | None) -> IndexEntry:
     """The row's entry, as yet for no model."""
+    row = figure.row
     if not (date := row.date("date") or date):
         raise row.error("date is empty; fill it in, or pass --date")
     if says_nothing(source := row.text("source") or well_formed(source or "")):
@@ -226,9 +239,9 @@ def _entry(row: Row, date: datetime.date | None, source: str | None) -> IndexEnt
         raise row.error(f"the source '{SOURCE}' is kept for figures with disclosed letters")
     if "model" in row.cells:
         row.required("model")
-    if (value := _figure(row, "value")) is None:
+    if (value := _figure(row, "value", figure.marks)) is None:
         raise row.error("value is empty")
-    low, high = _interval(row, value)
+    low, high = _interval(row, value, figure.marks)
     address = _ADDRESS.search(source)
     keys = {
         "model": "unmatched",
@@ -236,7 +249,7 @@ def _entry(row: Row, date: datetime.date | None, source: str | None) -> IndexEnt
         "value": value,
         "low": low,
         "high": high,
-        "scale": row.text("scale") or ("%" if row.text("value").endswith("%") else ""),
+        "scale": row.text("scale") or ("%" if row.exact("value").endswith("%") else ""),
         "date": date,
         "source": source,
         "url": row.text("url") or (address[0] if address else None),
@@ -245,18 +258,34 @@ def _entry(row: Row, date: datetime.date | None, source: str | None) -> IndexEnt
     return parse(IndexEntry, keys, row.place)
 
 
-def _figure(row: Row, column: str) -> float | None:
+def _figure(row: Row, column: str, marks: Set[str]) -> float | None:
     """A figure stays on its own scale: 88.7% is 88.7."""
-    return Row(row.place, {column: row.text(column).removesuffix("%")}).number(column)
+    if says_nothing(text := row.exact(column)):
+        return None
+    is_typed = isinstance(row.cells[column], str)
+    try:
+        return parse_number(text.removesuffix("%"), marks if is_typed else {"."})
+    except ValueError as error:
+        raise row.error(f"{column}: {shortened(text)} {error}") from None
 
 
-def _interval(row: Row, value: float) -> tuple[float | None, float | None]:
-    low, high = _figure(row, "low"), _figure(row, "high")
+def _decimal_marks(table: Table) -> set[str]:
+    """Semicolons may stand for a decimal comma, so there the figures have to show the mark."""
+    cells = (
+        row.cells.get(key) for row in table.rows for key in ("value", "low", "high", "interval")
+    )
+    marks = decimal_marks(cell for cell in cells if isinstance(cell, str))
+    return marks or ({".", ","} if table.separator == ";" else set())
+
+
+def _interval(row: Row, value: float, marks: Set[str]) -> tuple[float | None, float | None]:
+    low, high = _figure(row, "low", marks), _figure(row, "high", marks)
     listed = row.cells.get("interval")
-    text = "; ".join(map(str, listed)) if isinstance(listed, list) else row.text("interval")
+    text = "; ".join(map(str, listed)) if isinstance(listed, list) else row.exact("interval")
     if not says_nothing(text):
+        marks = marks if isinstance(listed, str) else {"."}
         try:
-            low, high = _ends(re.sub(r"%p?", "", plain(text)).strip("[]() "), value)
+            low, high = _ends(re.sub(r"%p?", "", plain(text)).strip("[]() "), value, marks)
         except ValueError:
             cause = "is none of ±1.5, 87.2–90.2 and +3/-4"
             raise row.error(f"interval: {shortened(text)} {cause}") from None
@@ -267,10 +296,10 @@ def _interval(row: Row, value: float) -> tuple[float | None, float | None]:
     return low, high
 
 
-def _ends(text: str, value: float) -> tuple[float, float]:
+def _ends(text: str, value: float, marks: Set[str]) -> tuple[float, float]:
     if ends := _RANGE.fullmatch(text):
-        return parse_number(ends[1]), parse_number(ends[2])
+        return parse_number(ends[1], marks), parse_number(ends[2], marks)
     if not (margins := _MARGINS.fullmatch(text) or _MARGIN.fullmatch(text)):
         raise ValueError(text)
-    above, below = parse_number(margins.groups()[0]), parse_number(margins.groups()[-1])
+    above, below = (parse_number(margins.groups()[n], marks) for n in (0, -1))
     return round(value - below, 10), round(value + above, 10)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,11 @@ def read_file(path: Path) -> bytes:
     if path.is_dir():
         raise AxyError(f"{path} is a folder; name a file")
     return read_bytes(path, FILE_BYTES)
+
+
+def check_unpacked_size(sizes: Iterable[int], path: Path) -> None:
+    if sum(sizes) > FILE_BYTES:
+        raise AxyError(f"{path}: unpacks past the limit of {FILE_BYTES // MB} MB")
 
 
 def read_text(path: Path) -> str:

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.tables import grids
+from scorer.tables import grids, workbooks
 from scorer.tables.files import decode, read_file, read_objects
 from scorer.tables.grids import TOP_LINES, Line, is_blank
 from scorer.tables.rows import Row, as_text, shortened
@@ -18,6 +18,8 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet", *JSON_SUFFIXES)
 # Each column's name, with its other spellings from the most to the least fitting.
 Columns = Mapping[str, Sequence[str]]
+# A remark in brackets after a header, unless it says that the column is for the editor alone.
+_REMARK = re.compile(r"[(\[](?!.*(메모|비고|내부|비공개|memo|note|comment|internal|private)).*")
 
 
 class MissingColumns(AxyError):
@@ -29,6 +31,12 @@ class Table:
     columns: tuple[str, ...]
     """Known columns under the caller's names, and the others as the file spells them."""
     rows: list[Row]
+    headers: dict[str, str] = field(default_factory=dict)
+    """How the file spells each known column."""
+    remarks: tuple[str, ...] = ()
+    """The text around the table: titles, notes beside it, and its sheet's name."""
+    other_sheets: tuple[str, ...] = ()
+    separator: str = ""
 
 
 @lru_cache(maxsize=1024)
@@ -37,24 +45,29 @@ def header_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", plain(name))
 
 
-def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Table:
-    """The table under the line that best matches `columns`. Title and empty rows are skipped."""
+def read_table(
+    path: Path, columns: Columns, required: Collection[str] = (), unlike: Collection[str] = ()
+) -> Table:
+    """The table under the line that best matches `columns`. Title and empty rows are skipped.
+
+    A sheet with one of the columns in `unlike` is passed over while another fits.
+    """
     header = _HeaderMatcher(columns, required)
     if path.suffix.lower() in JSON_SUFFIXES:
         return _from_objects(path, header)
     data = read_file(path)
     if path.suffix.lower() == ".parquet":
         return _from_lines(path, grids.parquet(data, path), header)
-    if not data.startswith(grids.WORKBOOK_MARKS):
-        return _from_lines(path, _headed_lines(decode(data, path), path, header), header, True)
-    return _from_lines(path, _best_sheet(path, grids.sheets(data, path), header), header)
+    if data.startswith(workbooks.MARKS):
+        return _from_sheets(path, workbooks.sheets(data, path), header, unlike)
+    return _from_text(path, decode(data, path), header)
 
 
 def read_grid(path: Path) -> list[Line]:
     """The filled lines of a table with no header; of a workbook, the first filled sheet's."""
     data = read_file(path)
-    if data.startswith(grids.WORKBOOK_MARKS):
-        return next(filter(None, grids.sheets(data, path).values()), [])
+    if data.startswith(workbooks.MARKS):
+        return next(filter(None, workbooks.sheets(data, path).values()), [])
     text = decode(data, path)
     return grids.delimited(text, path, grids.separator_of(text, path, _evenness))
 
@@ -76,7 +89,7 @@ class _HeaderMatcher:
         """Where each known column stands. A remark in brackets after a header is set aside."""
         texts = [plain(as_text(cell)[:200]) for cell in cells]
         exact = [header_key(text) for text in texts]
-        bare = [header_key(re.sub(r"[(\[].*", "", text)) for text in texts]
+        bare = [header_key(_REMARK.sub("", text)) for text in texts]
         found: dict[str, int] = {}
         for keys in (exact, bare):
             for column, spellings in self.spellings.items():
@@ -99,17 +112,24 @@ class _HeaderMatcher:
     def best(self, lines: list[Line]) -> Line:
         return max(lines[:TOP_LINES], key=lambda line: self.merit(line.cells))
 
-    def names(self, line: Line) -> list[str]:
-        """Each cell's column, or nothing for one without a name."""
-        names = [as_text(cell).strip() for cell in line.cells]
+    def names(self, line: Line, width: int = 0) -> list[str]:
+        """Each cell's column. One with no name of its own goes by its place: `column 5`."""
+        names = [as_text(cell).strip() for cell in line.cells] + [""] * (width - len(line.cells))
         keys = [header_key(name) for name in names]
-        positions = self.positions(names)
-        names = ["" if name in self.spellings else name for name in names]
+        positions, taken = self.positions(names), set(self.spellings)
+        for n, name in enumerate(names):
+            if not name or name in taken:
+                names[n] = f"column {n + 1} {name}".strip()
+            taken.add(name)
         for column, position in positions.items():
             if keys.count(keys[position]) > 1:
                 raise AxyError(f"{line.place}: two columns are both '{column}'; keep one")
             names[position] = column
         return names
+
+    def headers(self, cells: Sequence[object]) -> dict[str, str]:
+        places = sorted(self.positions(cells).items(), key=lambda entry: entry[1])
+        return {column: as_text(cells[n]).strip() for column, n in places}
 
     def check(self, line: Line) -> None:
         found = self.positions(line.cells)
@@ -122,49 +142,71 @@ class _HeaderMatcher:
             )
 
 
-def _headed_lines(text: str, path: Path, header: _HeaderMatcher) -> list[Line]:
+def _from_text(path: Path, text: str, header: _HeaderMatcher) -> Table:
     """A header such as `id, text` shows that a space after the separator is not part of a cell."""
     separator = grids.separator_of(text, path, lambda top: max(map(header.merit, top), default=0))
     lines = grids.delimited(text, path, separator)
     later_names = header.best(lines).cells[1:] if lines else []
     if later_names and all(str(name).startswith(" ") for name in later_names):
-        return grids.delimited(text, path, separator, spaced=True)
-    return lines
+        lines = grids.delimited(text, path, separator, spaced=True)
+    return _from_lines(path, lines, header, separator)
 
 
-def _best_sheet(path: Path, sheets: dict[str, list[Line]], header: _HeaderMatcher) -> list[Line]:
+def _from_sheets(
+    path: Path,
+    sheets: Mapping[str, list[Line] | None],
+    header: _HeaderMatcher,
+    unlike: Collection[str],
+) -> Table:
     tops = {name: header.best(lines).cells for name, lines in sheets.items() if lines}
     fitting = [name for name, top in tops.items() if header.is_complete(top)]
+    fitting = [n for n in fitting if header.positions(tops[n]).keys().isdisjoint(unlike)] or fitting
     if header.required and len(fitting) > 1:
         raise AxyError(
             f"{path}: the sheets {' and '.join(fitting)} each hold such a table; "
-            "join them, or hide all but one"
+            "join them, or hide all but one and import each in turn"
         )
-    return sheets[max(tops, key=lambda name: header.merit(tops[name]))] if tops else []
+    best = max(fitting or tops, key=lambda name: header.merit(tops[name]), default="")
+    table = _from_lines(path, sheets.get(best) or [], header)
+    others = [name for name, lines in sheets.items() if name != best and lines != []]
+    return replace(table, remarks=(best, *table.remarks), other_sheets=tuple(others))
 
 
 def _from_lines(
-    path: Path, lines: list[Line], header: _HeaderMatcher, delimited: bool = False
+    path: Path, lines: list[Line], header: _HeaderMatcher, separator: str = ""
 ) -> Table:
     if not lines:
         raise AxyError(f"{path} is empty")
     top = header.best(lines)
     header.check(top)
-    names = header.names(top)
-    width = max((n for n, cell in enumerate(top.cells, 1) if not is_blank(cell)), default=0)
-    rows = []
+    headed = [n for n, cell in enumerate(top.cells) if not is_blank(cell)]
+    names = header.names(top, max(len(line.cells) for line in lines))
+    rows, around = [], lines[: lines.index(top)]
     for line in lines[lines.index(top) + 1 :]:
         if line.cells == top.cells or _is_rule(line):
             continue
-        if delimited and not all(map(is_blank, line.cells[width:])):
+        if separator and not all(map(is_blank, line.cells[headed[-1] + 1 :])):
             raise AxyError(
-                f"{line.place}: {len(line.cells)} cells under {width} headers; "
-                "put quotation marks around a cell that holds the separator"
+                f"{line.place}: {len(line.cells)} cells under {headed[-1] + 1} headers; head every "
+                "column, and put quotation marks around a cell that holds the separator"
             )
-        cells = {name: cell for name, cell in zip(names, line.cells, strict=False) if name}
-        if not all(map(is_blank, cells.values())):
-            rows.append(Row(line.place, cells))
-    return Table(tuple(filter(None, names)), rows)
+        if any(not is_blank(line.cells[n]) for n in headed if n < len(line.cells)):
+            rows.append(line)
+        else:
+            around.append(line)
+    used = sorted(
+        {*headed, *(n for row in rows for n, c in enumerate(row.cells) if not is_blank(c))}
+    )
+    return Table(
+        tuple(names[n] for n in used),
+        [
+            Row(place, {names[n]: cells[n] for n in used if n < len(cells)}, hidden)
+            for place, cells, hidden in rows
+        ],
+        header.headers(top.cells),
+        tuple(as_text(cell) for line in around for cell in line.cells if not is_blank(cell)),
+        separator=separator,
+    )
 
 
 def _is_rule(line: Line) -> bool:
@@ -180,8 +222,8 @@ def _from_objects(path: Path, header: _HeaderMatcher) -> Table:
     for place, record in objects:
         if (keys := tuple(record)) not in names:
             names[keys] = header.names(grids.within_columns(Line(place, keys)))
-        cells = zip(names[keys], record.values(), strict=True)
-        rows.append(Row(place, {name: cell for name, cell in cells if name}))
-    columns = tuple({name: None for listed in names.values() for name in listed if name})
+        rows.append(Row(place, dict(zip(names[keys], record.values(), strict=True))))
+    columns = tuple({name: None for listed in names.values() for name in listed})
     header.check(Line(objects[0][0], columns))
-    return Table(columns, [row for row in rows if not all(map(is_blank, row.cells.values()))])
+    headers = {column: key for keys in names for column, key in header.headers(keys).items()}
+    return Table(columns, [r for r in rows if not all(map(is_blank, r.cells.values()))], headers)

@@ -1,6 +1,7 @@
 """A table's row, which knows where it stands and reads its cells by type."""
 
 import datetime
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -10,10 +11,11 @@ from pydantic import BaseModel, ValidationError
 from scorer.errors import AxyError, Problems
 from scorer.magazine.files import describe
 from scorer.tables import values
-from scorer.tables.grids import ErrorCell, is_blank
+from scorer.tables.grids import ErrorCell, FormattedCell, is_blank
 
 MOST_PROBLEMS = 200
 NOTHING_IMPORTED = "Nothing was imported"
+_DAY = r"[1-9]\d?[-/][1-9]\d?"  # a date that is shown just as it was typed
 S = TypeVar("S")
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -23,7 +25,7 @@ def as_text(value: object) -> str:
     """A cell as its author sees it: a workbook's 7.0 is `7`."""
     if isinstance(value, str):
         return value
-    if isinstance(value, ErrorCell):
+    if isinstance(value, ErrorCell | FormattedCell):
         return value.shown
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
@@ -41,6 +43,7 @@ class Row:
     """The file with the line or row, for messages."""
     cells: dict[str, Any]
     """As the file has them, with JSON's nested values kept."""
+    hidden: bool = False
 
     def error(self, cause: str) -> AxyError:
         return AxyError(f"{self.place}: {cause}")
@@ -49,7 +52,7 @@ class Row:
         """The cell's text untouched; empty if the cell or the column is missing."""
         value = self.cells.get(column)
         if isinstance(value, ErrorCell):
-            raise self.error(f"{column}: the cell shows the error {value.shown}")
+            raise self.error(f"{column}: the cell {value.cause}")
         if isinstance(value, list | dict):
             raise self.error(f"{column}: expected text, not a list or an object")
         return as_text(value)
@@ -63,6 +66,21 @@ class Row:
             raise self.error(f"{column} is empty")
         return text
 
+    def name(self, column: str) -> str:
+        """An id, unless a spreadsheet made a date of it, as it does of `1-1`."""
+        cell, text = self.cells.get(column), self.text(column)
+        if isinstance(cell, FormattedCell) and cell.is_date and not re.fullmatch(_DAY, text):
+            raise self.error(
+                f"{column}: the spreadsheet made the date {shortened(text)} of it; "
+                "format the column as text, and type it again"
+            )
+        return text
+
+    def exact(self, column: str) -> str:
+        """As `text`, but a workbook's number or date is unrounded and in a standard form."""
+        cell = self.cells.get(column)
+        return cell.exact if isinstance(cell, FormattedCell) else self.text(column)
+
     def number(self, column: str) -> float | None:
         return self._parsed(column, values.parse_number)
 
@@ -73,7 +91,7 @@ class Row:
         return self._parsed(column, values.parse_flag)
 
     def _parsed(self, column: str, parse: Callable[[str], T]) -> T | None:
-        if values.says_nothing(text := self.text(column)):
+        if values.says_nothing(text := self.exact(column)):
             return None
         try:
             return parse(text)

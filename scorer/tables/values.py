@@ -4,24 +4,12 @@ import datetime
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Set
 
 from scorer.magazine.text import nfc, well_formed
 
-_NOTHING = {
-    "",
-    "-",
-    "–",
-    "—",
-    "n/a",
-    "na",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "unknown",
-    "없음",
-    "모름",
-}
+_NOTHING = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "unknown"}
+_NOTHING |= {"없음", "모름"}
 _YES = {"true", "yes", "y", "t", "1", "1.0", "o", "○", "✓", "✔", "예", "네", "참", "있음"}
 _NO = {"false", "no", "n", "f", "0", "0.0", "x", "×", "아니오", "아니요", "거짓"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -33,7 +21,8 @@ _YEAR_LAST = re.compile(rf"(\d\d?)\s*[-./]\s*(\d\d?)\s*[-./]\s*(\d{{4}})\.?{_TIM
 _MONTH_NAME = re.compile(
     rf"(?:(\d\d?)[- ])?([a-z]{{3}})[a-z]*\.?[- ](?:(\d\d?),? )?(\d{{4}}){_TIME}"
 )
-_EXCEL_EPOCH = datetime.date(1899, 12, 30)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
 def as_typed(text: str) -> str:
@@ -55,15 +44,35 @@ def says_nothing(text: str) -> bool:
     return plain(text) in _NOTHING
 
 
-def parse_number(text: str) -> float:
-    """Reads `0.75`, `0,75`, `75%` and `1,234.5`. `1,234` could be either, and is refused."""
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """Which of `.` and `,` the numbers in these texts show to be a decimal mark."""
+    marks = set()
+    for number in re.findall(r"\d+(?:[.,]\d+)+", plain(" ".join(texts))):
+        *others, last = re.findall(r"[.,]", number)
+        if last in others:  # 1.234.567 or 1,234,567
+            marks |= {".", ","} - {last} if re.fullmatch(r"\d+([.,]\d{3})+", number) else set()
+        elif not _THOUSANDS_OR_DECIMALS.fullmatch(number) and len(others) < 2:
+            marks.add(last)
+    return marks
+
+
+def parse_number(text: str, marks: Set[str] = frozenset()) -> float:
+    """Reads `0.75`, `0,75`, `75%` and `1,234.5`.
+
+    `1,234` and `1.234` follow the decimal mark that the file's other numbers show, in `marks`.
+    With none only the point is taken for one, and with both neither is.
+    """
     typed = re.sub(r"(?<=\d)[ '](?=\d{3}\b)", "", plain(text).replace("−", "-"))
     digits = typed.removesuffix("%").strip()
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", digits):
-        raise ValueError(f"could be {digits.replace(',', '')} or {digits.replace(',', '.')}")
+    if found := _THOUSANDS_OR_DECIMALS.fullmatch(digits):
+        whole = digits.replace(found[1], "")
+        if len(marks) > 1 or (not marks and found[1] == ","):
+            decimal = digits.replace(",", ".")
+            raise ValueError(f"could be {whole} or {decimal}; write {whole} or {decimal}0")
+        digits = whole if marks - {found[1]} else digits.replace(",", ".")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits):
         digits = digits.replace(",", "")
-    elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})", digits):
         digits = digits.replace(".", "")
     digits = digits.replace(",", ".")
     if not re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", digits):
@@ -83,7 +92,7 @@ def parse_date(text: str) -> datetime.date:
     """Reads `2027-01-02`, `2027. 1. 2.`, `2027년 1월 2일`, `2 Jan 2027` and Excel's day numbers."""
     typed = plain(text)
     if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", typed):
-        return _EXCEL_EPOCH + datetime.timedelta(int(float(typed)))
+        return EXCEL_EPOCH + datetime.timedelta(int(float(typed)))
     if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", typed):
         return datetime.datetime.fromtimestamp(int(typed[:10]), datetime.UTC).date()
     year, month, day = _date_parts(typed)

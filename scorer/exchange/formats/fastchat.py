@@ -49,7 +49,7 @@ def _as_fastchat(record: dict[str, Any]) -> dict[str, Any]:
     if "prompt" in record:
         return {"turns": [record["prompt"]]} | record
     if chat.is_conversation(messages := record.get("messages")):
-        turns = [message for message in messages if message["role"] == "assistant"]
+        turns: list[object] = [message for message in messages if message["role"] == "assistant"]
         return {"model_id": record.get("model"), "choices": [{"turns": turns or [None]}]} | record
     return record
 

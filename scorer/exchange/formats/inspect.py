@@ -25,9 +25,9 @@ from scorer.exchange.imported import (
     day,
     new_question,
 )
-from scorer.tables.files import decode, files_at, parse_values, read_file
-from scorer.tables.grids import ZIP_ERRORS, check_unpacked_size
+from scorer.tables.files import check_unpacked_size, decode, files_at, parse_values, read_file
 from scorer.tables.rows import parse
+from scorer.tables.workbooks import ZIP_ERRORS
 
 if sys.version_info >= (3, 14):
     import zipfile
