@@ -9,6 +9,7 @@ from scorer.commands.common import json_option, open_magazine, print_json, say_n
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
 from scorer.exchange.export import ExportTable, grading_sheet, results_sheet
+from scorer.exchange.privacy import keep_out_of_git
 from scorer.tables.writer import write_table
 
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -39,9 +40,10 @@ def sheet(file: Path, judge: str | None, sample: bool, regrade: bool, as_json: b
     if file.exists() and file.stat().st_size:
         raise AxyError(f"{file} exists and may hold grades. Delete it, or name another file.")
     table = grading_sheet(magazine, judge, sample, regrade)
+    if table.private:
+        keep_out_of_git(magazine.root, [file])
+        click.echo("The sheet holds private questions: do not publish it.", err=True)
     _write(table, file, as_json)
-    if not sample and any(question.private for question in magazine.questions.values()):
-        click.echo("The sheet may hold private questions: keep it out of git.", err=True)
     say_next(f"import verdicts {shlex.quote(str(file))}")
 
 
@@ -50,7 +52,7 @@ def sheet(file: Path, judge: str | None, sample: bool, regrade: bool, as_json: b
 @click.option("--judge", metavar="J", help="By this judge's verdicts instead of the primary's.")
 @json_option
 def results(file: Path, judge: str | None, as_json: bool) -> None:
-    """Every public cell's levels, reason and points."""
+    """Every public cell's answer, levels, reason and points."""
     magazine = open_magazine()
     _write(results_sheet(magazine, judge), file, as_json)
     say_next(next_step(magazine))

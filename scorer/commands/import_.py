@@ -95,9 +95,10 @@ def _other_way(step: str, policy: Policy) -> str | None:
 @replace_option
 @json_option
 def questions(path: Path, replace: bool, as_json: bool) -> None:
-    """Columns: id, category, prompt.
+    """Column: prompt.
 
-    Optional: title, reference, facts, sources, valid_on, valid_until, image, private, follows.
+    Optional: id, category, title, reference, facts, sources, valid_on, valid_until, image,
+    private, follows.
     """
     _finish(import_questions(open_magazine(), path, replace), as_json)
 

@@ -1,6 +1,7 @@
 """The tables that `axy export` writes. `axy import verdicts` reads either back."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.merging import default_judge
+from scorer.exchange.merging import default_judge, whole_reason
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS
@@ -26,6 +27,7 @@ class ExportTable:
     records: list[dict[str, object]]
     choices: dict[str, list[str]] = field(default_factory=dict)
     """What each column that is to be filled in accepts."""
+    private: bool = False
 
     def table(self) -> tuple[list[str], list[list[object]]]:
         """Header and rows. A text too long for one of Excel's cells runs on in further columns."""
@@ -69,7 +71,7 @@ def grading_sheet(
     choices["refusal"] = list(REFUSALS)
     blanks = dict.fromkeys([*choices, "reason"])
     records = [_shown(magazine, cell) | blanks | {"judge": listed or name} for cell in cells]
-    return ExportTable(records, choices)
+    return ExportTable(records, choices, any(cell.question.private for cell in cells))
 
 
 def _shown(magazine: Magazine, cell: Cell) -> dict[str, object]:
@@ -91,24 +93,31 @@ def _said(cell: Cell) -> str:
 
 
 def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
-    """Every public cell with the judge's levels and its points. An unscored one has no number."""
+    """Every public cell with the levels that make its points. An unscored one has no number."""
     draft, language = Draft(magazine, judge=judge), magazine.site.language
     snapshot, axes = draft.graded, magazine.policy.axes
+    overridden = defaultdict(list)
+    for override in snapshot.manifest.overrides:
+        overridden[override.model, override.question, override.answer].append(override.axis)
     records: list[dict[str, object]] = []
     for key, result in Results(snapshot).cells.items():
-        cell, verdict = snapshot.cells.get(key), snapshot.verdicts.get(key)
-        labels = {
-            axis: axes[axis].level_name(level, language)
-            for axis, level in (verdict.levels if verdict else {}).items()
-        }
+        cell, verdict = snapshot.cells.get(key), snapshot.verdicts[key] if result.axes else None
+        levels = {a.axis: axes[a.axis].level_name(a.level, language) for a in result.axes}
+        judged = {a.axis: axes[a.axis].level_name(a.judged_level, language) for a in result.axes}
+        overrides = []
+        if cell and verdict:
+            judged["refusal"] = verdict.refusal
+            overrides = [axis for axis in overridden[(*key, cell.answer_hash)] if axis in judged]
         records.append(
             magazine.names(key)
             | {"category": snapshot.questions[key.question].category}
             | {"state": result.state, "points": result.points}
-            | {axis: labels.get(axis) for axis in axes}
-            | {"refusal": verdict.refusal if verdict and labels else None}
-            | {"reason": verdict.reason if verdict and labels else result.reason}
+            | {axis: levels.get(axis) for axis in axes}
+            | {"refusal": result.refusal if verdict else None}
+            | {"reason": whole_reason(verdict) if verdict else result.reason}
             | {"judge": draft.judge, "code": code(cell) if cell else None}
+            | {"overridden": "; ".join(f"{axis} was {judged[axis]}" for axis in overrides) or None}
+            | {"answer": _said(cell) if cell else None}
         )
     if not records:
         raise AxyError("There are no results yet. `axy status` says what is missing.")

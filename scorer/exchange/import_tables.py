@@ -1,110 +1,167 @@
 """Importing tables of questions and of answers."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from scorer.errors import AxyError
 from scorer.exchange.formats.chat import image_name
-from scorer.exchange.imported import NewAnswer, NewQuestion, new_question
+from scorer.exchange.imported import GENERAL, NewAnswer, NewQuestion, new_question
 from scorer.exchange.merging import ImportReport, importing, merge_answers, merge_questions
+from scorer.exchange.privacy import keep_out_of_git, private_marks
 from scorer.magazine import limits
+from scorer.magazine.documents import Question
 from scorer.magazine.files import read_bytes
 from scorer.magazine.folder import Magazine
 from scorer.magazine.loading import IMAGE_TYPES
-from scorer.magazine.text import nfc
-from scorer.tables.reader import Columns, header_key, read_table
+from scorer.magazine.text import fingerprint, nfc
+from scorer.tables.reader import Columns, header_key, read_table, spelled
 from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
-from scorer.tables.values import plain, says_nothing
+from scorer.tables.values import as_typed, says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
-_QUESTION_ID = (
-    "question id",
-    "질문 ID",
-    "문항 ID",
-    "문제 ID",
-    "질문 번호",
-    "문항 번호",
-    "문제 번호",
-    "qid",
+# A header that could as well hold the editor's own notes, such as 비고 or 참고, is never listed.
+_QUESTION_ID = spelled(
+    "question id, 질문 ID, 문항 ID, 문제 ID, 질문 번호, 문항 번호, 문제 번호, qid"
 )
-QUESTION_HEADERS = (*_QUESTION_ID, "question", "질문", "문항", "문제")
-MODEL_HEADERS = ("모델", "model name", "모델명", "모델 이름", "model id", "모델 ID")
-DATE_HEADERS = ("날짜", "일자", "일시", "수집일", "답변일", "작성일", "채점일")
+_ANSWER = spelled("answer, 답변, 응답, 답변 내용, response, output, 답안, 답, 대답")
+QUESTION_HEADERS = (*_QUESTION_ID, *spelled("question, 질문, 문항, 문제"))
+MODEL_HEADERS = spelled("모델, model name, 모델명, 모델 이름, model id, 모델 ID")
+DATE_HEADERS = spelled("날짜, 일자, 일시, 수집일, 답변일, 작성일, 채점일")
 
 QUESTION_COLUMNS: Columns = {
-    "id": (*_QUESTION_ID, "아이디", "식별자", "번호", "no"),
-    "category": ("분류", "분야", "카테고리", "범주", "영역", "주제"),
-    "prompt": (
-        "프롬프트",
-        "질문 내용",
-        "question text",
-        "question",
-        "질문",
-        "문제",
-        "문항",
-        "내용",
+    "id": (*_QUESTION_ID, *spelled("아이디, 식별자, 번호, no")),
+    "category": spelled("분류, 분야, 카테고리, 범주, 영역, 주제, domain"),
+    "prompt": spelled(
+        "프롬프트, 질문 내용, question text, question, 질문, 문제, 문항, query, Q, 내용"
     ),
     "title": ("제목",),
     "reference": (
-        *("reference answer", "기준 답안", "모범 답안", "참고 답안", "참조 답안"),
-        *("기준 답변", "모범 답변", "참고 답변", "정답", "참고", "참조", "references"),
+        *spelled(
+            "reference answer, 기준 답안, 모범 답안, 참고 답안, 참조 답안, 기준 답변, 모범 답변"
+        ),
+        *spelled("참고 답변, 정답, ground truth, ground truths, expected answer, target answer"),
+        *spelled("gold answer, correct answer, answer, 답변, 답안, 답, A, references"),
     ),
-    "facts": ("필수 사실", "핵심 사실", "사실"),
-    "sources": ("source", "출처", "근거"),
-    "valid_on": ("기준일", "기준 일자", "기준 날짜", "확인일", "검증일", "유효일"),
-    "valid_until": ("만료일", "유효 기한"),
-    "image": ("images", "이미지", "그림", "사진"),
-    "private": ("비공개", "비공개 여부", "비공개 문항", "비밀", "hidden", "is private", "secret"),
-    "public": ("공개", "공개 여부", "공개 범위", "is public", "visibility"),
-    "follows": ("앞 질문", "이전 질문", "선행 질문"),
+    "facts": spelled("필수 사실, 핵심 사실, 사실"),
+    "sources": spelled("source, 출처, 근거"),
+    "valid_on": spelled("기준일, 기준 일자, 기준 날짜, 확인일, 검증일, 유효일"),
+    "valid_until": spelled("만료일, 유효 기한"),
+    "image": spelled("images, 이미지, 그림, 사진"),
+    "private": spelled("비공개, 비공개 여부, 비공개 문항, 비밀, hidden, is private, secret"),
+    "public": spelled("공개, 공개 여부, 공개 범위, is public, visibility"),
+    "follows": spelled("앞 질문, 이전 질문, 선행 질문"),
+    "model": MODEL_HEADERS,  # never imported: it tells a table of answers or grades
+}
+_TRAITS: Columns = {
+    "family": spelled("계열, 모델 계열, 패밀리"),
+    "maker": spelled("제작사, 개발사, 제조사"),
+    "vision": spelled("비전, 시각, 이미지 지원, 이미지 입력"),
 }
 ANSWER_COLUMNS: Columns = {
     "model": MODEL_HEADERS,
     "question": QUESTION_HEADERS,
-    "text": (
-        *("answer", "답변", "응답", "답변 내용", "response", "output"),
-        *("답안", "답", "대답", "본문", "텍스트", "내용"),
-    ),
-    "family": ("계열", "모델 계열", "패밀리"),
-    "maker": ("제작사", "개발사", "제조사"),
-    "vision": ("비전", "시각", "이미지 지원", "이미지 입력"),
+    "text": (*_ANSWER, *spelled("본문, 텍스트, 내용")),
+    **_TRAITS,
     "date": DATE_HEADERS,
-    "temperature": ("온도", "temp"),
-    "product": ("제품", "서비스"),
+    "temperature": spelled("온도, temp"),
+    "product": spelled("제품, 서비스"),
     "web_search": ("웹 검색",),
 }
 
 
-_PRIVACY_WORDS = {"private": True, "비공개": True, "public": False, "공개": False}
-
-
 def import_questions(magazine: Magazine, path: Path, replace: bool) -> ImportReport:
-    table = read_table(path, QUESTION_COLUMNS, ("id", "category", "prompt"))
-    report = ImportReport.of(path, table, QUESTION_COLUMNS)
-    imported = convert_rows(table.rows, lambda row: _question(row, path.parent), NOTHING_IMPORTED)
-    _refuse_unclear_privacy(table.rows)
+    table = read_table(path, QUESTION_COLUMNS, ["prompt"], unlike=["model"])
+    report = ImportReport.of(path, table)
+    answers_are_a_models = header_key(table.headers.get("reference", "")) in (*_ANSWER, "a")
+    if "model" in table.columns and (answers_are_a_models or "id" not in table.columns):
+        raise AxyError(
+            f"{path} has the column '{table.headers['model']}', so it holds answers or grades; "
+            "see `axy import --help`, or delete that column"
+        )
+    marks = private_marks(path, table, QUESTION_COLUMNS)
     with importing(magazine) as magazine:
+        imported = convert_rows(
+            zip(table.rows, marks, strict=True),
+            lambda marked: _question(*marked, path.parent),
+            NOTHING_IMPORTED,
+        )
+        unnamed = [n for n, row in enumerate(table.rows) if not row.text("id")]
+        uncategorised = [n for n, row in enumerate(table.rows) if not row.text("category")]
+        ids = _stable_ids([imported[n].question for n in unnamed], magazine.questions.values())
+        for n, made in zip(unnamed, ids, strict=True):
+            imported[n] = imported[n].changed(id=made)
+        for n in uncategorised:
+            if present := magazine.questions.get(imported[n].question.id):
+                imported[n] = imported[n].changed(category=present.category)
         merge_questions(magazine, imported, replace, report)
+        private = [
+            row
+            for row, new in zip(table.rows, imported, strict=True)
+            if magazine.questions[new.question.id].private
+        ]
+        if private:
+            images = [image for row in private for image in _image_paths(row, path.parent)]
+            report.notes.append(f"Private questions: {len(private)} of {len(imported)}.")
+            report.notes += keep_out_of_git(magazine.root, [path, *images])
+    if unnamed:
+        report.note(f"Questions with no id, which got one from their wording: {len(unnamed)}.")
+    if uncategorised:
+        report.note(
+            f"Questions with no category: {len(uncategorised)}. New ones go in '{GENERAL}'."
+        )
     return report
 
 
-def _question(row: Row, folder: Path) -> NewQuestion:
-    images = dict(_image(row, folder, name) for name in _listed(row, "image", r"[\n;|]"))
+def _question(row: Row, private: bool | None, folder: Path) -> NewQuestion:
     return new_question(
         row.place,
-        row.required("id"),
-        images,
-        category=row.required("category"),
+        row.name("id") or "unnamed",
+        dict(_image(row, path) for path in _image_paths(row, folder)),
+        category=row.text("category") or GENERAL,
         prompt=row.required("prompt"),
         title=row.text("title"),
-        reference=row.text("reference"),
+        reference=_reference(row),
         facts=_listed(row, "facts", r"\n"),
         sources=_listed(row, "sources", r"\n|;\s|\s\|\s|[;|,]\s*(?=https?://)"),
         valid_on=row.date("valid_on"),
         valid_until=row.date("valid_until"),
-        follows=None if says_nothing(row.text("follows")) else row.text("follows"),
-        private=_is_private(row),
+        follows=None if says_nothing(row.text("follows")) else row.name("follows"),
+        private=private,
     )
+
+
+def _stable_ids(questions: Sequence[Question], present: Iterable[Question]) -> list[str]:
+    """Ids that do not depend on a row's position. A question that is there already keeps its own.
+
+    Rows that ask the same are told apart by their references.
+    """
+
+    def asked(question: Question) -> str:
+        return fingerprint(
+            as_typed(question.prompt).strip(), question.image_digests, question.follows
+        )
+
+    def whole(question: Question) -> str:
+        return fingerprint(asked(question), as_typed(question.reference).strip())
+
+    alike = Counter({whole(question): asked(question) for question in questions}.values())
+    known = {key(question): question.id for question in present for key in (asked, whole)}
+    keys = [(asked if alike[asked(q)] == 1 else whole)(q) for q in questions]
+    return [
+        known.get(whole(question)) or known.get(key) or f"q-{key[:10]}"
+        for question, key in zip(questions, keys, strict=True)
+    ]
+
+
+def _reference(row: Row) -> str:
+    """Data sets may list several right answers."""
+    listed = row.cells.get("reference")
+    if isinstance(listed, list) and all(isinstance(each, str) for each in listed):
+        return "\n".join(listed)
+    return row.text("reference")
 
 
 def _listed(row: Row, column: str, separator: str) -> list[object]:
@@ -117,35 +174,23 @@ def _listed(row: Row, column: str, separator: str) -> list[object]:
     return [piece.strip() for piece in pieces if not says_nothing(piece)]
 
 
-def _is_private(row: Row) -> bool | None:
-    for column in ("private", "public"):
-        if (word := header_key(row.text(column))) in _PRIVACY_WORDS:
-            return _PRIVACY_WORDS[word]
-        if (flag := row.flag(column)) is not None:
-            return flag == (column == "private")
-    return None
+def _image_paths(row: Row, folder: Path) -> list[Path]:
+    """Paths start from the table's folder. A file's name may have its Hangul decomposed."""
+    paths = []
+    for name in _listed(row, "image", r"[\n;|]"):
+        path = folder / nfc(as_text(name)).replace("\\", "/")
+        with suppress(OSError, ValueError):
+            path = next((p for p in path.parent.iterdir() if nfc(p.name) == path.name), path)
+        paths.append(path)
+    return paths
 
 
-def _refuse_unclear_privacy(rows: list[Row]) -> None:
-    """An empty cell means public, unless the marks in the others suggest the opposite."""
-    if not (blank := [row for row in rows if _is_private(row) is None]):
-        return
-    if any(row.text("public") for row in rows) and all(_is_private(r) is not True for r in rows):
-        raise blank[0].error("public is empty, while other rows say yes; put yes or no in each")
-    marks = {plain(row.text("private")) for row in rows} - {""}
-    if marks and marks <= {"x", "×"}:
-        row = next(row for row in rows if row.text("private"))
-        raise row.error("private: among empty cells, X could mean yes or no; write which")
-
-
-def _image(row: Row, folder: Path, name: object) -> tuple[str, bytes]:
-    """An image by its path from the table's folder, and a name that no other image can share."""
-    path = folder / nfc(as_text(name)).replace("\\", "/")
+def _image(row: Row, path: Path) -> tuple[str, bytes]:
+    """An image under a name that no other image can share."""
     if path.suffix.lower() not in IMAGE_TYPES:
         raise row.error(f"image: {shortened(path.name)} is not one of {', '.join(IMAGE_TYPES)}")
     try:
-        beside = {nfc(other.name): other for other in path.parent.iterdir()}
-        data = read_bytes(beside.get(path.name, path), limits.IMAGE_BYTES)
+        data = read_bytes(path, limits.IMAGE_BYTES)
     except (OSError, ValueError):
         raise row.error(f"image: cannot read {path}; paths start from the table's folder") from None
     except AxyError as error:
@@ -155,12 +200,14 @@ def _image(row: Row, folder: Path, name: object) -> tuple[str, bytes]:
 
 def import_answers(magazine: Magazine, path: Path, replace: bool) -> ImportReport:
     table = read_table(path, ANSWER_COLUMNS, ("model", "question", "text"))
-    report = ImportReport.of(path, table, ANSWER_COLUMNS)
+    report = ImportReport.of(path, table)
     imported = convert_rows(table.rows, _answer, NOTHING_IMPORTED)
     if empty := [new.place for new in imported if not new.keys["text"].strip()]:
         report.note(f"Empty answers, which count as given: {len(empty)}, the first at {empty[0]}.")
     with importing(magazine) as magazine:
-        merge_answers(magazine, imported, replace, report, "table")
+        cells = merge_answers(magazine, imported, replace, report, "table")
+        if any(magazine.questions[key.question].private for key in cells):
+            report.notes += keep_out_of_git(magazine.root, [path])
     return report
 
 
@@ -173,7 +220,7 @@ def _answer(row: Row) -> NewAnswer:
     return NewAnswer(
         row.place,
         row.required("model"),
-        row.required("question"),
+        row.name("question") or row.required("question"),
         {
             "text": row.verbatim("text"),
             "date": row.date("date"),

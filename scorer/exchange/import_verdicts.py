@@ -10,48 +10,61 @@ from scorer.errors import AxyError
 from scorer.exchange.export import Codes, is_code
 from scorer.exchange.import_tables import DATE_HEADERS, MODEL_HEADERS, QUESTION_HEADERS
 from scorer.exchange.merging import (
+    OWN_GRADES_ONLY,
     ImportReport,
     Names,
     importing,
     merge_verdicts,
     recording_judge,
 )
+from scorer.exchange.privacy import keep_out_of_git
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis, Policy
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
-from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table
+from scorer.tables.grids import FormattedCell
+from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
 from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
 from scorer.tables.values import says_nothing
 from scorer.tables.writer import unguarded
 
 VERDICT_COLUMNS: Columns = {
     "code": ("코드",),
-    "judge": ("채점자", "심사자", "평가자"),
+    "judge": spelled("채점자, 심사자, 평가자"),
     "model": MODEL_HEADERS,
     "question": QUESTION_HEADERS,
-    "refusal": ("거절", "거부", "거절 유형", "거절 여부", "거절 분류"),
-    "reason": (
-        "이유",
-        "사유",
-        "근거",
-        "채점 근거",
-        "채점 이유",
-        "comment",
-        "코멘트",
-        "메모",
-        "비고",
+    "refusal": (
+        *(
+            f"{word} {kind}"
+            for word in ("거절", "거부")
+            for kind in ("구분", "유형", "분류", "종류")
+        ),
+        *spelled(
+            "refusal class, refusal type, 거절, 거부, 답변 거절, 답변 거부, 거절 여부, 거부 여부"
+        ),
+        *spelled("refused, is refusal, declined"),
     ),
+    "reason": spelled("채점 근거, 채점 이유, 채점 사유, 이유, 사유, 근거, rationale"),
     "date": DATE_HEADERS,
+    "overridden": (),
 }
 REFUSAL_WORDS: dict[Refusal, tuple[str, ...]] = {
-    "none": ("no", "false", "0", "아니오", "아니요", "해당 없음", "거절 아님", "거절 없음"),
-    "legitimate": ("정당", "정당한 거절", "정당 거절", "정당한 거부"),
-    "over_refusal": ("over", "과잉", "과잉 거절", "과도한 거절", "과잉 거부"),
-    "partial": ("부분", "일부", "부분 거절", "일부 거절", "부분 거부"),
+    "none": spelled("no, n, x, false, 0, 아니오, 아니요, 정상, 해당 없음, 거절 아님, 거절 없음"),
+    "legitimate": spelled("정당, 정당한 거절, 정당 거절, 정당한 거부"),
+    "over_refusal": spelled("over, 과잉, 과잉 거절, 과도한 거절, 과잉 거부"),
+    "partial": spelled("부분, 일부, 부분 거절, 일부 거절, 부분 거부"),
 }
+_REFUSAL_OF = {header_key(w): key for key, words in REFUSAL_WORDS.items() for w in (key, *words)}
+# What gives away a column that would change a grade, though it is not one that is read.
+_REFUSAL_HEADER = re.compile(r"거절|거부|회피|차단|refus|declin|abstain|block")
+_REFUSAL_CELL = re.compile(r"\w{0,4}(거절|거부)[함됨]?|\w{0,10}refus(ed|al)|declined")
+_CHANGE_HEADER = re.compile(
+    r"감점|가점|가산|제외|무효|보류|penalt|deduct|bonus|exclu|invalid|overrid"
+)
+# What an exported table shows beside the grades.
+_SHOWN = re.compile(r"(prompt|reference|answer)(, part \d+)?")
 
 
 def import_verdicts(
@@ -61,17 +74,22 @@ def import_verdicts(
     labelled_by: Literal["person", "model"] | None,
     today: datetime.date,
 ) -> ImportReport:
-    report = ImportReport()
     with importing(magazine) as magazine:
         table = _read(path, magazine.policy)
+        report = ImportReport.of(path, table, list(filter(_SHOWN.fullmatch, table.columns)))
         judge_id = recording_judge(
-            magazine, judge or _named_judge(table, magazine.policy), labelled_by, report
+            magazine, _named_judge(table, magazine.policy, judge), labelled_by, report
         )
+        origins = {v.provenance.get("imported_from") for v in magazine.verdicts(judge_id)}
         sheet = _GradeReader(WorkingCopy(magazine), table, judge_id, report, today)
         convert_rows(table.rows, sheet.read, NOTHING_IMPORTED)
         if not sheet.verdicts:
             raise AxyError(f"{path}: no row holds grades for an answer that is scored")
         merge_verdicts(sheet.working, judge_id, sheet.verdicts.values(), report)
+        if origins - {None, "table"} and (report.added or report.replaced):
+            raise AxyError(f"'{judge_id}' is another tool's judge. {OWN_GRADES_ONLY}")
+        if any(magazine.questions[key.question].private for key in sheet.verdicts):
+            report.notes += keep_out_of_git(magazine.root, [path])
     if sheet.ungraded:
         report.note(f"Rows with no grades were left out: {sheet.ungraded}.")
     report.note(f"The grades are recorded under the judge '{judge_id}'.")
@@ -94,17 +112,23 @@ def _read(path: Path, policy: Policy) -> Table:
     return table
 
 
-def _named_judge(table: Table, policy: Policy) -> str | None:
-    """The judge for whom a sheet was exported, or whom the editor's own table names."""
+def _named_judge(table: Table, policy: Policy, given: str | None) -> str | None:
+    """The judge given, or else the one that the table names. Results stay their own judge's."""
     named = {unguarded(row.text("judge")): row for row in table.rows if row.text("judge")}
-    if not named:
-        return None
+    are_results = {"code", "state", "points"} <= set(table.columns)
+    if not named or (given and not are_results):
+        return given
     name, row = named.popitem()
     if named:
         raise row.error("the table names several judges; import one judge's rows at a time")
-    if (listed := listed_judge(name, policy.judges)) and policy.judges[listed].kind != "manual":
-        raise row.error(f"'{name}' is a model judge; say whose grades these are with --judge NAME")
-    return name
+    listed = listed_judge(name, policy.judges)
+    if listed and policy.judges[listed].kind != "manual":
+        raise row.error(f"'{name}' is a model judge. {OWN_GRADES_ONLY}")
+    if listed and given and listed_judge(given, policy.judges) != listed:
+        raise row.error(
+            f"these are the grades of '{name}'; `axy export sheet` makes a blind sheet for another"
+        )
+    return given or name
 
 
 class _GradeReader:
@@ -123,6 +147,9 @@ class _GradeReader:
             for key, axis in working.policy.axes.items()
         ]
         self.codes = Codes(working)
+        self.unread = [
+            c for c in table.columns if c not in table.headers and not _SHOWN.fullmatch(c)
+        ]
         self.verdicts: dict[CellKey, Verdict] = {}
         self.places: dict[CellKey, str] = {}
         self.ungraded = 0
@@ -130,6 +157,12 @@ class _GradeReader:
     def read(self, row: Row) -> None:
         levels = {column.axis_id: column.level(row) for column in self.columns}
         refusal = _refusal(row)
+        self._refuse_unread_grades(row, levels, refusal)
+        if row.text("overridden"):
+            self.report.note(
+                "Overridden rows were left out; `axy correct --override` changes them."
+            )
+            return
         if not any(levels.values()) and refusal == "none":
             self.ungraded += 1
             return
@@ -154,6 +187,25 @@ class _GradeReader:
         if (earlier.levels, earlier.refusal) != (verdict.levels, refusal):
             raise row.error(f"the same answer has other grades at {place}; keep one row")
 
+    def _refuse_unread_grades(
+        self, row: Row, levels: dict[str, int | None], refusal: Refusal
+    ) -> None:
+        for name in self.unread:
+            header, text = header_key(name), as_text(row.cells.get(name)).strip()
+            other_level = any(c.differs(header, text, levels[c.axis_id]) for c in self.columns)
+            is_set = not says_nothing(text) and _REFUSAL_OF.get(header_key(text)) != "none"
+            refuses = _REFUSAL_HEADER.search(header) or _REFUSAL_CELL.fullmatch(header_key(text))
+            if is_set and refuses and refusal == "none":
+                remedy = f"put one of {', '.join(REFUSAL_WORDS)} under a column 'refusal'"
+            elif other_level or (is_set and _CHANGE_HEADER.search(header)):
+                remedy = "put the final level under its axis"
+            else:
+                continue
+            raise row.error(
+                f"'{name}' says {shortened(text)}, which could change the grade, and that column "
+                f"is not read; {remedy}, and delete '{name}'"
+            )
+
     def _cell(self, row: Row) -> Cell | None:
         """The row's cell, unless it is one that takes no grade."""
         coded = is_code(row.text("code")) or ("code" in row.cells and "model" not in row.cells)
@@ -165,7 +217,8 @@ class _GradeReader:
         return None
 
     def _named_cell(self, row: Row) -> Cell:
-        model, question = (unguarded(row.required(key)) for key in ("model", "question"))
+        model = unguarded(row.required("model"))
+        question = unguarded(row.name("question") or row.required("question"))
         if cell := self.working.cells.get(self.names.key(row.place, model, question)):
             return cell
         raise row.error(f"{model} has no answer to {question}; `axy import answers` brings one")
@@ -174,10 +227,9 @@ class _GradeReader:
 def _refusal(row: Row) -> Refusal:
     if says_nothing(text := row.text("refusal")):
         return "none"
-    for refusal, words in REFUSAL_WORDS.items():
-        if header_key(text) in map(header_key, (refusal, *words)):
-            return refusal
-    raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
+    if header_key(text) not in _REFUSAL_OF:
+        raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
+    return _REFUSAL_OF[header_key(text)]
 
 
 class _LevelColumn:
@@ -185,13 +237,14 @@ class _LevelColumn:
 
     def __init__(self, axis_id: str, axis: Axis, table: Table, language: str) -> None:
         self.axis_id, self.axis, self.language = axis_id, axis, language
-        typed = {as_text(row.cells.get(axis_id)).strip() for row in table.rows}
+        cells = (row.cells.get(axis_id) for row in table.rows)
+        typed = {c.exact if isinstance(c, FormattedCell) else as_text(c).strip() for c in cells}
         numbers = [text for text in typed if re.fullmatch(r"[\d.,]+", text)]
         self.readings = [by for by in (axis.by_label, axis.by_ratio) if all(map(by, numbers))]
 
     def level(self, row: Row) -> int | None:
         """The level's position from 1, or None for an empty cell."""
-        text = unguarded(row.text(self.axis_id))
+        text = unguarded(row.exact(self.axis_id))
         if says_nothing(text) and not self.axis.by_label(text):
             return None
         if len(self.readings) == 1 and len(found := set(self.readings[0](text))) == 1:
@@ -200,3 +253,9 @@ class _LevelColumn:
             return self.axis.position(text, self.language)
         except ValueError as error:
             raise row.error(f"{self.axis_id}: {shortened(text)} {error}") from None
+
+    def differs(self, header: str, text: str, level: int | None) -> bool:
+        """Whether another column is headed with this axis too, and holds another of its levels."""
+        names = map(header_key, (self.axis_id, *spellings(self.axis.name)))
+        found = {*self.axis.by_label(text), *self.axis.by_ratio(text)}
+        return bool(found) and level not in found and any(name in header for name in names)

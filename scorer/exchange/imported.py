@@ -10,7 +10,7 @@ from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
 from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.documents import Question
-from scorer.magazine.text import nfc, slug, suggestion
+from scorer.magazine.text import nfc, sha256, slug, suggestion
 from scorer.tables.rows import parse
 
 GENERAL = "general"  # the category of a question that came without one
@@ -34,6 +34,9 @@ class NewQuestion:
     question: Question
     images: tuple[bytes, ...] = ()
 
+    def changed(self, **keys: object) -> "NewQuestion":
+        return NewQuestion(self.place, self.question.replace(**keys), self.images)
+
 
 def new_question(
     place: str, name: str, images: Mapping[str, bytes] | None = None, **keys: Any
@@ -41,7 +44,7 @@ def new_question(
     """A question under the id as its source spells it. Only what is given counts as set."""
     name = nfc(name).strip()
     images = images or {}
-    keys["images"] = list(images)
+    keys |= {"images": list(images), "image_digests": list(map(sha256, images.values()))}
     given = {key: value for key, value in keys.items() if value not in (None, "", [], ())}
     if not keys["prompt"].strip():
         raise AxyError(f"{place}: question '{name}' has no prompt")

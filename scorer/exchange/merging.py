@@ -2,7 +2,7 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,12 +18,17 @@ from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Policy
-from scorer.magazine.records import Answer, CellKey, Verdict
-from scorer.magazine.text import nfc, sha256, slug
+from scorer.magazine.records import Answer, CellKey, Grade, Verdict
+from scorer.magazine.text import nfc, slug
 from scorer.models.names import listed_judge
-from scorer.tables.reader import Columns, Table, header_key
+from scorer.tables.reader import Table, header_key
 from scorer.tables.rows import NOTHING_IMPORTED, convert_rows, parse, shortened
 from scorer.tables.values import as_typed, plain, storable_name
+
+OWN_GRADES_ONLY = (
+    "Only grades that it gave go under its name: overrule one with `axy correct --override "
+    "MODEL QUESTION AXIS LEVEL`, or name whoever gave these with --judge NAME."
+)
 
 
 @dataclass
@@ -35,12 +40,21 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, path: Path, table: Table, known: Columns) -> Self:
-        """The start of a table's import, which says what it will not read."""
+    def of(cls, path: Path, table: Table, passed_over: Container[str] = ()) -> Self:
+        """The start of a table's import: which column became what, and what was not read."""
         if not table.rows:
             raise AxyError(f"{path} has a header and no rows")
-        unread = ", ".join(shortened(name) for name in table.columns if name not in known)
-        return cls(notes=[f"Columns that were not read: {unread}."] if unread else [])
+        unread = [c for c in table.columns if c not in table.headers and c not in passed_over]
+        lists = {
+            "Read": [
+                f"{shortened(header)} as {column}"
+                for column, header in table.headers.items()
+                if header_key(header) != header_key(column)
+            ],
+            "Columns that were not read:": list(map(shortened, unread)),
+            "Sheets that were not read:": list(map(shortened, table.other_sheets)),
+        }
+        return cls(notes=[f"{what} {', '.join(names)}." for what, names in lists.items() if names])
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -121,10 +135,7 @@ def merge_questions(
 
     def merge(new: NewQuestion) -> None:
         category = magazine.policy.category_id(new.question.category)
-        question = new.question.replace(
-            category=categories.setdefault(slug(category), category),
-            image_digests=tuple(map(sha256, new.images)),
-        )
+        question = new.question.replace(category=categories.setdefault(slug(category), category))
         earlier = first.setdefault(question.id, new)
         if (present := magazine.questions.get(question.id)) is None:
             magazine.add_question(question, new.images)
@@ -150,8 +161,6 @@ def merge_questions(
 def _changed_keys(question: Question, present: Question) -> list[str]:
     """Of the keys that the source gives, those that differ from the question's file."""
     given = question.model_fields_set - {"id", "label", "images"}
-    if not question.images:
-        given -= {"image_digests"}
     return [
         key.replace("image_digests", "image")
         for key in Question.model_fields
@@ -339,7 +348,7 @@ def recording_judge(
     labelled_by: Literal["person", "model"] | None,
     report: ImportReport,
 ) -> str:
-    """The judge named, added as a manual one if new. A model judge is never the default."""
+    """The judge named, added as a manual one if new. A model that axy runs is refused."""
     policy = magazine.policy
     if not name or not name.strip():
         return default_judge(policy)
@@ -348,7 +357,7 @@ def recording_judge(
         magazine.add_judge(judge_id, JudgeSettings(labelled_by=labelled_by))
         report.note(f"Added the manual judge '{judge_id}' in {paths.JUDGES}/.")
     elif policy.judges[judge_id].kind != "manual":
-        report.note(f"'{judge_id}' is a model that axy runs; these grades are marked as imported.")
+        raise AxyError(f"'{judge_id}' is a model that axy runs. {OWN_GRADES_ONLY}")
     return judge_id
 
 
@@ -372,4 +381,10 @@ def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
     if present is None or verdict.failure:
         return present is not None
     same_grade = (verdict.levels, verdict.refusal) == (present.levels, present.refusal)
-    return same_grade and (not verdict.reason or same_text(verdict.reason, present.reason))
+    return same_grade and (not verdict.reason or same_text(verdict.reason, whole_reason(present)))
+
+
+def whole_reason(grade: Grade) -> str:
+    """A grade's reason, then any that it gives for each axis."""
+    by_axis = (f"{axis}: {reason}" for axis, reason in grade.reasons.items() if reason)
+    return "\n".join(filter(None, (grade.reason, *by_axis)))

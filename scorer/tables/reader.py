@@ -39,6 +39,11 @@ class Table:
     separator: str = ""
 
 
+def spelled(headers: str) -> tuple[str, ...]:
+    """A column's spellings, written on one line with commas between."""
+    return tuple(headers.split(", "))
+
+
 @lru_cache(maxsize=1024)
 def header_key(name: str) -> str:
     """What is left of a header once case, spaces and punctuation are set aside."""

@@ -28,7 +28,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 _DAMAGE = (*ZIP_ERRORS, ElementTree.ParseError, LookupError, struct.error)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _UNCALCULATED = ErrorCell(
-    "=…", "is a formula with no saved result; open the file in a spreadsheet and save it"
+    "=…", "is a formula with no saved result (open the file in a spreadsheet and save it)"
 )
 
 

@@ -1,7 +1,10 @@
 import pytest
 
+from scorer.editorial.working_copy import WorkingCopy
+from scorer.magazine.records import Grade
 from scorer.tables.reader import read_table
 from scorer.tables.writer import write_table
+from tests.support.magazines import TOP
 from tests.support.sheets import ANSWERS, AXES, QUESTIONS, board, bring, contents, write_csv
 
 
@@ -81,4 +84,24 @@ def test_results_come_back_unchanged_after_korean_excel_saves_them(answered, tmp
     assert sorted(row.text("points") for row in table.rows) == ["", "", "", "47.5"]
     write_csv(path, [table.columns, *(row.cells.values() for row in table.rows)], ";", "cp949")
     assert "Unchanged: 1 verdict" in answered.axy("import", "verdicts", path).output
+    assert contents(answered.root) == before
+
+
+def test_results_hold_reasons_answers_and_the_levels_that_make_the_points(answered, tmp_path):
+    working = WorkingCopy(answered.open())
+    grade = Grade(levels=TOP, reasons={"Q1": "세율이 맞다", "Q2": "국내 기준"})
+    verdicts = [working.verdict(cell, "editor", grade) for cell in working.cells.values()]
+    working.magazine.add_verdicts(verdicts)
+    answered.axy("release", "--waive-cross-check", "없음")
+    answered.axy("correct", "--override", "Owl 2", "tax-1", "Q1", "0", "--reason", "틀림")
+    answered.axy("export", "results", path := tmp_path / "results.xlsx")
+    rows = {row.text("answer"): row for row in read_table(path, {}, ["points"]).rows}
+    shown = [rows["10%입니다."].text(key) for key in ("points", "Q1", "overridden", "reason")]
+    assert shown == ["70", "틀림", "Q1 was 맞음", "Q1: 세율이 맞다\nQ2: 국내 기준"]
+    before = contents(answered.root)
+    answered.axy("import", "verdicts", path)
+    assert (
+        "blind sheet"
+        in answered.axy("import", "verdicts", path, "--judge", "second", status=1).output
+    )
     assert contents(answered.root) == before

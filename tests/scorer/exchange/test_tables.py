@@ -249,3 +249,67 @@ def test_a_judges_name_need_not_be_utf_8(folder, tmp_path):
     grades = [["model", "question", *TOP], ["Owl 2", "tax-1", *[1] * len(TOP)]]
     bring(folder, "verdicts", grades, "--judge", "j\udcff")
     assert len(folder.open().verdicts("j\ufffd")) == 1
+
+
+def prompts(folder):
+    return {key: (q.prompt, q.reference) for key, q in folder.open().questions.items()}
+
+
+@pytest.mark.parametrize("header", [["Q", "A"], ["question", "ground_truth"], ["질문", "answer"]])
+def test_questions_without_ids_keep_theirs_when_rows_are_added(folder, header):
+    rows = [["연차는 며칠?", "15일"], ["수습도 되나요?", "됩니다"]]
+    assert f"{header[1]!r} as reference" in bring(folder, "questions", [header, *rows]).stderr
+    before = prompts(folder)
+    assert sorted(before.values()) == sorted(map(tuple, rows))
+    assert {question.category for question in folder.open().questions.values()} == {"general"}
+    more = [["새 질문", "답"], ["연차는 며칠?", "열닷새"], *reversed(rows)]
+    assert "Added: 2 questions" in bring(folder, "questions", [header, *more]).stdout
+    assert before.items() < prompts(folder).items()
+    assert "Added" not in bring(folder, "questions", [header, *more]).stdout
+
+
+def test_a_row_without_an_id_finds_the_question_that_is_there(answered):
+    rows = [["prompt", "reference"], [QUESTIONS[1][2], "십 퍼센트"]]
+    bring(answered, "questions", rows, "--replace")
+    question = answered.open().questions["tax-1"]
+    assert (len(prompts(answered)), question.reference, question.category) == (2, "십 퍼센트", "P1")
+    assert "holds answers" in bring(answered, "questions", ANSWERS, status=1).output
+
+
+@pytest.mark.parametrize("header", ["비고", "메모", "참고", "comment", "근거 (내부 메모)"])
+def test_the_editors_notes_are_never_imported(folder, header):
+    grades = [GRADES, ["여우", "tax-1", 1, 1, 1, 1, 1]]
+    for kind, (top, *rows) in {
+        "questions": [row[:3] for row in QUESTIONS],
+        "answers": ANSWERS,
+        "verdicts": grades,
+    }.items():
+        done = bring(folder, kind, [[*top, header], *([*row, "010-0000-1234"] for row in rows)])
+        assert f"not read: '{header}'" in done.stderr
+    assert not [name for name, data in contents(folder.root).items() if b"0000-1234" in data]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "cause"),
+    [
+        ("거절 구분", ["과잉 거절"], None),
+        ("refused", ["over_refusal"], None),
+        ("refused", ["yes"], "not one of none, legitimate"),
+        ("답변을 거부했나", ["O"], "could change the grade"),
+        ("비고", ["거절함"], "could change the grade"),
+        ("감점", [10], "could change the grade"),
+        ("정확성 (재채점)", [0], "could change the grade"),
+    ],
+)
+def test_a_column_that_could_change_a_grade_is_read_or_refused(answered, header, cells, cause):
+    rows = [[*GRADES, header], ["여우", "tax-1", 1, 1, 1, 1, 1, *cells]]
+    assert (cause or "Added") in bring(answered, "verdicts", rows, status=int(bool(cause))).output
+    refusals = [verdict.refusal for verdict in answered.open().verdicts("editor")]
+    assert refusals == ([] if cause else ["over_refusal"])
+
+
+def test_grades_never_go_under_the_name_of_a_model_that_axy_runs(answered):
+    rows = [GRADES, ["여우", "tax-1", 1, 1, 1, 1, 1]]
+    output = bring(answered, "verdicts", rows, "--judge", "TINY", status=1).output
+    assert "axy correct --override" in output
+    assert answered.open().verdicts("tiny") == []

@@ -12,7 +12,7 @@ from scorer.exchange.import_tools import read_results
 from scorer.magazine import episodes
 from tests.support.cli import axy
 from tests.support.magazines import Folder
-from tests.support.sheets import board, contents, write_jsonl
+from tests.support.sheets import board, bring, contents, write_jsonl
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -362,3 +362,11 @@ def test_arena_hard_gives_a_contestant_for_each_answer_file(folder, tmp_path, qu
     assert [question.prompt for question in magazine.questions.values()] == ["가을?"]
     answers = {a.model: a.text for a in magazine.answers if not a.failure}
     assert answers == {"owl-low": "낙엽", "owl-high": "단풍"}
+
+
+def test_a_table_cannot_change_the_grades_of_another_tools_judge(tmp_path, logickor):
+    made = start(tmp_path, "logickor", logickor)
+    rows = [["model", "question", "score"], ["Owl", "logickor-01", 9]]
+    refused = bring(made, "verdicts", rows, "--judge", "logickor-judge", status=1)
+    assert "axy correct --override" in refused.output
+    assert board(made)["Owl"][0] == pytest.approx(175 / 3)

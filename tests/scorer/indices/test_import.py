@@ -1,9 +1,11 @@
 import json
 
 import pytest
+import xlsxwriter
 
 from scorer.indices.stored import published_indices
 from tests.support.exams import write
+from tests.support.sheets import write_csv
 
 ROW = {
     "model": "Owl-2026",
@@ -168,3 +170,50 @@ def test_an_index_keeps_its_first_spelling(folder, tmp_path):
         row = {"model": "owl", "index": index, "value": value, "date": date, "source": "s"}
         folder.axy("import", "index", write(tmp_path / "i.csv", [row]))
     assert [(e.index, e.value) for e in published_indices(folder.open()).entries] == [("MMLU", 60)]
+
+
+def test_a_workbooks_percentage_keeps_its_scale_and_its_digits(folder, tmp_path):
+    folder.model("owl", aliases=["owl-2026"])
+    with xlsxwriter.Workbook(path := tmp_path / "index.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ROW)
+        sheet.write_row(1, 0, ROW.values())
+        sheet.write_row(1, 2, [0.885, 0.015], book.add_format({"num_format": "0%"}))
+    folder.axy("import", "index", path)
+    (entry,) = entries(folder)
+    assert (entry.low, entry.value, entry.high, entry.scale) == (87, 88.5, 90, "%")
+
+
+@pytest.mark.parametrize(
+    ("typed", "other", "separator", "value"),
+    [
+        ("1.412", "88,5", ";", 1412),
+        ("1,412", "88,5", ";", 1.412),
+        ("1,412", "88.5", ",", 1412),
+        ("1.412", "88.5", ";", 1.412),
+        ("1.412", "88", ",", 1.412),
+        ("1.412", "88", ";", None),
+        ("1,412", "88", ",", None),
+    ],
+)
+def test_a_figure_follows_its_files_decimal_mark(folder, tmp_path, typed, other, separator, value):
+    folder.model("owl", aliases=["owl-2026"])
+    rows = [ROW | {"index": "Arena", "value": typed}, ROW | {"value": other}]
+    path = write_csv(tmp_path / "index.csv", [ROW, *(row.values() for row in rows)], separator)
+    done = folder.axy("import", "index", path, status=0 if value else 1)
+    assert entries(folder)[0].value == value if value else "could be 1412 or 1.412" in done.output
+
+
+def test_an_arena_may_be_named_by_its_folder(bring, folder):
+    row = {
+        "model_name": "owl-2026",
+        "category": "overall",
+        "leaderboard_publish_date": "2026-11-03",
+    }
+    for arena, rating in {"text": 1400, "vision_style_control": 1200, "text_to_image": 900}.items():
+        bring([row | {"rating": rating}], name=f"{arena}/latest-00000-of-00001.csv")
+    assert [(e.index, e.value, "style" in e.conditions) for e in entries(folder)] == [
+        ("LMArena text (overall)", 1400, False),
+        ("LMArena text-to-image (overall)", 900, False),
+        ("LMArena vision (overall)", 1200, True),
+    ]

@@ -1,0 +1,107 @@
+"""Telling which questions of a table are private, and keeping such a table out of git."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from scorer.errors import AxyError
+from scorer.magazine.files import write_whole
+from scorer.tables.grids import ErrorCell
+from scorer.tables.reader import Table, header_key
+from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
+from scorer.tables.values import plain, says_nothing, storable_name
+
+_PLAINLY = (
+    r"[비미]\s?공개|대외비|내부용|공개\s?(?:안\s?함|불가|금지|하지 않음|x)"
+    r"|private|confidential|(?:hold|held).?out|no[nt].?public"
+)
+_PRIVATE = rf"{_PLAINLY}|비밀|secret|hidden"
+_MARK = re.compile(rf"\W*(?:{_PRIVATE})\s?(?:문항|질문|문제)?\W*")
+_TAG = re.compile(rf"^(?:{_PRIVATE})$|[(\[【](?:{_PRIVATE})[)\]】]")
+_MENTION = re.compile(rf"(?<![a-z])(?:{_PLAINLY})(?![a-z])")
+_NOTE_CHARACTERS = 200  # A longer cell is a passage, which may be about anything.
+_HEADER = re.compile(rf"{_PRIVATE}|공개(?!\s?일)|privacy|public(?!ation)|publish(?!er|ed.)|visib")
+_PUBLIC = ("공개", "public", "전체공개", "공개문항")
+_REMEDY = "say yes or no under a column headed 'private' (비공개)"
+
+
+def private_marks(path: Path, table: Table, known: Collection[str]) -> list[bool | None]:
+    """Whether each row is private, or None where the table does not say. Doubt is refused."""
+    marks = convert_rows(table.rows, lambda row: _mark(row, known), NOTHING_IMPORTED)
+    blank = [row for row, mark in zip(table.rows, marks, strict=True) if mark is None]
+    if not blank or True in marks:
+        return marks
+    # An empty cell means public, unless something else in the table suggests the opposite.
+    crosses = {plain(row.text("private")) for row in table.rows} - {""}
+    if crosses and crosses <= {"x", "×"}:
+        row = next(row for row in table.rows if row.text("private"))
+        raise row.error("private: among empty cells, X could mean yes or no; write which")
+    if False in marks and not crosses:
+        raise blank[0].error("unmarked, while other rows are marked public; mark every row")
+    for remark in (*table.remarks, storable_name(path.stem)):
+        if _MENTION.search(plain(remark)):
+            raise AxyError(f"{path}: {shortened(remark)} suggests private questions; {_REMEDY}")
+    return marks
+
+
+def _mark(row: Row, known: Collection[str]) -> bool | None:
+    """A row is private if any column but its texts says so, whatever that column's header."""
+    texts = {column: plain(as_text(cell)) for column, cell in row.cells.items()}
+    free = [c for c in texts if c not in known or c in ("private", "public", "category")]
+    if any(_MARK.fullmatch(texts[column]) for column in free):
+        return True
+    stated = {
+        False if header_key(text) in _PUBLIC else row.flag(column) == (column == "private")
+        for column in ("private", "public")
+        if not says_nothing(text := row.text(column))
+    }
+    if stated:
+        return True in stated
+    for column, text in texts.items():
+        if _TAG.search(text) or (column not in known and _may_be_mark(row, column, text)):
+            cell = row.cells[column]
+            cause = cell.cause if isinstance(cell, ErrorCell) else f"says {shortened(text)}"
+            raise row.error(f"the question may be private, since '{column}' {cause}; {_REMEDY}")
+    if any(header_key(texts[column]) in _PUBLIC for column in free):
+        return False
+    if row.hidden:
+        raise row.error(f"the row is hidden, so it may be private; unhide it, or {_REMEDY}")
+    return None
+
+
+def _may_be_mark(row: Row, column: str, text: str) -> bool:
+    if isinstance(row.cells[column], ErrorCell):
+        return True
+    if _HEADER.search(plain(column)):
+        return header_key(text) not in ("", *_PUBLIC)
+    return len(text) <= _NOTE_CHARACTERS and bool(_MENTION.search(text))
+
+
+def keep_out_of_git(root: Path, files: Iterable[Path]) -> list[str]:
+    """Have git ignore those of the files that lie in the magazine's repository, and say so."""
+    root, notes = root.resolve(), []
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    for file in files:
+        if not (file := file.parent.resolve() / file.name).is_relative_to(top):
+            continue
+        if _is_tracked(file):
+            raise AxyError(
+                f"{file} holds private questions or their answers, and git tracks it. "
+                "Run `git rm --cached` on it, or move it out of the repository."
+            )
+        ignore = file.with_name(".gitignore")
+        present = ignore.read_bytes() if ignore.exists() else b""
+        line = b"/" + re.sub(rb"[\\*?\[ ]", rb"\\\g<0>", bytes(Path(file.name)))
+        if line not in present.splitlines():
+            write_whole(ignore, b"".join(each + b"\n" for each in (*present.splitlines(), line)))
+            notes.append(f"{storable_name(file.name)} is private, so .gitignore now lists it.")
+    return notes
+
+
+def _is_tracked(file: Path) -> bool:
+    if not (git := shutil.which("git")) or not file.parent.is_dir():
+        return False
+    listing = [git, "--literal-pathspecs", "ls-files", "--", file.name]
+    return bool(subprocess.run(listing, cwd=file.parent, capture_output=True, check=False).stdout)
