@@ -151,6 +151,7 @@ def _xls_looks(data: bytes) -> Iterator[tuple[str, _Looks]]:
 def _lines(sheet: "CalamineSheet", looks: _Looks, path: Path) -> Iterator[Line]:
     from python_calamine import CellError
 
+    values: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows: list[list[Any]] = [
         [
             ErrorCell(value.value, f"shows the error {value.value}")
@@ -158,7 +159,7 @@ def _lines(sheet: "CalamineSheet", looks: _Looks, path: Path) -> Iterator[Line]:
             else formatted(value, looks.formats.get((y, x), ""))
             for x, value in enumerate(row)
         ]
-        for y, row in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        for y, row in enumerate(values)
     ]
     for y, x in looks.uncalculated:
         if y < len(rows):
