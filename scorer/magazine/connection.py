@@ -9,7 +9,16 @@ from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt, Positiv
 from scorer.magazine.base import Prose, Record
 
 Vendor = Literal[
-    "openai", "openrouter", "vertex", "vllm", "llama-server", "llama-cpp-python", "other"
+    "openai",
+    "openrouter",
+    "vertex",
+    "vllm",
+    "llama-server",
+    "llama-cpp-python",
+    "upstage",
+    "clova",
+    "ollama",
+    "other",
 ]
 _PATH = re.compile(r"^[/~.\\]|^[a-z]:[/\\]|\.gguf$", re.IGNORECASE)
 
@@ -33,6 +42,8 @@ class Prices(Record):
     input: NonNegativeFloat
     output: NonNegativeFloat
     cached_input: NonNegativeFloat | None = None
+    web_search: NonNegativeFloat | None = None
+    """US dollars for one search."""
 
 
 class Connection(Record):
@@ -45,6 +56,7 @@ class Connection(Record):
     vision: bool = False
     max_tokens: PositiveInt | None = None
     temperature_support: Literal["applied", "rejected", "ignored"] = "applied"
+    """Left out, it is what axy knows of the model."""
 
     base_url: str | None = None
     api_key_env: str | None = None

@@ -32,6 +32,13 @@ class Site(Record):
     """Restricted sources whose figures the editor may print, such as `artificial-analysis`."""
 
 
+def _slugged(name: object) -> object:
+    return slug(str(name)) if isinstance(name, str | int) else name
+
+
+Id = Annotated[Slug, BeforeValidator(_slugged, str | int)]
+
+
 class Model(Connection):
     """A contestant."""
 
@@ -44,6 +51,8 @@ class Model(Connection):
     """What outside indices call this model."""
     active: bool = True
     """A retired model is left out of new episodes and stays in the archive."""
+    after: Id | None = None
+    """The id of the model that this one succeeds."""
 
 
 def find_model(models: Mapping[str, Model], name: str) -> Model:
@@ -66,10 +75,6 @@ def _titled(source: object) -> object:
     return {"title": source, "url": source if is_link else None}
 
 
-def _slugged(name: object) -> object:
-    return slug(str(name)) if isinstance(name, str | int) else name
-
-
 class Question(Record):
     id: Slug
     """Taken from the file's name."""
@@ -89,7 +94,7 @@ class Question(Record):
     """The day for which the reference was checked."""
     valid_until: datetime.date | None = None
     """When the reference needs checking again; by default a question's lifespan after valid_on."""
-    follows: Annotated[Slug, BeforeValidator(_slugged, str | int)] | None = None
+    follows: Id | None = None
     """The question whose next turn this is."""
     image_digests: tuple[Digest, ...] = ()
     """Computed from the image files."""

@@ -102,13 +102,16 @@ class _DocumentReader:
         return Site()
 
     def models(self) -> dict[str, Model]:
-        models = {}
+        models, files, ids = {}, {}, []
         for path in self._paths(f"{paths.MODELS}/*"):
+            ids.append(slug(path.stem))
             with self._noting():
                 file = self._read(path)
                 given = {"id": slug(path.stem), "name": file.data.get("name", path.stem)}
                 model = file.salvage(Model, self.problems, given)
-                models[model.id] = model
+                models[model.id], files[model.id] = model, file
+        for key, model in models.items():
+            self.problems += files[key].locate(_predecessor_mistakes(model, models, ids))
         return dict(sorted(models.items()))
 
     def questions(self, policy: Policy | None) -> dict[str, Question]:
@@ -172,3 +175,16 @@ class _DocumentReader:
                 yield ("follows",), "these questions follow each other in a circle"
             elif (earlier.category, earlier.private) != (question.category, question.private):
                 yield ("follows",), "a thread stays in one category, all public or all private"
+
+
+def _predecessor_mistakes(
+    model: Model, models: dict[str, Model], ids: list[str]
+) -> Iterator[Mistake]:
+    if model.after and model.after not in ids:
+        yield ("after",), f"no model '{model.after}'; {suggestion(model.after, ids)}"
+    earlier: Model | None = model
+    for _ in models:
+        earlier = models.get(earlier.after or "") if earlier else None
+        if earlier is model:
+            yield ("after",), "a model cannot come after itself or one of its successors"
+            return

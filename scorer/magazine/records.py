@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from scorer.magazine import limits
 from scorer.magazine.base import Record, Slug
+from scorer.magazine.documents import Source
 
 Refusal = Literal["none", "legitimate", "over_refusal", "partial"]
 REFUSALS: tuple[Refusal, ...] = get_args(Refusal)
@@ -29,6 +30,7 @@ class Usage(Record):
     cached_tokens: NonNegativeInt = 0
     output_tokens: NonNegativeInt = 0
     reasoning_tokens: NonNegativeInt = 0
+    web_searches: NonNegativeInt = 0
     cost: NonNegativeFloat | None = None
     """US dollars, where reported or priced."""
     seconds: NonNegativeFloat | None = None
@@ -74,6 +76,8 @@ class Answer(CellRecord):
     """The vendor blocked the request, which counts as an over-refusal."""
     product: str | None = None
     web_search: bool | None = None
+    citations: tuple[Source, ...] = ()
+    """The pages that the vendor gave as sources, in the order of the text's [1], [2]."""
 
     @property
     def place(self) -> str:
