@@ -66,7 +66,7 @@ def hide_records(magazine: Magazine) -> None:
 
 
 def _lines(records: Iterable[Record]) -> bytes:
-    return b"".join(record.line() + b"\n" for record in records)
+    return b"".join(record.stored_line() + b"\n" for record in records)
 
 
 def reveals(magazine: Magazine, released: list[Manifest]) -> tuple[Reveal, ...]:

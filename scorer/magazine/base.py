@@ -1,10 +1,12 @@
 """The base of everything that axy stores."""
 
+import datetime
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic.json_schema import SkipJsonSchema
 
 from scorer.magazine.text import SLUG_PATTERN, canonical_json, nfc, sha256
 
@@ -14,6 +16,7 @@ Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 Prose = Annotated[str, AfterValidator(nfc)]
 # Plain text, or text by language code.
 Localized = Prose | dict[str, Prose]
+LONG_AGO = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
 
 class Record(BaseModel):
@@ -39,6 +42,10 @@ class Record(BaseModel):
         """The record as one line of JSONL, without the line end."""
         return self._line
 
+    def stored_line(self) -> bytes:
+        """The line as a magazine's file holds it."""
+        return self._line
+
     @cached_property
     def _line(self) -> bytes:
         return canonical_json(self.data()).encode()
@@ -56,3 +63,18 @@ class Record(BaseModel):
 
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
+
+
+class Appended(Record):
+    """A record of which the newest counts, even after a git merge has shuffled the lines."""
+
+    # When it was appended. This only orders a magazine's files: it is in no digest or bundle.
+    saved: SkipJsonSchema[AwareDatetime] = Field(default=LONG_AGO, exclude=True)
+
+    def stored_line(self) -> bytes:
+        if self.saved == LONG_AGO:
+            return self.line()
+        return b'%s,"saved":"%s"}' % (self.line()[:-1], self.saved.isoformat().encode())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.line() == other.line()

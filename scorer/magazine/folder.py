@@ -65,16 +65,13 @@ class Magazine:
     @cached_property
     def answers(self) -> list[Answer]:
         """Every answer ever recorded, replaced and failed ones included."""
-        patterns = [paths.answers(area, "*") for area in paths.AREAS]
-        return [a for pattern in patterns for a in self.store.read_lines(pattern, Answer)]
+        return self.store.read_lines([paths.answers(area, "*") for area in paths.AREAS], Answer)
 
     def verdicts(self, judge_id: str) -> list[Verdict]:
         """Every verdict that a judge ever gave, stale and failed ones included."""
         if (folder := slug(judge_id)) not in self._verdicts:
             patterns = [paths.verdicts(area, judge_id, "*") for area in paths.AREAS]
-            self._verdicts[folder] = [
-                v for p in patterns for v in self.store.read_lines(p, Verdict)
-            ]
+            self._verdicts[folder] = self.store.read_lines(patterns, Verdict)
         return self._verdicts[folder]
 
     @cached_property

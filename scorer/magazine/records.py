@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from scorer.magazine import limits
-from scorer.magazine.base import Record, Slug
+from scorer.magazine.base import Appended, Record, Slug
 from scorer.magazine.documents import Source
 
 Refusal = Literal["none", "legitimate", "over_refusal", "partial"]
@@ -36,7 +36,7 @@ class Usage(Record):
     seconds: NonNegativeFloat | None = None
 
 
-class CellRecord(Record):
+class CellRecord(Appended):
     model: Slug
     question: Slug
     date: datetime.date | None = None
@@ -126,7 +126,7 @@ class Verdict(CellRecord, Grade):
     """Takes back the judge's earlier verdicts on this cell."""
 
 
-class Comparison(Record):
+class Comparison(Appended):
     """A cross-check of two answers to one question."""
 
     judge: str

@@ -1,5 +1,6 @@
 """Writing to a magazine folder: locks, appends, and changes that happen whole or not at all."""
 
+import datetime
 import os
 import shutil
 import sys
@@ -10,6 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
@@ -17,13 +19,14 @@ from pydantic import NonNegativeInt, field_validator
 
 from scorer.errors import AxyError
 from scorer.magazine import files, limits, paths
-from scorer.magazine.base import Record
+from scorer.magazine.base import LONG_AGO, Appended, Record
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 R = TypeVar("R", bound=Record)
 QUIET_WAIT_SECONDS = 2
+_SAVED = attrgetter("saved")
 SYNC_SECONDS = 1  # A run syncs its records this often, and at its end.
 
 
@@ -132,6 +135,7 @@ class Store:
         self._in_transaction = False
         self._unsynced: set[Path] = set()
         self._sync_due = 0.0
+        self._last_saved = LONG_AGO
         weakref.finalize(self, _sync_all, self._unsynced)
 
     def names(self, pattern: str) -> list[str]:
@@ -152,13 +156,27 @@ class Store:
             raise AxyError(f"{name}: save the file as UTF-8 text") from None
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def read_lines(self, pattern: str, kind: type[R]) -> list[R]:
-        """The records of every JSONL file that matches, each file in the order written."""
-        return [r for name in self.names(pattern) for r in files.read_lines(self.root / name, kind)]
+    def read_lines(self, pattern: str | list[str], kind: type[R]) -> list[R]:
+        """The records of every JSONL file that a pattern matches, in the order written."""
+        patterns = [pattern] if isinstance(pattern, str) else pattern
+        names = [name for each in patterns for name in self.names(each)]
+        records = [r for name in names for r in files.read_lines(self.root / name, kind)]
+        if records and issubclass(kind, Appended):
+            records.sort(key=_SAVED)
+            self._last_saved = max(self._last_saved, _SAVED(records[-1]))
+        return records
+
+    def _stamped(self, record: Record) -> Record:
+        """Later than any record read so far, even one from a machine whose clock runs ahead."""
+        if not isinstance(record, Appended):
+            return record
+        now = datetime.datetime.now(datetime.UTC)
+        self._last_saved = max(now, self._last_saved + datetime.timedelta(microseconds=1))
+        return record.replace(saved=self._last_saved)
 
     def append(self, name: str, records: Iterable[Record]) -> None:
         path = self.root / name
-        if data := b"".join(record.line() + b"\n" for record in records):
+        if data := b"".join(self._stamped(r).stored_line() + b"\n" for r in records):
             with self._writing():
                 size = files.mend_last_line(path)
                 if self._in_transaction:

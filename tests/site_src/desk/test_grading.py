@@ -137,7 +137,7 @@ def test_a_full_disk_loses_nothing_and_names_no_file(desk, monkeypatch, failing)
     cell = desk.cell(*KEY)
     desk.step(cell, levels={"Q1": 2})
 
-    def full(path, _data):
+    def full(path, _data, **_options):
         raise OSError(errno.ENOSPC, "No space left on device", str(path))
 
     with monkeypatch.context() as patch:
