@@ -38,6 +38,7 @@ STEPS = {
         "cross-check": ("scorer", "Have another family's judge compare answers in both orders."),
     },
     "Publish": {
+        "compare": ("scorer", "Set two models head to head, and draft the article."),
         "release": ("scorer", "Check the gates and freeze an episode."),
         "build": ("site_src", "Render released episodes to public/."),
         "serve": ("site_src", "Preview the site, rebuilding on change."),

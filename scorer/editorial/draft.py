@@ -1,7 +1,7 @@
 """The working folder as an unsaved snapshot: the next episode, were it released now."""
 
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -44,10 +44,14 @@ class Draft:
     """Each part is worked out when it is first asked for, and nothing is written."""
 
     def __init__(
-        self, magazine: Magazine, today: datetime.date | None = None, judge: str | None = None
+        self,
+        magazine: Magazine,
+        today: datetime.date | None = None,
+        judge: str | None = None,
+        retired: Container[str] = (),
     ) -> None:
         self.magazine = magazine
-        self.working = WorkingCopy(magazine)
+        self.working = WorkingCopy(magazine, retired)
         self.released = episodes.manifests(magazine)
         self.previous = self.released[-1] if self.released else None
         self.number = self.previous.number + 1 if self.previous else 1

@@ -90,8 +90,9 @@ def score(
     magazine: Magazine, judge_id: str, models: Sequence[str], limit: int | None, runner: Runner
 ) -> Tally:
     """Judge the missing, stale and failed cells of the named models, or of all."""
-    working = WorkingCopy(magazine)
-    chosen = {magazine.model(name).id for name in models} or working.models.keys()
+    named = {magazine.model(name).id for name in models}
+    working = WorkingCopy(magazine, retired=named)  # A correction may need a retired one judged.
+    chosen = named or working.models.keys()
     keys = (key for key in working.judged_cells if key.model in chosen)
     return runner.run(Scoring(working, judge_id, keys), limit)
 

@@ -1,6 +1,7 @@
 """What is in force in the working folder, and what is missing, stale or failed."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -29,10 +30,11 @@ class Verdicts:
 class WorkingCopy:
     """The magazine as it stood when this was made. Private questions are included."""
 
-    def __init__(self, magazine: Magazine) -> None:
+    def __init__(self, magazine: Magazine, retired: Container[str] = ()) -> None:
+        """`retired` names models to include although they are not active."""
         self.magazine = magazine
         self.policy = magazine.policy
-        self.models = {key: model for key, model in magazine.models.items() if model.active}
+        self.models = {key: m for key, m in magazine.models.items() if m.active or key in retired}
         self.questions = {
             key: question
             for key, question in magazine.questions.items()

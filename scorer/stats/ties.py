@@ -20,6 +20,12 @@ class Separation:
     residual_sd: float
     df: int
     quantile: float | None
+    gap: Table
+    """`gap[i, j]` is model i's mean lead over model j, on the questions that both have."""
+    margin: Table
+    """Half the gap's interval, which holds for all pairs at once; infinite without evidence."""
+    shared: Table
+    """How many questions both have."""
 
 
 def residuals(table: Table) -> tuple[float, int]:
@@ -43,23 +49,20 @@ def residuals(table: Table) -> tuple[float, int]:
 
 
 def separate(table: Table, level: float, minimum_gap: float, minimum_sd: float) -> Separation:
-    models = len(table)
     squares, df = residuals(table)
-    if df < 1:
-        return Separation(np.zeros((models, models), bool), minimum_sd, 0, None)
-    sd = max((squares / df) ** 0.5, minimum_sd)
-    quantile = studentised_range(level, models, df)
+    sd = max((squares / df) ** 0.5, minimum_sd) if df > 0 else minimum_sd
+    quantile = studentised_range(level, len(table), df) if df > 0 else None
 
     present, values = (~np.isnan(table)).astype(float), np.nan_to_num(table)
     shared = present @ present.T
     sums, sums_of_squares = values @ present.T, values**2 @ present.T
-    n = np.maximum(shared, 2)
-    gap = (sums - sums.T) / n
+    n, gap = np.maximum(shared, 2), (sums - sums.T) / np.maximum(shared, 1)
     variance = (sums_of_squares + sums_of_squares.T - 2 * values @ values.T - n * gap**2) / (n - 1)
-    margin = quantile / 2**0.5 * np.sqrt(np.maximum(variance, 2 * sd**2) / n)
+    margin = (quantile or np.inf) / 2**0.5 * np.sqrt(np.maximum(variance, 2 * sd**2) / n)
+    margin[shared < 2] = np.inf
     # Rounding keeps the order of summing from deciding a gap that is exactly on the line.
-    beats = (shared >= 2) & (gap.round(8) > np.maximum(margin, minimum_gap).round(8))
-    return Separation(beats, sd, df, quantile)
+    beats = gap.round(8) > np.maximum(margin, minimum_gap).round(8)
+    return Separation(beats, sd, max(df, 0), quantile, gap, margin, shared)
 
 
 def half_widths(table: Table, level: float, minimum_sd: float) -> list[float]:

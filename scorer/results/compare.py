@@ -1,0 +1,131 @@
+"""Two models head to head, under the same rule for ties as the board that they share."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from scorer.magazine.policy import View
+from scorer.magazine.records import CellKey, FactState
+from scorer.results.boards import Board, observations, threads
+from scorer.results.points import DECIMALS
+from scorer.results.summary import Results
+from scorer.stats.ties import Separation, separate
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One model over some questions."""
+
+    axes: dict[str, float]
+    """Each axis's mean share of its own maximum, from 0 to 1."""
+    facts: Counter[FactState]
+    cost: float | None
+    """Mean US dollars an answer, of those that have a cost."""
+    seconds: float | None
+    """The median wait for an answer."""
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    a: str
+    b: str
+    view: View
+    gap: float | None
+    """A's mean lead on the conversations that both have a score for; None if there are none."""
+    low: float
+    high: float
+    tied: bool
+    questions_needed: int | None
+    """About how many more would separate the two if the gap held; None if no number would."""
+    points: dict[str, tuple[float, float]]
+    """By question, where both have a score."""
+    profiles: tuple[Profile, Profile]
+
+    @property
+    def wins(self) -> int:
+        return sum(a > b for a, b in self.points.values())
+
+    @property
+    def losses(self) -> int:
+        return sum(a < b for a, b in self.points.values())
+
+    @property
+    def even(self) -> int:
+        return len(self.points) - self.wins - self.losses
+
+
+def shared_board(results: Results, *models: str) -> Board:
+    """The first board that has these models, if possible one whose questions they can all take."""
+    boards = [*results.boards.values(), results.board("all")]
+    rows = [[row for row in board.rows if row.model in models] for board in boards]
+    fitting = [
+        (any(row.not_applicable for row in own), position)
+        for position, own in enumerate(rows)
+        if len(own) == len(set(models))
+    ]
+    return boards[min(fitting)[1] if fitting else -1]
+
+
+def default_rival(results: Results, model: str) -> str | None:
+    """The predecessor if it is in the episode, or else the best other model."""
+    if (after := results.snapshot.models[model].after) in results.snapshot.models:
+        return after
+    rows = shared_board(results, model).rows
+    return next((row.model for row in rows if row.model != model and row.score is not None), None)
+
+
+def all_gaps(results: Results, board: Board, *also: str) -> tuple[list[str], Separation]:
+    """The board's ranked models and any others named, with the gap between every two."""
+    rules = results.policy.rules.confidence_interval
+    models = [row.model for row in board.rows if row.rank_min or row.model in also]
+    turns = threads(board.questions, results.snapshot.questions)
+    table = observations(results.cells, models, turns)
+    return models, separate(table, rules.level, rules.minimum_gap, rules.minimum_sd)
+
+
+def compare(results: Results, a: str, b: str, view: View | None = None) -> HeadToHead:
+    """Both models have to be on the board."""
+    board = results.board(view) if view else shared_board(results, a, b)
+    models, found = all_gaps(results, board, a, b)
+    i, j = models.index(a), models.index(b)
+    gap, margin, shared = (float(each[i, j]) for each in (found.gap, found.margin, found.shared))
+    tied = not (found.beats[i, j] or found.beats[j, i])
+    needed: int | None = 0
+    if tied:
+        # The margin narrows with the square root of the number of questions.
+        separable = abs(gap) > results.policy.rules.confidence_interval.minimum_gap
+        factor = (margin / gap) ** 2 if separable else math.inf
+        needed = max(math.ceil(shared * (factor - 1)), 1) if math.isfinite(factor) else None
+    points = {}
+    for question in board.questions:
+        first, second = (results.cells[CellKey(model, question)].points for model in (a, b))
+        if first is not None and second is not None:
+            points[question] = first, second
+    return HeadToHead(
+        a,
+        b,
+        board.view,
+        gap=round(gap, DECIMALS) if shared else None,
+        low=round(max(gap - margin, -100.0), DECIMALS),
+        high=round(min(gap + margin, 100.0), DECIMALS),
+        tied=tied,
+        questions_needed=needed,
+        points=points,
+        profiles=(profile(results, a, points), profile(results, b, points)),
+    )
+
+
+def profile(results: Results, model: str, questions: Iterable[str]) -> Profile:
+    snapshot, keys = results.snapshot, [CellKey(model, question) for question in questions]
+    verdicts = [snapshot.verdicts[key] for key in keys if key in snapshot.verdicts]
+    usages = [u for key in keys if key in snapshot.answers and (u := snapshot.answers[key].usage)]
+    costs = [usage.cost for usage in usages if usage.cost is not None]
+    seconds = [usage.seconds for usage in usages if usage.seconds is not None]
+    return Profile(
+        axes=results.axis_shares(model, [key.question for key in keys]),
+        facts=Counter(fact.mark for verdict in verdicts for fact in verdict.facts if fact.mark),
+        cost=fmean(costs) if costs else None,
+        seconds=median(seconds) if seconds else None,
+    )
