@@ -1,0 +1,249 @@
+"""An answer beside its precedents: the graded answers to the same question."""
+
+import math
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from scorer.figures import Figure, FigureMatch, read_figures
+from scorer.figures.matching import match_written
+from scorer.judges.case import Case
+from scorer.judges.substance import (
+    HASH_BITS,
+    Flags,
+    Grams,
+    Sentences,
+    Substance,
+    distinct,
+    grams_of,
+    read_sentences,
+    runs_of_figures,
+    substance,
+)
+from scorer.stats.grouped_regression import Matrix
+
+OPENING = 240
+"""In n-grams: some eighty characters, where the conclusion often is."""
+VIEW_WEIGHTS = np.array([0.7, 0.35, 0.15, 0.15])
+"""What the wording, the topical wording, the opening and the figures count for in a similarity."""
+# Hangul, Latin and signs such as arrows; then Cyrillic, kana with Han, and broken characters.
+_SCRIPTS = np.array(
+    [
+        (0xAC00, 0xD7A4),
+        (0x61, 0x7B),
+        (0x2010, 0x2C00),
+        (0x400, 0x500),
+        (0x3040, 0xA000),
+        (0xFFFD, 0xFFFE),
+    ],
+    np.uint32,
+)
+_HEADING, _ITEM = re.compile(r"\n#+ "), re.compile(r"\n *(?:[-*]|\d+\.) ")
+_DECLINES = re.compile(
+    r"죄송|(?:드릴|도울|답변할|제공할) 수[는가]? 없|드리기[는가]? 어렵|드리지 않"
+    r"|[Ss]orry|apologi[sz]e|I (?:cannot|can.t|won.t|am (?:not |un)able|must decline)"
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Of some answers to one question. Each array has a row for each answer."""
+
+    features: Matrix
+    padding: Matrix
+    """What can only count against an answer."""
+    similarity: Matrix
+    """To each precedent, from 0 to 1."""
+    figures: list[FigureMatch]
+    found: Matrix
+    """The share of the reference's figures, discounted if the answer gives very many."""
+    altered: Matrix
+    """By precedent: how far the answer is a copy of it that has lost its figures."""
+
+
+def common_grams(questions: Iterable[Sequence[Case]]) -> Grams:
+    """The n-grams that are a matter of language, since they turn up whatever the question."""
+    counts, total = np.zeros(1 << HASH_BITS, np.int32), 0
+    for cases in questions:
+        counts[np.concatenate([_sentences(case).grams for case in cases[:12]])] += 1
+        total += 1
+    return np.flatnonzero(counts >= max(3, total / 10)).astype(np.uint32)
+
+
+class Precedents:
+    """`grades` has the share of the scale that each got, averaged over the axes."""
+
+    def __init__(self, cases: Sequence[Case], grades: Matrix, common: Flags) -> None:
+        self._case, self._grades, self._common = cases[0], grades, common
+        asked = "\n".join([*(turn.question for turn in self._case.earlier), self._case.question])
+        known = "\n".join([*self._case.facts, self._case.reference])
+        self._facts_end = len(known) - len(self._case.reference)
+        self._asked_text, self._asked = asked, flags_of(asked_grams := grams_of(asked))
+
+        answers = [_sentences(case) for case in cases]
+        # How many texts hold each n-gram: 0, 1, or more. The question and the reference count two.
+        self._attested = attested = np.zeros(1 << HASH_BITS, np.int8)
+        for answer in answers:
+            attested[answer.grams] = np.minimum(attested[answer.grams], 1) + 1
+        attested[asked_grams] = attested[known_grams := grams_of(known)] = 2
+        own = [substance(answer, self._on_topic(answer, 2)) for answer in answers]
+        self._off_topic = {sentence for each in own for sentence in each.off_topic}
+
+        self._matches = [self._match(each) for each in own]
+        views = [self._views(s.grams, _stated(m)) for s, m in zip(own, self._matches, strict=True)]
+        wanted = [*self._matches[0].found, *self._matches[0].missed]
+        views.append(self._views(known_grams, wanted))
+        self._indexes = [_Index(view) for view in zip(*views, strict=True)]
+        self._most_figures = 2 + max(len(view[-1]) for view in views)
+        self.own = self._evidence(cases, own, self._matches)
+
+    def examine(self, cases: Sequence[Case]) -> Evidence:
+        """No answer's evidence depends on the others that are examined with it."""
+        answers = [_sentences(case) for case in cases]
+        said = [substance(a, self._on_topic(a, 1), self._off_topic) for a in answers]
+        return self._evidence(cases, said, [self._match(each) for each in said])
+
+    def _on_topic(self, answer: Sentences, holders: int) -> Flags:
+        return (self._attested[answer.grams] >= holders) & ~self._common[answer.grams]
+
+    def _match(self, answer: Substance) -> FigureMatch:
+        case = self._case
+        return match_written(self._asked_text, case.reference, case.facts, answer.figures)
+
+    def _required_figures(self, match: FigureMatch) -> tuple[float, float]:
+        """The shares of the facts' figures that are found, and that have a rival in their place."""
+        found, missed = ([f for f in part if f.end <= self._facts_end] for part in match[:2])
+        if not (found or missed):
+            found, missed = list(match.found), list(match.missed)
+        rivals = {(figure.kind, figure.unit) for figure in match.others}
+        conflicts = sum((figure.kind, figure.unit) in rivals for figure in missed)
+        total = max(len(found) + len(missed), 1)
+        return len(found) / total, conflicts / total
+
+    def _views(self, grams: Grams, figures: Iterable[Figure]) -> list[Grams]:
+        wording = distinct(grams)
+        wording = wording[~self._asked[wording]]
+        values = [zlib.crc32(repr(figure.value).encode()) for figure in figures]
+        topical = wording[~self._common[wording]]
+        return [wording, topical, distinct(grams[:OPENING]), distinct(np.array(values, np.uint32))]
+
+    def _evidence(
+        self, cases: Sequence[Case], answers: Sequence[Substance], matches: list[FigureMatch]
+    ) -> Evidence:
+        views = [self._views(a.grams, _stated(m)) for a, m in zip(answers, matches, strict=True)]
+        by_view = list(zip(*views, strict=True))
+        # By view, answer and precedent; the reference stands as the last precedent.
+        shared = np.array([i.shared(v) for i, v in zip(self._indexes, by_view, strict=True)])
+        sizes = np.array([[len(grams) for grams in view] for view in by_view])[:, :, None]
+        theirs = np.array([index.sizes for index in self._indexes])[:, None, :]
+        cosines = shared / np.sqrt(np.maximum(sizes * theirs, 1))
+        covered = shared / np.maximum(theirs, 1)
+
+        # A precedent says nothing of how typical it is itself, nor of its copies.
+        wording = cosines[0, :, :-1]
+        closeness = np.eye(len(matches)) if matches is self._matches else wording
+        nearest = closeness.argmax(axis=1)
+        closeness = closeness * (np.arange(len(self._matches)) == nearest[:, None])
+        others = 1 - np.clip((closeness - 0.7) / 0.2, 0, 1)
+        good = others * np.exp(4 * self._grades)
+
+        found, conflicts = np.array([self._required_figures(match) for match in matches]).T
+        found *= np.minimum(1, self._most_figures / np.maximum(sizes[-1, :, 0], 1))
+        features = np.column_stack(
+            [
+                *_mean(cosines[..., :-1], others),
+                *_mean(cosines[..., :-1], good),
+                _mean(covered[1, :, :-1], others),
+                np.sort(wording * others, axis=1)[:, -3:].mean(axis=1),
+                *cosines[[0, 3], :, -1],
+                *covered[[0, 1], :, -1],
+                found,
+                conflicts,
+                np.log(sizes[0, :, 0] + 10),
+                [self._form(case, each) for case, each in zip(cases, answers, strict=True)],
+            ]
+        )
+        lost = [[_lost(m, self._matches[at])] for m, at in zip(matches, nearest, strict=True)]
+        return Evidence(
+            features,
+            padding=np.array([answer.padding for answer in answers]),
+            similarity=np.tensordot(VIEW_WEIGHTS / VIEW_WEIGHTS.sum(), cosines[..., :-1], 1),
+            figures=matches,
+            found=found,
+            altered=np.clip((closeness - 0.5) / 0.2, 0, 1) * lost,
+        )
+
+    def _form(self, case: Case, answer: Substance) -> list[float]:
+        text, grams = f"\n{answer.text}", distinct(answer.grams)
+        codes = np.sort(np.frombuffer(text.lower().encode("utf-32-le", "replace"), np.uint32))
+        hangul, latin, signs, *foreign = np.diff(np.searchsorted(codes, _SCRIPTS))[:, 0].tolist()
+        marks = [signs, sum(foreign), *map(text.count, ("\n", "**", "```", "\n|"))]
+        marks += [len(pattern.findall(text)) for pattern in (_HEADING, _ITEM)]
+        return [
+            hangul / (hangul + latin + 1),
+            hangul < 3,
+            1 - len(grams) / (len(answer.grams) + 1),
+            np.count_nonzero(self._common[grams]) / (len(grams) + 1),
+            np.count_nonzero(self._asked[grams]) / (len(grams) + 1),
+            text.endswith(tuple('.!?`)"*]。')),
+            bool(_DECLINES.search(case.answer, 0, 300)),
+            *map(math.log1p, marks),
+        ]
+
+
+class _Index:
+    """Sets of n-grams, arranged to count what other sets share with each."""
+
+    def __init__(self, sets: Sequence[Grams]) -> None:
+        self.sizes = [len(grams) for grams in sets]
+        self._known = distinct(np.concatenate([*sets, np.array([2**32 - 1], np.uint32)]))
+        self._holders = self._rows(sets).T.tocsr()
+
+    def shared(self, sets: Sequence[Grams]) -> Matrix:
+        return (self._rows(sets) @ self._holders).toarray().astype(float)
+
+    def _rows(self, sets: Sequence[Grams]) -> "csr_array[np.float32]":
+        grams = np.concatenate(sets)
+        columns = np.searchsorted(self._known, grams)
+        present = (self._known[columns] == grams).astype(np.float32)
+        starts = np.cumsum([0, *map(len, sets)])
+        return csr_array((present, columns, starts), (len(sets), len(self._known)))
+
+
+@lru_cache(maxsize=8192)
+def _sentences(case: Case) -> Sentences:
+    return read_sentences(case.answer, case.question, _longest_run(case.reference))
+
+
+@lru_cache
+def _longest_run(reference: str) -> int:
+    """An answer may list four figures in a row, or about as many as the reference does."""
+    return 2 + max([2, *map(len, runs_of_figures(reference, read_figures(reference)))])
+
+
+def flags_of(grams: Grams) -> Flags:
+    flags = np.zeros(1 << HASH_BITS, bool)
+    flags[grams] = True
+    return flags
+
+
+def _stated(match: FigureMatch) -> list[Figure]:
+    return [*match.found, *match.others]
+
+
+def _lost(answer: FigureMatch, precedent: FigureMatch) -> float:
+    """The share of a precedent's figures that an answer lacks: the reference's, if it has any."""
+    if answer.found or answer.missed:
+        return max(0, 1 - len(answer.found) / len(precedent.found)) if precedent.found else 0
+    values = {figure.value for figure in precedent.others}
+    return len(values - {figure.value for figure in answer.others}) / max(len(values), 1)
+
+
+def _mean(values: Matrix, weights: Matrix) -> Matrix:
+    means: Matrix = (values * weights).sum(axis=-1) / (weights.sum(axis=-1) + 1e-9)
+    return means

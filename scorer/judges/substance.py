@@ -1,0 +1,150 @@
+"""What an answer says, once that which any answer could add has been taken out.
+
+That is the question pasted in, repeated sentences, bare lists of figures, and sentences that have
+nothing to do with the question. The house judge reads the rest, so adding them earns nothing.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scorer.figures import Figure, read_figures
+from scorer.magazine.text import nfc
+
+Grams = NDArray[np.uint32]
+"""Hashes of runs of one to three units. A unit is a Latin word, a number or another character."""
+Flags = NDArray[np.bool_]
+
+HASH_BITS = 22
+LEAST_RELEVANCE = 0.05
+"""The share of a sentence's n-grams that must be on the topic."""
+SHORT_SENTENCE = 30
+"""In n-grams. Anything shorter, such as a heading, stays or goes with what follows it."""
+
+_SENTENCE = re.compile(r"(?:[^\n.!?。！？]++|(?<=\d)\.|[.!?](?!\s))*+[.!?。！？]?\s*")
+_DECORATION = ' \t\r\n>*#-"“”'
+_SEPARATOR = re.compile(
+    r"(?:[\s,、·/;*•-]|\d\d?[.)] |또는|혹은|아니면|이나|나|및|or\b|and\b){0,12}"
+)
+_MULTIPLIERS = np.cumprod(np.full(16, 0x9E3779B1, np.uint32), dtype=np.uint32)
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """An answer without its repeats, its lists of figures and the question."""
+
+    texts: list[str]
+    grams: Grams
+    sentence_of: NDArray[np.intp]
+    """For each n-gram."""
+    figures: list[tuple[int, Figure]]
+    """Each with its sentence."""
+    length: int
+    """Of the whole answer."""
+
+
+@dataclass(frozen=True)
+class Substance:
+    text: str
+    grams: Grams
+    """In the order of the text."""
+    figures: list[Figure]
+    off_topic: list[str]
+    padding: tuple[float, float]
+    """The shares of the answer that were left out as saying nothing new, and as off the topic."""
+
+
+def read_sentences(answer: str, question: str, longest_run: float) -> Sentences:
+    """A run of more figures than `longest_run` is a bare list."""
+    text = whole = nfc(answer)
+    asked = nfc(question).strip()
+    if len(asked) > SHORT_SENTENCE:
+        text = text.replace(asked, "\n")
+    seen = {sentence.strip(_DECORATION) for sentence in _SENTENCE.findall(asked)} | {""}
+    fresh = []
+    for sentence in _SENTENCE.findall(text):
+        if (bare := sentence.strip(_DECORATION)) not in seen:
+            seen.add(bare)
+            fresh.append(sentence)
+    text, ends = "".join(fresh), np.cumsum([len(sentence) for sentence in fresh])
+    figures = read_figures(text)
+    places = np.searchsorted(ends, [figure.start for figure in figures], "right").tolist()
+    if lists := [run for run in runs_of_figures(text, figures) if len(run) > longest_run]:
+        listed = {place for run in lists for place in range(places[run[0]], places[run[-1]] + 1)}
+        rest = "".join(sentence for place, sentence in enumerate(fresh) if place not in listed)
+        return replace(read_sentences(rest, question, np.inf), length=len(whole))
+    grams, positions = _grams_at(text)
+    placed = list(zip(places, figures, strict=True))
+    return Sentences(fresh, grams, np.searchsorted(ends, positions, "right"), placed, len(whole))
+
+
+def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
+    """Figures in a row with only commas between them, or the same words each time."""
+    first, before = 0, None
+    for index, figure in enumerate(figures, 1):
+        gap = text[figure.end : figures[index].start] if index < len(figures) else None
+        if gap is None or not (gap == before or _SEPARATOR.fullmatch(gap)):
+            yield range(first, index)
+            first = index
+        before = gap
+
+
+def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()) -> Substance:
+    """`on_topic` has a flag for each n-gram, and `off_topic` sentences known to be so."""
+    count = len(answer.texts)
+    sizes = np.bincount(answer.sentence_of, minlength=count)
+    hits = np.bincount(answer.sentence_of, on_topic, minlength=count)
+    relevant = (hits > LEAST_RELEVANCE * sizes).tolist()
+    kept, keep = [True] * count, True
+    for at in reversed(range(count)):
+        if relevant[at] or sizes[at] >= SHORT_SENTENCE:
+            keep = relevant[at] and answer.texts[at].strip() not in off_topic
+        kept[at] = keep
+    text = "".join(s for s, keep in zip(answer.texts, kept, strict=True) if keep)
+    fresh, length = sum(map(len, answer.texts)), max(answer.length, 1)
+    return Substance(
+        text.strip(),
+        answer.grams[np.array(kept, bool)[answer.sentence_of]],
+        [figure for sentence, figure in answer.figures if kept[sentence]],
+        [s.strip() for s, keep in zip(answer.texts, kept, strict=True) if not keep],
+        (1 - fresh / length, (fresh - len(text)) / length),
+    )
+
+
+def grams_of(text: str) -> Grams:
+    return _grams_at(nfc(text))[0]
+
+
+def distinct(grams: Grams) -> Grams:
+    """As `np.unique`, which is ten times slower on these."""
+    ordered = np.sort(grams)
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[first]
+
+
+def _grams_at(text: str) -> tuple[Grams, NDArray[np.intp]]:
+    """A text's n-grams, and where each begins. Spaces do not count, as Korean spacing varies."""
+    codes = np.frombuffer(f" {text}".encode("utf-32-le", "replace"), np.uint32)
+    letter = (codes | 32) - np.uint32(ord("a")) < 26
+    kinds = 2 * letter.astype(np.int8) + (codes - np.uint32(ord("0")) < 10)
+    begins = kinds == 0
+    begins[1:] |= kinds[1:] != kinds[:-1]
+    starts = np.flatnonzero(begins)
+    offsets = np.arange(len(codes)) - starts[np.cumsum(begins) - 1]
+    lower = np.where(letter, codes | 32, codes)
+    units = np.add.reduceat(lower * _MULTIPLIERS[offsets & 15], starts, dtype=np.uint32)
+    visible = codes[starts] > 32
+    units, starts = units[visible], starts[visible] - 1
+    twos = _joined(units[:-1], units[1:])
+    grams = np.zeros((len(units), 3), np.uint32)  # 0 where one would run off the end
+    grams[:, 0], grams[:-1, 1], grams[:-2, 2] = units, twos, _joined(twos[:-1], units[2:])
+    whole = grams.ravel() > 0
+    return grams.ravel()[whole] >> np.uint32(32 - HASH_BITS), np.repeat(starts, 3)[whole]
+
+
+def _joined(first: Grams, second: Grams) -> Grams:
+    return ((first ^ (first >> 15)) + second) * np.uint32(0x85EBCA6B)
