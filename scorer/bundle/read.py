@@ -19,7 +19,7 @@ from scorer.bundle.limits import at_most
 from scorer.bundle.publication import Publication
 from scorer.bundle.report import Problem, brief
 from scorer.errors import AxyError
-from scorer.indices.records import IndexEntry, Indices, Sitting
+from scorer.indices.records import ExamResult, IndexEntry, Indices
 from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.files import describe
@@ -198,7 +198,7 @@ def parse(files: Files) -> tuple[Publication | None, list[Problem]]:
     images = {n.removeprefix(layout.IMAGES): files[n] for n in files if n.startswith(layout.IMAGES)}
     indices = Indices(
         entries=tuple(_records(files, layout.INDICES, IndexEntry)),
-        sittings=tuple(_records(files, layout.EXAMS, Sitting)),
+        exam_results=tuple(_records(files, layout.EXAMS, ExamResult)),
     )
     snapshots = tuple(resolve(manifest, records) for manifest in manifests)
     studies = tuple(_records(files, layout.STUDIES, Study))

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from scorer.bundle import layout
 from scorer.bundle.publication import Publication
 from scorer.bundle.result_files import RESULT_FILES
-from scorer.indices.records import IndexEntry, Sitting
+from scorer.indices.records import ExamResult, IndexEntry
 from scorer.magazine.base import Record
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.schemas import json_schema
@@ -25,7 +25,7 @@ KINDS: dict[str, type] = {
     layout.VERDICTS: Verdict,
     layout.COMPARISONS: Comparison,
     layout.INDICES: IndexEntry,
-    layout.EXAMS: Sitting,
+    layout.EXAMS: ExamResult,
     layout.STUDIES: Study,
 } | {name: file.kind for name, file in RESULT_FILES.items()}
 
@@ -117,7 +117,7 @@ def _record_files(publication: Publication) -> dict[str, bytes]:
         ),
         layout.COMPARISONS: _distinct(c for s in snapshots for c in s.comparisons),
         layout.INDICES: _distinct(publication.indices.entries),
-        layout.EXAMS: _distinct(publication.indices.sittings),
+        layout.EXAMS: _distinct(publication.indices.exam_results),
         layout.STUDIES: _distinct(publication.studies),
     } | {layout.IMAGES + name: image for name, image in publication.images.items()}
 

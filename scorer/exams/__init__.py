@@ -1,1 +1,1 @@
-"""Multiple-choice sets of the MMLU family: reading, sitting and marking them."""
+"""Multiple-choice sets of the MMLU family: reading, asking and marking them."""

@@ -12,8 +12,8 @@ from scorer.exams.prompts import VARIANTS, ExamPrompt, Variant, Wording, rotated
 from scorer.exams.question_set import Item, QuestionSet
 from scorer.exams.replies import parse_reply
 from scorer.exams.report import ChosenLetter, ExamReport, by_subject, figures, spread
-from scorer.indices.records import UNANSWERED, Method, Sheet, Sitting, conditions
-from scorer.indices.stored import add_sitting
+from scorer.indices.records import UNANSWERED, AnswerSheet, ExamResult, Method, conditions
+from scorer.indices.stored import add_exam_result
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
 from scorer.progress import notice
@@ -71,7 +71,7 @@ def run_exam(
     }
     marks = {str(variant): _marks(items, variant, run) for variant, run in replies.items()}
     main, main_marks = replies[VARIANTS[0]], marks[str(VARIANTS[0])]
-    sitting = Sitting(
+    result = ExamResult(
         model=candidate.contestant.id if candidate.contestant else "unlisted",
         exam=question_set.name,
         date=max(attempt.date for attempt in main),
@@ -88,15 +88,15 @@ def run_exam(
     )
     saved = bool(candidate.contestant) and not runner.dry_run
     if candidate.magazine and saved:
-        add_sitting(candidate.magazine, sitting)
+        add_exam_result(candidate.magazine, result)
     report |= figures(main_marks, question_set.name, columns)
     if len(marks) > 1:
         report["variants"] = spread(marks)
-    report |= sitting.model_dump(mode="json", exclude={"model", "exam"})
+    report |= result.model_dump(mode="json", exclude={"model", "exam"})
     return report | {
         "shots": shots[0],
         "cut_off": sum(attempt.cut_off for attempt in main),
-        "conditions": conditions(sitting, "en"),
+        "conditions": conditions(result, "en"),
         "saved": saved,
     }
 
@@ -155,9 +155,9 @@ def _marks(
     ]
 
 
-def _sheets(marks: Sequence[ChosenLetter]) -> dict[str, Sheet]:
+def _sheets(marks: Sequence[ChosenLetter]) -> dict[str, AnswerSheet]:
     return {
-        subject: Sheet(
+        subject: AnswerSheet(
             keys="".join(LETTERS[mark.item.key] for mark in own),
             chosen="".join(UNANSWERED if m.chosen is None else LETTERS[m.chosen] for m in own),
         )

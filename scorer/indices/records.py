@@ -30,10 +30,10 @@ class IndexEntry(Record):
     url: WebAddress | None = None
     conditions: Localized = ""
     sitting: Digest | None = None
-    """The digest of the exam sitting that the figure was computed from."""
+    """The digest of the exam result that the figure was computed from."""
 
 
-class Sheet(Record):
+class AnswerSheet(Record):
     """One subject's answer sheet: a character for each question, in the order of the file."""
 
     keys: Annotated[str, StringConstraints(pattern=r"^[A-Z]+$")]
@@ -47,7 +47,7 @@ class Sheet(Record):
         return self
 
 
-class Sitting(Record):
+class ExamResult(Record):
     """One model on one exam. It holds neither a question's text nor a local path."""
 
     model: Slug
@@ -67,7 +67,7 @@ class Sitting(Record):
     failed: NonNegativeInt = 0
     """How many questions are on no sheet, because asking them failed."""
     provenance: dict[str, str] = Field(default_factory=dict)
-    sheets: dict[Prose, Sheet] = Field(min_length=1)
+    sheets: dict[Prose, AnswerSheet] = Field(min_length=1)
     """By subject."""
 
 
@@ -75,7 +75,7 @@ class Indices(Record):
     """What a site may publish."""
 
     entries: tuple[IndexEntry, ...] = ()
-    sittings: tuple[Sitting, ...] = ()
+    exam_results: tuple[ExamResult, ...] = ()
 
     def of(self, model_id: str) -> list[IndexEntry]:
         return [entry for entry in self.entries if entry.model == model_id]
@@ -118,59 +118,59 @@ _WORDS = {
 }
 
 
-def exam_entry(sitting: Sitting) -> IndexEntry:
+def exam_entry(result: ExamResult) -> IndexEntry:
     """The share of all questions answered as keyed, in percent."""
-    keys = "".join(sheet.keys for sheet in sitting.sheets.values())
-    chosen = "".join(sheet.chosen for sheet in sitting.sheets.values())
+    keys = "".join(sheet.keys for sheet in result.sheets.values())
+    chosen = "".join(sheet.chosen for sheet in result.sheets.values())
     correct = sum(map(eq, keys, chosen))
     low, high = wilson_interval(correct, len(keys))
     return IndexEntry(
-        model=sitting.model,
-        index=sitting.exam,
+        model=result.model,
+        index=result.exam,
         value=round(100 * correct / len(keys), 2),
         low=round(100 * low, 2),
         high=round(100 * high, 2),
         scale={language: words["scale"] for language, words in _WORDS.items()},
-        date=sitting.date,
+        date=result.date,
         source=SOURCE,
-        conditions={language: conditions(sitting, language) for language in _WORDS},
-        sitting=sitting.digest,
+        conditions={language: conditions(result, language) for language in _WORDS},
+        sitting=result.digest,
     )
 
 
-def conditions(sitting: Sitting, language: str) -> str:
+def conditions(result: ExamResult, language: str) -> str:
     """Everything that moves an exam's figure, on one line."""
-    words, sheets = _WORDS[language], sitting.sheets
+    words, sheets = _WORDS[language], result.sheets
     facts = {
         "questions": sum(len(sheet.keys) for sheet in sheets.values()),
-        "limit": sitting.limit,
-        "shots": "–".join(map(str, sorted(set(sitting.shots)))),
-        sitting.method: True,
-        "chain_of_thought": sitting.chain_of_thought,
-        "prompt_language": sitting.prompt_language,
+        "limit": result.limit,
+        "shots": "–".join(map(str, sorted(set(result.shots)))),
+        result.method: True,
+        "chain_of_thought": result.chain_of_thought,
+        "prompt_language": result.prompt_language,
         "unanswered": sum(sheet.chosen.count(UNANSWERED) for sheet in sheets.values()),
-        "truncated": sitting.truncated,
-        "failed": sitting.failed,
+        "truncated": result.truncated,
+        "failed": result.failed,
         "interval": True,
     }
     few = len(sheets) <= NAMED_SUBJECTS
     subjects = ", ".join(sorted(sheets)) if few else words["subjects"].format(len(sheets))
     stated = [words[key].format(fact) for key, fact in facts.items() if fact]
-    return "; ".join(filter(None, [subjects, *stated, sitting.provenance.get("layout")]))
+    return "; ".join(filter(None, [subjects, *stated, result.provenance.get("layout")]))
 
 
 def exam_problems(indices: Indices) -> list[str]:
     """Each exam figure that does not follow from disclosed letters."""
-    sittings = {sitting.digest: sitting for sitting in indices.sittings}
+    exam_results = {result.digest: result for result in indices.exam_results}
     problems = []
     for entry in indices.entries:
         if entry.sitting is None and entry.source != SOURCE:
             continue
         name = f"{entry.index} for {entry.model}"
-        if entry.sitting not in sittings:
+        if entry.sitting not in exam_results:
             problems.append(f"{name}: its disclosed letters changed or are gone")
             continue
-        recomputed = exam_entry(sittings[entry.sitting])
+        recomputed = exam_entry(exam_results[entry.sitting])
         problems += [
             f"{name}: {field} is {getattr(entry, field)}, but its letters give {value}"
             for field, value in recomputed

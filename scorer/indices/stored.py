@@ -1,10 +1,10 @@
-"""A magazine's index entries and exam sittings: adding them, and choosing what to publish."""
+"""A magazine's index entries and exam results: adding them, and choosing what to publish."""
 
 import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from scorer.indices.records import IndexEntry, Indices, Sitting, exam_entry
+from scorer.indices.records import ExamResult, IndexEntry, Indices, exam_entry
 from scorer.magazine import paths
 from scorer.magazine.documents import Site
 from scorer.magazine.folder import Magazine
@@ -36,7 +36,7 @@ def is_withheld(entry: IndexEntry, site: Site) -> bool:
 
 
 def published_indices(magazine: Magazine, model_ids: Collection[str] | None = None) -> Indices:
-    """The latest entry of each series, for these models or all, with the sittings behind them."""
+    """The latest entry of each series, for these models or all, and the exam results cited."""
     wanted = magazine.models if model_ids is None else model_ids
     entries = _latest(
         _link_to(entry) if is_withheld(entry, magazine.site) else entry
@@ -44,10 +44,12 @@ def published_indices(magazine: Magazine, model_ids: Collection[str] | None = No
         if entry.model in wanted
     )
     cited = {entry.sitting for entry in entries}
-    sittings = {s.digest: s for s in magazine.store.read_lines(paths.exams("*"), Sitting)}
+    exam_results = {s.digest: s for s in magazine.store.read_lines(paths.exams("*"), ExamResult)}
     return Indices(
         entries=tuple(entries),
-        sittings=tuple(sittings[digest] for digest in sorted(sittings) if digest in cited),
+        exam_results=tuple(
+            exam_results[digest] for digest in sorted(exam_results) if digest in cited
+        ),
     )
 
 
@@ -62,13 +64,13 @@ def add_entries(magazine: Magazine, entries: Iterable[IndexEntry]) -> list[Index
     return new
 
 
-def add_sitting(magazine: Magazine, sitting: Sitting) -> None:
-    """Disclose a sitting, then cite it, so that a kill never leaves an entry without letters."""
-    name = paths.exams(sitting.model)
+def add_exam_result(magazine: Magazine, result: ExamResult) -> None:
+    """Disclose a result, then cite it, so that a kill never leaves an entry without letters."""
+    name = paths.exams(result.model)
     with magazine.store.transaction():
-        if sitting.digest not in {s.digest for s in magazine.store.read_lines(name, Sitting)}:
-            magazine.store.append(name, [sitting])
-        add_entries(magazine, [exam_entry(sitting)])
+        if result.digest not in {s.digest for s in magazine.store.read_lines(name, ExamResult)}:
+            magazine.store.append(name, [result])
+        add_entries(magazine, [exam_entry(result)])
 
 
 def imported_index_names(magazine: Magazine) -> list[str]:

@@ -1,4 +1,4 @@
-"""Pairs of answers with a vote, in axy's table or the layout of Arena, PandaLM or LLMBar."""
+"""Pairs of answers with a vote, in axy's table or the layout of a public data set."""
 
 import re
 from collections import Counter
@@ -31,6 +31,7 @@ COLUMNS = {
     "score_a": ["점수 A"],
     "score_b": ["점수 B"],
     "reference": ["기준 답안", "모범 답안"],
+    **{column: [] for column in ("response1", "response2", "label", "scenario")},
 }
 _SPELLINGS = {
     A: ("a", "1", "model_a", "answer_a", "답변 A"),
@@ -137,7 +138,7 @@ def pairs_in(table: Table, path: Path) -> list[VotedPair]:
     raise AxyError(
         f"{path}: no pairs among the columns {', '.join(map(shortened, table.columns[:12]))}. "
         "A pairs table needs question, answer_a, answer_b and winner; "
-        "the layouts of Chatbot Arena, PandaLM and LLMBar are read too."
+        "the layouts of Chatbot Arena, PandaLM, LLMBar and Auto-J are read too."
     )
 
 
@@ -251,10 +252,19 @@ def _llmbar(row: Row) -> VotedPair:
     return _pair(row, *cases, _vote(row, "label"))
 
 
+def _auto_j(row: Row) -> VotedPair:
+    """Its labels count from 0, unlike the others', so its `scenario` column has to be there."""
+    if (label := row.number("label")) not in (0, 1, 2):
+        raise row.error("label: expected 0 for the first answer, 1 for the second or 2 for a tie")
+    cases = _cases(row, row.required("question"), "response1", "response2")
+    return _pair(row, *cases, (A, B, TIE)[int(label)])
+
+
 _LAYOUTS: dict[tuple[str, ...], Callable[[Row], VotedPair]] = {
     ("conversation_a", "conversation_b", "winner"): _arena,
     ("question", "answer_a", "answer_b", "winner"): _table,
     ("question", "answer_a", "answer_b", *_ONE_HOT): _flat_arena,
     ("instruction", "response1", "response2", "annotator1"): _pandalm,
     ("input", "output_1", "output_2", "label"): _llmbar,
+    ("scenario", "question", "response1", "response2", "label"): _auto_j,
 }

@@ -10,8 +10,8 @@ from scorer.bundle import layout
 from scorer.bundle.verify import verified
 from scorer.bundle.write import Bundle
 from scorer.editorial.draft import relisted
-from scorer.indices.records import IndexEntry, Sheet, Sitting
-from scorer.indices.stored import add_entries, add_sitting
+from scorer.indices.records import AnswerSheet, ExamResult, IndexEntry
+from scorer.indices.stored import add_entries, add_exam_result
 from scorer.magazine.records import CellKey
 from tests.support.cli import axy_json
 from tests.support.magazines import TOP, Folder
@@ -57,10 +57,10 @@ def first_episode(root):
     folder.question("later", private=True)
     folder.question("secret", private=True, prompt=SECRET)
     _grade(folder, [*public, "later", "secret"])
-    day, sheet = datetime.date(2026, 1, 1), Sheet(keys="ABCDA", chosen="ABC-B")
+    day, sheet = datetime.date(2026, 1, 1), AnswerSheet(keys="ABCDA", chosen="ABC-B")
     exam = {"exam": "Quiz", "paper": "0" * 64, "method": "logits", "prompt_language": "en"}
-    add_sitting(
-        folder.open(), Sitting(model="owl", date=day, shots=(5, 5), sheets={"s": sheet}, **exam)
+    add_exam_result(
+        folder.open(), ExamResult(model="owl", date=day, shots=(5, 5), sheets={"s": sheet}, **exam)
     )
     add_entries(
         folder.open(), [IndexEntry(model="fox", index="Arena", value=1200, date=day, source="A")]

@@ -117,7 +117,7 @@ def _check_results(publication: Publication, files: Files, report: Report) -> No
     report.add(
         "exams recomputed from their letters",
         (Problem(layout.INDICES, message) for message in exam_problems(indices)),
-        len(indices.sittings),
+        len(indices.exam_results),
     )
 
 
@@ -140,7 +140,7 @@ def _unchecked(publication: Publication) -> Iterator[str]:
             yield f"{manifest.title}: the levels in {failed} failed double codings"
     if outside := sum(entry.sitting is None for entry in publication.indices.entries):
         yield f"figures from outside indices: {outside}"
-    if publication.indices.sittings:
+    if publication.indices.exam_results:
         yield "that exams' keys are the published ones, and that models chose those letters"
     if publication.studies:
         yield f"judge studies, whose pairs are not republished: {len(publication.studies)}"

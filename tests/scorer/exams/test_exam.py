@@ -91,9 +91,9 @@ def test_a_result_is_saved_once_with_letters_and_no_text(tmp_path, exam, folder)
     path = write_mmlu(tmp_path / "virology_test.csv", sums(4))
     assert exam(path)["saved"] and exam(path)["reused"] == 4
     indices = published_indices(folder.open())
-    (entry,), (sitting,) = indices.entries, indices.sittings
+    (entry,), (result,) = indices.entries, indices.exam_results
     assert (entry.model, entry.index, entry.value) == ("owl", "MMLU", 100)
-    assert "0-shot" in entry.conditions["en"] and sitting.sheets["virology"].chosen == "BCDA"
+    assert "0-shot" in entry.conditions["en"] and result.sheets["virology"].chosen == "BCDA"
     saved = "".join(p.read_text("utf-8") for p in folder.root.glob("content/*/owl.jsonl"))
     assert saved.count("\n") == 2
     assert not any(text in saved for text in ("What is", "sum 2", str(tmp_path), "127.0.0.1"))
@@ -101,7 +101,7 @@ def test_a_result_is_saved_once_with_letters_and_no_text(tmp_path, exam, folder)
     assert exam_problems(indices) == []
     (problem,) = exam_problems(indices.replace(entries=(entry.replace(value=99),)))
     assert "value is 99" in problem
-    assert "letters changed" in exam_problems(indices.replace(sittings=()))[0]
+    assert "letters changed" in exam_problems(indices.replace(exam_results=()))[0]
 
 
 def test_a_failure_is_no_score_and_only_it_is_asked_again(tmp_path, exam, vendor, folder):

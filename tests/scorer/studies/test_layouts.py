@@ -52,6 +52,12 @@ def test_pandalm_takes_the_majority(tmp_path, given, vote):
     assert (pair.a, pair.vote) == (Case("Is it?\n\n2 > 1", "True"), vote)
 
 
+def test_auto_j_counts_its_labels_from_zero(tmp_path):
+    row = {"scenario": "tax", "prompt": "q", "response 1": "a", "response 2": "b"}
+    pairs = read_pairs(write_rows(tmp_path / "v.jsonl", [row | {"label": n} for n in range(3)]))
+    assert [(pair.a.answer, pair.vote) for pair in pairs] == [("a", A), ("a", B), ("a", TIE)]
+
+
 def test_llmbar_scores_flips_and_failures(tmp_path):
     row = {"input": "q", "output_1": "a", "output_2": "b", "label": 2}
     results = [
