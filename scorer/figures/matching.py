@@ -70,12 +70,12 @@ def states(given: Figure, wanted: Figure) -> bool:
 
 
 def _bare_match(given: Figure, wanted: Figure) -> bool:
-    """Tables and sums leave out the currency, and English writes a year as a bare number."""
+    """An amount, an age or a year may be written as a bare number."""
     if given.kind == "date" and isinstance(given.value, tuple):
         return given.value[0] == wanted.value
     if wanted.kind == "date":
         return wanted.value == (given.value, None, None)
-    return "amount" in (given.kind, wanted.kind) and _close(given, wanted)
+    return bool({"amount", "age"} & {given.kind, wanted.kind}) and _close(given, wanted)
 
 
 def _close(one: Figure, other: Figure) -> bool:

@@ -28,9 +28,12 @@ class Figure(NamedTuple):
     """How far off the value may be, where the text says that it is rounded."""
 
 
+_OTHER_SPACES = re.compile("[\u00a0\u2009\u202f]")
+
+
 def read_figures(text: str) -> list[Figure]:
     figures: list[Figure] = []
-    position = 0
+    position, written, text = 0, text, _OTHER_SPACES.sub(" ", text).replace("\u2011", "-")
     while start := _START.search(text, position):
         position = start.end()
         for form, reader in _DIGIT_FORMS if start[0].isdecimal() else _WORD_FORMS:
@@ -38,7 +41,9 @@ def read_figures(text: str) -> list[Figure]:
                 figures += read
                 position = read[-1].end if read else match.end()
                 break
-    return figures
+    return (
+        figures if text == written else [f._replace(text=written[f.start : f.end]) for f in figures]
+    )
 
 
 # Units
@@ -79,7 +84,7 @@ _WORD_ENDS = (
     "전후내안동뒤정쯤차라며보밖여미짜어경말생중반및나든뿐일예처니요면죠야거고다])"
 )
 _UNIT = re.compile(
-    r"(?:\*\*|여)?(?:[  -]|\\[, ]| ?\\text\{ ?)?"
+    r"(?:\*\*|여)?(?:[ -]|\\[, ]| ?\\text\{ ?)?"
     r"(?!초과|주의[사하해]|일정|일반|일 때|일 경우|시간대|시간표)("
     + "|".join(map(re.escape, _AFTER_UNITS))
     + r")(?:(?<=[a-z])s?(?![a-z])|(?<=\S%)(?![a-z\d])|(?<= %)(?! ?[A-Za-z\d(])|(?<=[％€])"

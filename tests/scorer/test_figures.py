@@ -111,6 +111,7 @@ def test_periods_rates_and_articles_are_read_back_from_every_form(n, k, setting)
         ("4만 걸음, 일조시간", [(NUMBER, 4e4)]),
         ("5시간 52.5분", [(("period", "seconds"), 21_150)]),
         ("500만이 든다", [(WON, 5e6)]),
+        ("1억\u202f5천만\u00a0원", [(WON, 1.5e8)]),
         ("3조 원", [(WON, 3e12)]),
         ("−15,000원", [(WON, -15_000)]),
         ("석 달, 열흘, 이십일 일", [(MONTHS, 3), (DAYS, 10), (DAYS, 21)]),
