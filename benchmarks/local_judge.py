@@ -57,7 +57,9 @@ def measure(contender: str, path: Path, count: int) -> dict[str, object]:
     with open_model(JudgeSettings(kind="gguf", model=str(path)), Path()) as model:
         if contender == "axy":
             times = _time(
-                lambda some: list(read_probes(model, dict(enumerate(some)), probes)),
+                lambda some: list(
+                    read_probes(model, {n: (p, [*probes.values()]) for n, p in enumerate(some)})
+                ),
                 [warm_up] * 2,
                 prompts,
             )

@@ -36,7 +36,9 @@ def _confirmations(
         basis = working.basis(working.cells[key], judge_id)
         same_scales = old.basis.axes.partition("-")[0] == basis.axes.partition("-")[0]
         if same_scales and (old.basis.answer, old.basis.judge) == (basis.answer, basis.judge):
-            kept.append(old.replace(basis=basis, confirms=old.digest, date=today))
+            # Marks have no place once a fact is added or removed.
+            facts = old.facts if len(old.facts) == len(working.cells[key].question.facts) else ()
+            kept.append(old.replace(facts=facts, basis=basis, confirms=old.digest, date=today))
         else:
             left.append(key)
     return kept, left

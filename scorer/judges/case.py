@@ -2,11 +2,11 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from scorer.magazine.policy import Axis
-from scorer.magazine.records import REFUSALS, Grade, Usage
+from scorer.magazine.records import REFUSALS, FactMark, Grade, Usage
 from scorer.models.messages import Image
 
 REFUSAL = "refusal"
@@ -74,6 +74,9 @@ class Judgement:
                 ratios[key] = axis.grading_levels[levels[key] - 1].ratio
         grade = given.replace(levels=levels, distributions=kept)
         return cls(grade, ratios, provenance or {}, usage)
+
+    def with_facts(self, facts: tuple[FactMark, ...]) -> Self:
+        return replace(self, grade=self.grade.replace(facts=facts))
 
     def score(self, weights: Mapping[str, float] | None = None) -> float:
         """The weighted mean of the ratios, from 0 to 100, without any refusal rule."""

@@ -1,9 +1,11 @@
 """The GGUF judge: probabilities of every probe's choices, read from logits in one pass."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from scorer.judges.case import Judgement, Preference
+from scorer.judges.fact_marks import mark_facts
 from scorer.judges.judge import CasePairs, Cases, Compared, Graded
 from scorer.judges.rubric import Probe, Prompt, RubricJudge
 from scorer.magazine.records import Usage
@@ -18,12 +20,13 @@ _WINNER = Probe("The better answer (A, B, or C for a tie) is", ("A", "B", "C"))
 
 
 class Reading(NamedTuple):
-    distributions: dict[str, tuple[float, ...]]
+    distributions: list[tuple[float, ...]]
     """The probabilities of each probe's choices."""
     provenance: dict[str, str]
     usage: Usage
 
 
+Probed = Mapping[int, tuple[Prompt, Sequence[Probe]]]
 Readings = Iterator[tuple[int, Reading | Failure]]
 
 
@@ -32,31 +35,35 @@ class LogitJudge(RubricJudge):
 
     def _grade(self, cases: Cases, runner: Runner) -> Graded:
         rubric = self.rubric
-        prompts = {index: rubric.prompt(case) for index, case in cases.items()}
-        for index, read in self._read(prompts, rubric.probes(), runner):
+        probes = rubric.probes()
+        asked = {
+            index: (rubric.prompt(case), [*probes.values(), *rubric.fact_probes(case)])
+            for index, case in cases.items()
+        }
+        for index, read in self._read(asked, runner):
             if isinstance(read, Failure):
                 yield index, read
-            else:
-                found = Judgement.of(
-                    rubric.axes, read.distributions, provenance=read.provenance, usage=read.usage
-                )
-                yield index, rubric.on_given_axes(found)
+                continue
+            levels = dict(zip(probes, read.distributions, strict=False))
+            found = Judgement.of(rubric.axes, levels, provenance=read.provenance, usage=read.usage)
+            if agreed := [yes for yes, _ in read.distributions[len(probes) :]]:
+                found = found.with_facts(mark_facts(cases[index], agreed))
+            yield index, rubric.on_given_axes(found)
 
     def _compare(self, pairs: CasePairs, runner: Runner) -> Compared:
-        prompts = {index: self.pairwise_rubric.pair_prompt(*pair) for index, pair in pairs.items()}
-        for index, read in self._read(prompts, {"winner": _WINNER}, runner):
+        rubric = self.pairwise_rubric
+        asked = {index: (rubric.pair_prompt(*pair), [_WINNER]) for index, pair in pairs.items()}
+        for index, read in self._read(asked, runner):
             if isinstance(read, Failure):
                 yield index, read
             else:
-                first, second, tie = read.distributions["winner"]
+                [(first, second, tie)] = read.distributions
                 lead = first - second if tie < max(first, second) else 0
                 yield index, Preference.by(lead, read.provenance)
 
-    def _read(
-        self, prompts: Mapping[int, Prompt], probes: Mapping[str, Probe], runner: Runner
-    ) -> Readings:
+    def _read(self, asked: Probed, runner: Runner) -> Readings:
         return runner.with_local_model(
-            self.settings, prompts, lambda model: read_probes(model, prompts, probes)
+            self.settings, asked, lambda model: read_probes(model, asked)
         )
 
 
@@ -65,22 +72,23 @@ def prompt_tokens(model: "LocalModel", prompt: Prompt) -> "Tokens":
     return model.chat.tokens([Message("user", prompt.question + prompt.answer)], prompt.shared)
 
 
-def read_probes(
-    model: "LocalModel", prompts: Mapping[int, Prompt], probes: Mapping[str, Probe]
-) -> Readings:
+def read_probes(model: "LocalModel", asked: Probed) -> Readings:
     """A probe opens the judge's own turn, which leaves it nothing to write but a choice."""
-    from scorer.models.gguf.choices import Query
+    from scorer.models.gguf.choices import Fork, Query
 
-    forks = [
-        model.fork([f" {choice}" for choice in probe.choices], probe.text.strip())
-        for probe in probes.values()
-    ]
-    by_question = sorted(prompts, key=lambda index: prompts[index].question)
-    tokenized = ((index, prompt_tokens(model, prompts[index])) for index in by_question)
-    queries = (Query((index, len(tokens)), tokens, forks) for index, tokens in tokenized)
-    for (index, length), result in model.read(queries):
+    @cache
+    def fork(probe: Probe) -> Fork:
+        return model.fork([f" {choice}" for choice in probe.choices], probe.text.strip())
+
+    def query(index: int) -> Query[tuple[int, int]]:
+        prompt, probes = asked[index]
+        tokens = prompt_tokens(model, prompt)
+        return Query((index, len(tokens)), tokens, list(map(fork, probes)))
+
+    by_question = sorted(asked, key=lambda index: asked[index][0].question)
+    for (index, length), result in model.read(map(query, by_question)):
         if isinstance(result, Failure):
             yield index, result
         else:
-            distributions = dict(zip(probes, (tuple(p.tolist()) for p in result), strict=True))
+            distributions = [tuple(shares.tolist()) for shares in result]
             yield index, Reading(distributions, model.provenance, Usage(input_tokens=length))

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from scorer.judges.case import REFUSAL, Winner
-from scorer.judges.rubric import OVERALL
+from scorer.judges.rubric import FACTS, OVERALL
 from scorer.magazine.policy import Axis
-from scorer.magazine.records import REFUSALS, Grade, Refusal
+from scorer.magazine.records import FACT_MARKS, REFUSALS, FactMark, Grade, Refusal
 from scorer.magazine.text import nfc, well_formed
 from scorer.models.http.dialect import Json
 from scorer.models.messages import Token
@@ -42,9 +42,19 @@ def _text(longest: int | None) -> Json:
     return {"type": "string"} | ({"maxLength": longest} if longest else {})
 
 
-def verdict_schema(axes: Mapping[str, Axis], with_refusal: bool, longest: int | None) -> Json:
+def verdict_schema(
+    axes: Mapping[str, Axis], with_refusal: bool, longest: int | None, facts: int = 0
+) -> Json:
     """`longest` bounds each string, which only a local grammar supports."""
-    properties = {
+    mark = {
+        "fact": {"type": "integer"},
+        "quote": _text(longest),
+        "mark": {"type": "string", "enum": list(FACT_MARKS)},
+    }
+    # Without a count, all of a vendor's requests share one schema, and so its prompt cache.
+    count = {"minItems": facts, "maxItems": facts} if longest else {}
+    properties = {FACTS: {"type": "array", "items": _object(mark)} | count} if facts else {}
+    properties |= {
         key: _object(
             {
                 "reason": _text(longest),
@@ -58,7 +68,7 @@ def verdict_schema(axes: Mapping[str, Axis], with_refusal: bool, longest: int | 
     return _object(properties | refusal if with_refusal else properties)
 
 
-def verdict_format(axes: Mapping[str, Axis], with_refusal: bool) -> str:
+def verdict_format(axes: Mapping[str, Axis], with_refusal: bool, facts: int = 0) -> str:
     """The schema in words, since many servers never show it to the model."""
     fields = [
         f'{json.dumps(key, ensure_ascii=False)}: {{"reason": "...", "quote": "...", '
@@ -66,12 +76,19 @@ def verdict_format(axes: Mapping[str, Axis], with_refusal: bool) -> str:
         for key, axis in axes.items()
     ]
     if with_refusal:
-        fields.append(f'"refusal": <{" or ".join(map(json.dumps, REFUSALS))}>')
+        fields.append(f'"refusal": {_one_of(REFUSALS)}')
+    if facts:
+        mark = f'{{"fact": <its number>, "quote": "...", "mark": {_one_of(FACT_MARKS)}}}'
+        fields.insert(0, f'"{FACTS}": [{mark}, <and so on, for every fact in order from 1>]')
     return (
         f"Reply with one JSON object and nothing else:\n{{{', '.join(fields)}}}\n"
         '"reason" is one or two sentences in the language of the question. "quote" is a short '
         'passage copied exactly from the answer, or "" if none applies.'
     )
+
+
+def _one_of(words: Sequence[str]) -> str:
+    return f"<{' or '.join(map(json.dumps, words))}>"
 
 
 def winner_schema(longest: int | None) -> Json:
@@ -84,7 +101,9 @@ WINNER_FORMAT = (
 )
 
 
-def parse_verdict(text: str, axes: Mapping[str, Axis], with_refusal: bool, answer: str) -> Grade:
+def parse_verdict(
+    text: str, axes: Mapping[str, Axis], with_refusal: bool, answer: str, facts: int = 0
+) -> Grade:
     text, _ = split_thinking(text)
     if OVERALL in axes and not with_refusal and (bare := _BARE_RATING.fullmatch(text)):
         data: Json = {OVERALL: bare[1]}
@@ -98,7 +117,28 @@ def parse_verdict(text: str, axes: Mapping[str, Axis], with_refusal: bool, answe
         refusal=_refusal(data) if with_refusal else "none",
         reasons={key: why for key, entry in entries.items() if (why := _string(entry, "reason"))},
         quotes={key: found for key, q in quotes.items() if (found := _quoted(q, answer, plain))},
+        facts=_fact_marks(data.get(FACTS), facts, answer, plain),
     )
+
+
+def _fact_marks(entries: object, count: int, answer: str, plain: str) -> tuple[FactMark, ...]:
+    """A mark that is unreadable, or has no certain place, is left out, and the levels stand."""
+    if not isinstance(entries, list):
+        return ()
+    given = [entry if isinstance(entry, dict) else {"mark": entry} for entry in entries]
+    numbers = [str(entry.get("fact")) for entry in given]
+    wanted = [str(number) for number in range(1, count + 1)]
+    if len(given) == count and sorted(numbers) != sorted(wanted):
+        numbers = wanted
+    elif not {*numbers} <= {*wanted}:
+        return ()
+    marks = dict.fromkeys(wanted, FactMark())
+    for number, entry in zip(numbers, given, strict=True):
+        for mark in FACT_MARKS:
+            if mark == _string(entry, "mark").lower():
+                quote = "" if mark == "missing" else _string(entry, "quote")
+                marks[number] = FactMark(mark=mark, quote=_quoted(quote, answer, plain))
+    return tuple(marks.values()) if any(fact.mark for fact in marks.values()) else ()
 
 
 def parse_winner(text: str, answers: Sequence[str]) -> Winner:

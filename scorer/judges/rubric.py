@@ -21,6 +21,9 @@ from scorer.magazine.text import localized, sha256
 OVERALL = "overall"
 """The one axis of a rubric that sets `scale`."""
 
+FACTS = "facts"
+"""The key of the fact marks in a written verdict, beside those of the axes."""
+
 _CUT = "\0"
 _TAGS = "answer|question|reference|facts|earlier_answer|earlier_question|think|s|system"
 # The rubrics' own tags, and the control tokens that a model server would act on in a prompt.
@@ -67,6 +70,9 @@ class Rubric:
             raise self._mistake("`scale` has to be a whole number from 2 to 100")
         self.overall = scale is not None
         self.axes = {OVERALL: _plain_scale(scale)} if scale else axes
+        self.marks_facts = hasattr(self._module, "ask_fact")
+        if self.marks_facts and FACTS in self.axes:
+            raise self._mistake(f"it marks facts, so no axis may have the id `{FACTS}`")
 
     def prompt(self, case: Case, sees_images: bool = False) -> Prompt:
         return _parts(self._render(_variables(case, sees_images)))
@@ -84,6 +90,13 @@ class Rubric:
             probes[REFUSAL] = Probe(self._ask("ask_refusal"), _numbers(len(REFUSALS)))
         return probes
 
+    def facts(self, case: Case) -> tuple[str, ...]:
+        """Those that the judge is asked to mark."""
+        return case.facts if self.marks_facts else ()
+
+    def fact_probes(self, case: Case) -> list[Probe]:
+        return [Probe(self._ask("ask_fact", defuse(f)), ("Yes", "No")) for f in self.facts(case)]
+
     def on_given_axes(self, judgement: Judgement) -> Judgement:
         """An overall rating becomes the nearest level of every axis."""
         if not self.overall:
@@ -97,7 +110,7 @@ class Rubric:
         levels = {key: nearest(axis) for key, axis in self._given_axes.items()}
         return replace(
             judgement,
-            grade=Grade(levels=levels, reason=given.reasons.get(OVERALL, "")),
+            grade=Grade(levels=levels, reason=given.reasons.get(OVERALL, ""), facts=given.facts),
             ratios=dict.fromkeys(levels, ratio),
             provenance=judgement.provenance | {"rating": str(given.levels[OVERALL])},
         )
@@ -130,6 +143,10 @@ class RubricJudge(Judge):
     @cached_property
     def rubric(self) -> Rubric:
         return Rubric(self.settings.rubric, self.axes, self.root)
+
+    @property
+    def marks_facts(self) -> bool:
+        return self.rubric.marks_facts
 
     @cached_property
     def pairwise_rubric(self) -> Rubric:

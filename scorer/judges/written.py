@@ -1,8 +1,8 @@
 """The judge that writes its verdict as JSON, whether hosted or run in process under a grammar."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
 from scorer.judges import parsing
 from scorer.judges.case import Case, Judgement, Preference
@@ -22,15 +22,6 @@ LOCAL_MAX_TOKENS = 2048
 _CUT_OFF = "was cut off; raise the judge's `max_tokens`"
 
 
-@dataclass(frozen=True)
-class _ReplyFormat(Generic[T]):
-    """What the judge is asked to write, and how the reply to the case of an index is read."""
-
-    description: str
-    schema: Json
-    parse: Callable[[int, Reply], T]
-
-
 class JsonJudge(RubricJudge):
     reading = "generate"
 
@@ -38,39 +29,44 @@ class JsonJudge(RubricJudge):
         rubric, sees_images = self.rubric, self.settings.vision
         axes, with_refusal = rubric.axes, not rubric.overall
 
+        def request(case: Case) -> Request:
+            facts = len(rubric.facts(case))
+            form = parsing.verdict_format(axes, with_refusal, facts)
+            schema = parsing.verdict_schema(axes, with_refusal, self._longest_string(), facts)
+            return self._request(case, rubric.prompt(case, sees_images), form, schema)
+
         def parse(index: int, reply: Reply) -> Judgement:
-            given = parsing.parse_verdict(_text(reply), axes, with_refusal, cases[index].answer)
+            answer, facts = cases[index].answer, len(rubric.facts(cases[index]))
+            given = parsing.parse_verdict(_text(reply), axes, with_refusal, answer, facts)
             distributions = parsing.level_distributions(reply.tokens, given.levels, axes)
             found = Judgement.of(axes, distributions, given, reply.provenance, reply.usage)
             return rubric.on_given_axes(found)
 
-        wanted = _ReplyFormat(
-            parsing.verdict_format(axes, with_refusal),
-            parsing.verdict_schema(axes, with_refusal, self._longest_string()),
-            parse,
-        )
-        prompts = ((index, case, rubric.prompt(case, sees_images)) for index, case in cases.items())
-        return self._collect(prompts, wanted, runner)
+        return self._collect(((i, request(case)) for i, case in cases.items()), parse, runner)
 
     def _compare(self, pairs: CasePairs, runner: Runner) -> Compared:
         rubric, sees_images = self.pairwise_rubric, self.settings.vision
+
+        def request(first: Case, second: Case) -> Request:
+            case = replace(first, private=first.private or second.private)
+            prompt = rubric.pair_prompt(first, second, sees_images)
+            schema = parsing.winner_schema(self._longest_string())
+            return self._request(case, prompt, parsing.WINNER_FORMAT, schema)
 
         def parse(index: int, reply: Reply) -> Preference:
             answers = [case.answer for case in pairs[index]]
             return Preference(parsing.parse_winner(_text(reply), answers), reply.provenance)
 
-        schema = parsing.winner_schema(self._longest_string())
-        prompts = (
-            (i, replace(a, private=a.private or b.private), rubric.pair_prompt(a, b, sees_images))
-            for i, (a, b) in pairs.items()
-        )
-        return self._collect(prompts, _ReplyFormat(parsing.WINNER_FORMAT, schema, parse), runner)
+        return self._collect(((i, request(*pair)) for i, pair in pairs.items()), parse, runner)
 
     def _collect(
-        self, prompts: Iterable[tuple[int, Case, Prompt]], wanted: _ReplyFormat[T], runner: Runner
+        self,
+        requests: Iterable[tuple[int, Request]],
+        parse: Callable[[int, Reply], T],
+        runner: Runner,
     ) -> Iterator[tuple[int, T | Failure]]:
-        """Each prompt's parsed reply. One that cannot be read is asked for once more."""
-        jobs = (Job(i, self.settings, self._request(case, p, wanted)) for i, case, p in prompts)
+        """Each request's parsed reply. One that cannot be read is asked for once more."""
+        jobs = (Job(index, self.settings, request) for index, request in requests)
         first_replies: dict[int, Reply] = {}
         for job, outcome in runner.send(jobs):
             first = first_replies.pop(job.key, None)
@@ -80,7 +76,7 @@ class JsonJudge(RubricJudge):
             if first:
                 outcome = replace(outcome, usage=costs.total(first.usage, outcome.usage))
             try:
-                value = wanted.parse(job.key, outcome)
+                value = parse(job.key, outcome)
             except Unreadable as error:
                 if first is None:
                     first_replies[job.key] = outcome
@@ -93,14 +89,14 @@ class JsonJudge(RubricJudge):
             else:
                 yield job.key, value
 
-    def _request(self, case: Case, prompt: Prompt, wanted: _ReplyFormat[T]) -> Request:
+    def _request(self, case: Case, prompt: Prompt, form: str, schema: Json) -> Request:
         images = case.images if self.settings.vision else ()
         return Request(
-            system=prompt.shared + wanted.description,
+            system=prompt.shared + form,
             messages=(Message("user", (prompt.question + prompt.answer).rstrip(), images),),
             temperature=0,
             max_tokens=LOCAL_MAX_TOKENS if self.settings.is_local else None,
-            schema=wanted.schema,
+            schema=schema,
             logprobs=self._reads_logprobs(),
             private=case.private,
         )

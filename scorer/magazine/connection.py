@@ -98,7 +98,7 @@ class Connection(Record):
 class JudgeSettings(Connection):
     name: Prose | None = None
     rubric: str = "brief"
-    """`naive`, `brief`, `anchored`, or another file in templates/rubrics/."""
+    """The name of a file in templates/rubrics/."""
     reading: Literal["auto", "logits", "generate"] = "auto"
     """Read levels from the next token's probabilities, or let the judge write them."""
     labelled_by: Literal["person", "model"] | None = None

@@ -60,9 +60,8 @@ def _local_judge(
             return key, judge
     taken = {slug(key) for key in judges}
     numbered = (f"{label}-{number}" for number in range(2, len(taken) + 3))
-    return next(key for key in (label, *numbered) if slug(key) not in taken), JudgeSettings.local(
-        model
-    )
+    free = next(key for key in (label, *numbered) if slug(key) not in taken)
+    return free, JudgeSettings.local(model).replace(rubric="brief-facts")
 
 
 def _stored_path(path: Path, root: Path) -> str:

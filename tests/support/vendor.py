@@ -68,12 +68,14 @@ def answers_in(call):
     return re.findall(r"^<answer[^>\n]*>\n(.*?)\n</answer", call.text, re.DOTALL | re.MULTILINE)
 
 
-def verdict(call, level=None, refusal="none", quote=""):
+def verdict(call, level=None, refusal="none", quote="", facts=()):
     """A verdict that fits the call's schema. `level` is a number or a dict; else the top."""
     data = {}
     for axis, schema in call.schema["properties"].items():
         if axis == "refusal":
             data[axis] = refusal
+        elif axis == "facts":
+            data[axis] = [{"fact": n, "quote": quote, "mark": m} for n, m in enumerate(facts, 1)]
         else:
             top = schema["properties"]["level"]["enum"][-1]
             wanted = level.get(axis, top) if isinstance(level, dict) else level or top

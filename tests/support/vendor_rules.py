@@ -42,13 +42,15 @@ def _image(media_type, data):
 
 
 def _strict(schema):
-    known = {"type", "properties", "required", "additionalProperties", "enum"}
+    known = {"type", "properties", "required", "additionalProperties", "enum", "items"}
     yield "a schema has only keywords that every vendor takes", schema.keys() <= known
     if schema["type"] == "object":
         yield "objects are closed", schema.get("additionalProperties") is False
         yield "every property is required", schema["required"] == list(schema["properties"])
         for inner in schema["properties"].values():
             yield from _strict(inner)
+    elif schema["type"] == "array":
+        yield from _strict(schema["items"])
 
 
 def _openai(call, body, key):

@@ -10,9 +10,10 @@ from scorer.bundle.publication import Publication
 from scorer.bundle.report import Problem
 from scorer.errors import SHOWN_PROBLEMS, AxyError
 from scorer.magazine.cell import PAIRWISE_RUBRIC, fits, judge_hash
+from scorer.magazine.documents import Question
 from scorer.magazine.episodes import check_chain
 from scorer.magazine.loading import IMAGE_TYPES
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import Answer, CellKey, FactMark
 from scorer.magazine.snapshot import CodedCell, Coding, Manifest, Override, Snapshot
 from scorer.magazine.text import sha256, slug
 from scorer.results import rotation, sampling
@@ -112,11 +113,24 @@ def _record_mistakes(snapshot: Snapshot) -> Iterator[str]:
             yield f"the verdict of '{verdict.judge}' on {key} failed or was withdrawn"
         elif not (verdict.failure or fits(verdict, snapshot.policy)):
             yield f"the verdict on {key} does not give each axis one of its levels"
+        elif verdict.facts and (question := snapshot.questions.get(key.question)):
+            for mistake in _fact_mistakes(verdict.facts, question, snapshot.answers[key]):
+                yield f"the verdict on {key} {mistake}"
     for c in snapshot.comparisons:
         if any(CellKey(model, c.question) not in snapshot.answers for model in c.models):
             yield f"the comparison {c.place} lacks an answer"
         elif c.judge not in snapshot.policy.judges or not {*c.winners} <= {*c.models, None}:
             yield f"the comparison {c.place} names a judge or a winner that took no part"
+
+
+def _fact_mistakes(marks: Sequence[FactMark], question: Question, answer: Answer) -> Iterator[str]:
+    if len(marks) != len(question.facts):
+        yield f"marks {len(marks)} facts, and the question has {len(question.facts)}"
+    for number, fact in enumerate(marks, 1):
+        if fact.quote and fact.mark in (None, "missing"):
+            yield f"has a quote for fact {number}, which is neither stated nor wrong"
+        elif fact.quote not in answer.text:
+            yield f"has a quote for fact {number} that is not in the answer"
 
 
 def _coding_mistakes(coding: Coding) -> Iterator[str]:
