@@ -43,7 +43,7 @@ STEPS = {
         "build": ("site_src", "Render released episodes to public/."),
         "serve": ("site_src", "Preview the site, rebuilding on change."),
         "verify": ("site_src", "Check a built site or its data bundle, offline."),
-        "correct": ("scorer", "Publish an erratum to a released episode."),
+        "correct": ("scorer", "Overrule a judge, or publish an erratum."),
         "rotate": ("scorer", "Retire questions that are due and reveal private ones."),
     },
     "Judge lab and exams": {

@@ -1,5 +1,5 @@
 import datetime
-from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Any
 
 import click
@@ -13,14 +13,26 @@ from scorer.commands.common import (
     say_next,
     today_option,
 )
-from scorer.editorial.correct import LevelRequest, Proposal, propose, publish
+from scorer.editorial.correct import propose, publish
+from scorer.editorial.draft import Draft
+from scorer.editorial.override import (
+    CellLevels,
+    LevelRequest,
+    preview_overrides,
+    set_overrides,
+    unreleased_levels,
+)
 from scorer.errors import AxyError
 from scorer.magazine.snapshot import Correction
 from scorer.magazine.text import well_formed
+from scorer.results.changes import Changes
+from scorer.rounding import half_up
+
+SHOWN_WHOLE = 40  # characters
 
 
 @click.command("correct")
-@click.option("--reason", help="Publish, with this as the erratum's reason. Without it, preview.")
+@click.option("--reason", help="Why, as readers will see it. Without it, preview.")
 @click.option("--credit", default="", help="Who pointed out the error.")
 @click.option(
     "--question", "questions", metavar="Q", multiple=True, help="Take only this question's changes."
@@ -34,6 +46,7 @@ from scorer.magazine.text import well_formed
     help="Set a level by its name or ratio, or with AXIS `refusal` a refusal class.",
 )
 @click.option("--episode", metavar="ID", help="The latest one by default.")
+@click.option("--all-episodes", is_flag=True, help="Also every other one that holds the same.")
 @today_option
 @json_option
 def command(
@@ -42,38 +55,57 @@ def command(
     questions: tuple[str, ...],
     overrides: tuple[tuple[str, str, str, str], ...],
     episode: str | None,
+    all_episodes: bool,
     today: datetime.date,
     as_json: bool,
 ) -> None:
-    """Show what a mended reference or an overridden level moves, and publish it as an erratum."""
-    magazine = open_magazine()
-    proposal = propose(magazine, today, episode, questions, [LevelRequest(*o) for o in overrides])
-    title, moved = proposal.snapshot.manifest.title, list(_moved(proposal, magazine.site.language))
-    if not moved:
+    """Show what a mended reference or an overridden level moves, and with --reason make it so.
+
+    A released episode gets an erratum. An override of an unreleased cell waits for its release.
+    """
+    magazine, reason = open_magazine(), well_formed(reason or "").strip()
+    draft = Draft(magazine, today, retired=magazine.models)
+    requests = [LevelRequest(*override) for override in overrides]
+    if not (episode or questions) and (levels := unreleased_levels(draft, requests)):
+        _override(Draft(magazine, today), levels, reason, as_json)
+        return
+    proposal = propose(draft, episode, questions, requests, all_episodes)
+    moved = {c.after.snapshot.manifest.title: _moved(c, draft) for c in proposal.revisions}
+    if not any(moved.values()):
         raise AxyError("Nothing differs from the episode. Mend a question or give --override.")
-    if reason := well_formed(reason or "").strip():
+    if reason:
         publish(magazine, proposal, Correction(reason=reason, credit=well_formed(credit)))
     if as_json:
-        print_json(
-            {
-                "published": bool(reason),
-                "revision": proposal.snapshot.manifest.revision,
-                "changes": moved,
-            }
-        )
-    else:
-        print_table(
-            ["Where", "What", "Old", "New"], ([_brief(v) for v in m.values()] for m in moved)
-        )
+        manifests = [changes.after.snapshot.manifest for changes in proposal.revisions]
+        revisions = [
+            {"episode": m.episode, "revision": m.revision, "changes": moved[m.title]}
+            for m in manifests
+        ]
+        print_json({"published": bool(reason), **revisions[0], "episodes": revisions})
+    for title, rows in {} if as_json else moved.items():
+        _print_moved(rows)
         click.echo(f"Published {title}." if reason else f"Add --reason TEXT to publish {title}.")
     for other in proposal.also_in:
-        click.echo(f"Episode {other} has the same verdicts; consider --episode {other}.", err=True)
+        hint = f"Episode {other} holds the same; consider --all-episodes or --episode {other}."
+        click.echo(hint, err=True)
     if reason:
         say_next("build")
 
 
-def _moved(proposal: Proposal, language: str) -> Iterator[dict[str, Any]]:
-    changes, axes = proposal.changes, proposal.snapshot.policy.axes
+def _override(draft: Draft, levels: CellLevels, reason: str, as_json: bool) -> None:
+    if not (moved := _moved(preview_overrides(draft, levels), draft)):
+        raise AxyError("Nothing differs: the cell has that level already.")
+    if reason:
+        set_overrides(draft, levels, reason)
+    if as_json:
+        print_json({"published": False, "saved": bool(reason), "revision": None, "changes": moved})
+    else:
+        _print_moved(moved)
+        click.echo("Saved for the next release." if reason else "Add --reason TEXT to save it.")
+
+
+def _moved(changes: Changes, draft: Draft) -> list[dict[str, Any]]:
+    axes, language = changes.after.policy.axes, draft.magazine.site.language
     values: list[tuple[str, str, object, object]] = [
         (c.question, c.key, c.old, c.new) for c in changes.questions
     ]
@@ -91,21 +123,36 @@ def _moved(proposal: Proposal, language: str) -> Iterator[dict[str, Any]]:
         values += [(where, "score", row.old.score, row.new.score)]
         values += [(where, "rank", rank_range(row.old), rank_range(row.new))]
         values += [(where, "tied with", sorted(row.old.tied_with), sorted(row.new.tied_with))]
-    return (
+    return [
         {"where": w, "what": what, "old": old, "new": new}
         for w, what, old, new in values
         if old != new
-    )
+    ]
 
 
-def _brief(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.2f}"
-    text = (
-        ", ".join(map(str, value))
-        if isinstance(value, list)
-        else ""
-        if value is None
-        else str(value)
+def _print_moved(moved: list[dict[str, Any]]) -> None:
+    rows = (
+        [row["where"], row["what"], *_differing_parts(_text(row["old"]), _text(row["new"]))]
+        for row in moved
     )
-    return text[:39] + "…" if len(text) > 40 else text or "-"
+    print_table(["Where", "What", "Old", "New"], rows)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "-"
+    if value is None or value == "":
+        return "-"
+    return half_up(value, ".2f") if isinstance(value, float) else " ".join(str(value).split())
+
+
+def _differing_parts(old: str, new: str) -> tuple[str, str]:
+    """Long texts cut down to the words that differ, each change with a few words around it."""
+    if max(len(old), len(new)) <= SHOWN_WHOLE:
+        return old, new
+    before, after = old.split(), new.split()
+    changes = list(SequenceMatcher(None, before, after, autojunk=False).get_grouped_opcodes(2))
+    return (
+        "… " + " … ".join(" ".join(before[c[0][1] : c[-1][2]]) for c in changes) + " …",
+        "… " + " … ".join(" ".join(after[c[0][3] : c[-1][4]]) for c in changes) + " …",
+    )

@@ -1,17 +1,17 @@
 """A correction: the next revision of a released episode."""
 
-import datetime
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from scorer.editorial.draft import Draft, relisted
+from scorer.editorial.override import LevelRequest
 from scorer.editorial.release import refuse_leaks
 from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.magazine.documents import find_model
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import REFUSALS, CellKey
-from scorer.magazine.snapshot import Correction, Override, Snapshot
+from scorer.magazine.records import CellKey
+from scorer.magazine.snapshot import Correction, Manifest, Override, Snapshot
 from scorer.magazine.text import slug, suggestion
 from scorer.results.changes import Changes
 from scorer.results.gates import listed
@@ -20,56 +20,75 @@ from scorer.results.summary import Results
 
 
 @dataclass(frozen=True)
-class LevelRequest:
-    """An override as the editor typed it. The level is its name or its ratio."""
-
-    model: str
-    question: str
-    axis: str
-    level: str
-
-
-@dataclass(frozen=True)
 class Proposal:
-    snapshot: Snapshot
-    changes: Changes
+    revisions: list[Changes]
+    """One for each episode that would change."""
     also_in: list[str]
-    """Other episodes that hold a verdict which this one corrects."""
+    """Other episodes that hold a verdict or a question which these correct."""
 
 
 def propose(
-    magazine: Magazine,
-    today: datetime.date,
+    draft: Draft,
     episode: str | None,
     questions: Collection[str],
     levels: Sequence[LevelRequest],
+    all_episodes: bool = False,
 ) -> Proposal:
     """The episode with the overrides, and with the working folder's version of its questions.
 
-    Without named questions or overrides, every question that differs is taken. The episode
+    Without named questions or overrides, every question that differs is taken. An episode
     keeps its own policy, models and set of questions, whatever has been prepared since.
     """
-    draft = Draft(magazine, today)
-    latest = {manifest.episode: manifest for manifest in draft.released}
+    magazine, latest = draft.magazine, {manifest.episode: manifest for manifest in draft.released}
     if not latest:
         raise AxyError("Nothing is released, so there is nothing to correct; see `axy release`.")
     episode = slug(episode) if episode else list(latest)[-1]
     if episode not in latest:
         raise AxyError(f"No released episode '{episode}'; {suggestion(episode, latest)}")
-    [old] = episodes.snapshots(magazine, [latest[episode]])
-    if today < old.manifest.date:
-        raise AxyError(f"{today} is before the date of {old.manifest.title}.")
+    [old] = episodes.snapshots(magazine, [latest.pop(episode)])
     named = {_question(old, name) for name in questions}
     if gone := sorted(named - draft.graded.questions.keys()):
         raise AxyError(
             f"{listed(gone)} is no longer among the public questions. To correct it, move its "
             "file back to content/questions/, judge it again, and retire it afterwards."
         )
-    new = _with_working_copy(old, draft, named if named or levels else set(old.questions))
-    overrides = {(o.model, o.question, o.axis): o for o in new.manifest.overrides}
-    for request in levels:
-        override = _override(new, request, magazine.site.language)
-        overrides[override.model, override.question, override.axis] = override
+    overrides = [_override(old, request, magazine.site.language) for request in levels]
+    first = _revised(old, draft, named if named or levels else set(old.questions), overrides)
+    if not all_episodes:
+        return Proposal([first], [key for key, other in latest.items() if _shares(other, first)])
+    if not (named or levels):
+        named = {change.question for change in first.questions}
+        named |= {change.key.question for change in first.cells}
+    revisions = [first]
+    for other in episodes.snapshots(magazine, list(latest.values())):
+        held = [
+            o
+            for o in overrides
+            if (verdict := other.verdicts.get(o.key))
+            and not verdict.failure
+            and (verdict.basis.answer, o.scale(other.policy)) == (o.answer, o.scale(old.policy))
+        ]
+        if held or named & other.questions.keys():
+            revisions.append(_revised(other, draft, named & other.questions.keys(), held))
+    return Proposal([each for each in revisions if each.questions or each.cells], [])
+
+
+def publish(magazine: Magazine, proposal: Proposal, correction: Correction) -> None:
+    """All the revisions, or none."""
+    with magazine.store.transaction():
+        for changes in proposal.revisions:
+            snapshot = changes.after.snapshot
+            snapshot = replace(snapshot, manifest=snapshot.manifest.replace(correction=correction))
+            refuse_leaks(magazine, snapshot)
+            episodes.save(magazine, snapshot)
+
+
+def _revised(old: Snapshot, draft: Draft, wanted: set[str], added: list[Override]) -> Changes:
+    if (today := draft.graded.manifest.date) < old.manifest.date:
+        raise AxyError(f"{today} is before the date of {old.manifest.title}.")
+    new = _with_working_copy(old, draft, wanted)
+    added = [o.replace(answer=new.cells[o.key].answer_hash) for o in added]
+    overrides = {(o.key, o.axis): o for o in (*new.manifest.overrides, *added)}
     manifest = new.manifest.replace(
         revision=old.manifest.revision + 1,
         date=today,
@@ -78,25 +97,16 @@ def propose(
     )
     new = relisted(replace(new, manifest=manifest))
     new = replace(new, manifest=new.manifest.replace(rejudged=rejudged(old.manifest, new.manifest)))
-    changes = Changes(Results(old), Results(new))
-    touched = {str(cell.key) for cell in changes.cells}
-    also_in = [
-        other.episode
-        for other in latest.values()
-        if other.episode != episode
-        and any(
-            key in old.manifest.verdicts and other.verdicts.get(key) == old.manifest.verdicts[key]
-            for key in touched
-        )
-    ]
-    return Proposal(new, changes, also_in)
+    return Changes(Results(old), Results(new))
 
 
-def publish(magazine: Magazine, proposal: Proposal, correction: Correction) -> None:
-    snapshot = proposal.snapshot
-    snapshot = replace(snapshot, manifest=snapshot.manifest.replace(correction=correction))
-    refuse_leaks(magazine, snapshot)
-    episodes.save(magazine, snapshot)
+def _shares(other: Manifest, changes: Changes) -> bool:
+    """Whether another episode has a verdict or a question as it was before these changes."""
+    old = changes.before.snapshot
+    verdicts = [(str(c.key), old.manifest.verdicts.get(str(c.key))) for c in changes.cells]
+    return any(verdict in other.verdicts.items() for verdict in verdicts) or any(
+        old.questions[change.question] in other.questions for change in changes.questions
+    )
 
 
 def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapshot:
@@ -134,18 +144,19 @@ def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapsho
         for k, v in verdicts.items()
         if (v.basis.question, v.basis.answer) != now_judged[k] and not v.failure
     ]:
+        models = sorted({key.model for key in stale} & draft.magazine.models.keys())
+        is_active = all(draft.magazine.models[model].active for model in models)
+        retired = "" if is_active else "".join(f" --model {model}" for model in models)
         raise AxyError(
-            f"These cells changed and need judging again first: {listed(stale)}. Use `axy score` "
-            f"or `axy desk`, with the judge and axes of {old.manifest.title} and its models active."
+            f"These cells changed and need judging again first: {listed(stale)}. Use `axy desk` or "
+            f"`axy score{retired}`, with the judge and axes of {old.manifest.title}."
         )
     same = {
         key
         for key, cell in old.cells.items()
         if now_judged[key] == (cell.question_hash, cell.answer_hash)
     }
-    overrides = [
-        o for o in old.manifest.overrides if now_judged[CellKey(o.model, o.question)][1] == o.answer
-    ]
+    overrides = [o for o in old.manifest.overrides if now_judged[o.key][1] == o.answer]
     return replace(
         new,
         manifest=new.manifest.replace(overrides=tuple(overrides)),
@@ -167,23 +178,11 @@ def _question(snapshot: Snapshot, name: str) -> str:
 
 
 def _override(snapshot: Snapshot, request: LevelRequest, language: str) -> Override:
-    policy = snapshot.policy
     key = CellKey(
         find_model(snapshot.models, request.model).id, _question(snapshot, request.question)
     )
     if key not in snapshot.verdicts or snapshot.verdicts[key].failure:
         raise AxyError(f"{key} has no score in {snapshot.manifest.title}, so no level to override.")
-    if request.axis == "refusal":
-        if request.level not in REFUSALS:
-            raise AxyError(f"'{request.level}' is no level of refusal: {', '.join(REFUSALS)}.")
-        position = REFUSALS.index(request.level) + 1
-    elif axis := policy.axes.get(request.axis):
-        try:
-            position = axis.position(request.level, language)
-        except ValueError as error:
-            raise AxyError(f"{request.axis}: '{request.level}' {error}.") from None
-    else:
-        hint = suggestion(request.axis, [*policy.axes, "refusal"])
-        raise AxyError(f"No axis '{request.axis}'; {hint}")
+    position = request.position(snapshot.policy, language)
     answer = snapshot.cells[key].answer_hash
     return Override(**key._asdict(), answer=answer, axis=request.axis, level=position)

@@ -71,18 +71,49 @@ class Draft:
     def second_verdicts(self) -> Verdicts:
         return self.working.verdicts(self.magazine.policy.rules.double_coding.judge)
 
+    def is_unreleased(self, key: CellKey) -> bool:
+        """Whether the cell has a verdict that no episode has published."""
+        verdict = self.verdicts.current.get(key)
+        return verdict is not None and verdict.is_new(self._released_verdicts)
+
+    @cached_property
+    def _released_verdicts(self) -> set[str]:
+        return {digest for manifest in self.released for digest in manifest.verdicts.values()}
+
+    @cached_property
+    def overrides(self) -> dict[CellKey, list[Override]]:
+        """Those in force on today's answers: published ones, and those that wait for a release."""
+        policy, cells = self.magazine.policy, self.working.cells
+        found: dict[CellKey, list[Override]] = {}
+        for override in _published_overrides(self.released, policy):
+            if (key := override.key) in cells and cells[key].answer_hash == override.answer:
+                found.setdefault(key, []).append(override)
+        for entry in self.magazine.overrides():
+            since = [m for m in self.released if m.number >= entry.episode]
+            if (
+                self.is_unreleased(entry.key)
+                and (entry.answer, entry.scales) == (cells[entry.key].answer_hash, policy.scales)
+                and not any(entry.place in m.verdicts for m in since)
+            ):
+                found[entry.key] = Override.all_of(entry)
+        return found
+
     @cached_property
     def graded(self) -> Snapshot:
         """The public questions with their answers and verdicts: enough for boards."""
         return self._graded({k: q for k, q in self.working.questions.items() if not q.private})
 
     @cached_property
+    def with_private(self) -> Snapshot:
+        """As `graded`, with the private questions too. It is never published."""
+        return self._graded(self.working.questions)
+
+    @cached_property
     def drift(self) -> list[DriftGap]:
         """Every gap, also those that rest on too few private questions to be published."""
         if len(self.graded.questions) == len(self.working.questions):
             return []
-        with_private = self._graded(self.working.questions)
-        return rotation.drift(with_private, score_cells(with_private))
+        return rotation.drift(self.with_private, score_cells(self.with_private))
 
     @cached_property
     def sample(self) -> list[CellKey]:
@@ -159,10 +190,7 @@ class Draft:
             questions=tuple(questions.values()),
             first_released=rotation.first_released(questions.values(), date, self.released),
             overrides=tuple(
-                override
-                for override in _overrides(self.released, policy)
-                if (key := CellKey(override.model, override.question)) in answers
-                and working.cells[key].answer_hash == override.answer
+                o for key, own in self.overrides.items() if key in answers for o in own
             ),
             draws=tuple(draws),
         )
@@ -200,7 +228,7 @@ def relisted(snapshot: Snapshot) -> Snapshot:
     return replace(snapshot, manifest=manifest)
 
 
-def _overrides(released: list[Manifest], policy: Policy) -> list[Override]:
+def _published_overrides(released: list[Manifest], policy: Policy) -> list[Override]:
     """The last override of each level ever published, while its axis keeps its scale."""
     by_digest = {manifest.digest: manifest for manifest in released}
     latest = {}

@@ -10,7 +10,7 @@ from scorer.errors import Problems
 from scorer.magazine import paths
 from scorer.magazine.base import Record, Slug
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import Answer, Comparison, Verdict
+from scorer.magazine.records import Answer, Comparison, PendingOverride, Verdict
 from scorer.magazine.snapshot import Manifest, Reveal
 from scorer.magazine.text import nfc
 from scorer.results.rotation import seal
@@ -52,10 +52,11 @@ def hide_records(magazine: Magazine) -> None:
     store = magazine.store
     if not (private := {key for key, question in magazine.questions.items() if question.private}):
         return
-    kinds: dict[str, type[Answer | Verdict | Comparison]] = {
+    kinds: dict[str, type[Answer | Verdict | Comparison | PendingOverride]] = {
         paths.answers(paths.CONTENT, "*"): Answer,
         paths.verdicts(paths.CONTENT, "*", "*"): Verdict,
         paths.comparisons(paths.CONTENT, "*"): Comparison,
+        paths.overrides(paths.CONTENT): PendingOverride,
     }
     for pattern, kind in kinds.items():
         for name in store.names(pattern):

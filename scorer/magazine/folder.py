@@ -11,11 +11,11 @@ from scorer.magazine import paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, load_documents
-from scorer.magazine.records import Answer, CellKey, Comparison, Verdict
+from scorer.magazine.records import Answer, CellKey, Comparison, PendingOverride, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
 
-Logged = TypeVar("Logged", Answer, Verdict, Comparison)
+Logged = TypeVar("Logged", Answer, Verdict, Comparison, PendingOverride)
 
 
 class Magazine:
@@ -78,6 +78,9 @@ class Magazine:
     def comparisons(self) -> list[Comparison]:
         return self.store.read_lines(paths.comparisons(paths.CONTENT, "*"), Comparison)
 
+    def overrides(self) -> list[PendingOverride]:
+        return self.store.read_lines([paths.overrides(a) for a in paths.AREAS], PendingOverride)
+
     def forget_records(self) -> None:
         """Have records read again on their next use, as another process may have added some."""
         self._verdicts.clear()
@@ -95,6 +98,9 @@ class Magazine:
     def add_comparisons(self, comparisons: Iterable[Comparison]) -> None:
         self._append(comparisons, lambda area, c: paths.comparisons(area, c.judge))
         self.__dict__.pop("comparisons", None)
+
+    def add_overrides(self, overrides: Iterable[PendingOverride]) -> None:
+        self._append(overrides, lambda area, _: paths.overrides(area))
 
     def _append(self, records: Iterable[Logged], file_of: Callable[[str, Logged], str]) -> None:
         by_file = defaultdict(list)

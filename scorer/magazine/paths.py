@@ -75,6 +75,10 @@ def verdicts(area: str, judge_id: str, model_id: str) -> str:
     return f"{area}/verdicts/{_id(judge_id)}/{model_id}.jsonl"
 
 
+def overrides(area: str) -> str:
+    return f"{area}/overrides.jsonl"
+
+
 def comparisons(area: str, judge_id: str) -> str:
     return f"{area}/cross-checks/{_id(judge_id)}.jsonl"
 

@@ -1,6 +1,7 @@
 """The records that axy appends: answers, verdicts and comparisons."""
 
 import datetime
+from collections.abc import Container
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
@@ -124,6 +125,22 @@ class Verdict(CellRecord, Grade):
     """The digest of the stale verdict that the editor confirmed as still right."""
     withdrawn: bool = False
     """Takes back the judge's earlier verdicts on this cell."""
+
+    def is_new(self, known: Container[str]) -> bool:
+        """Whether neither it nor the verdict that it confirms is among these digests."""
+        return self.digest not in known and (self.confirms or "") not in known
+
+
+class PendingOverride(CellRecord):
+    """The editor's levels for an unreleased cell, until an episode publishes them."""
+
+    answer: str
+    episode: PositiveInt
+    """The number of the episode that was being prepared."""
+    scales: dict[str, int]
+    levels: dict[str, PositiveInt] = Field(default_factory=dict)
+    """By axis, and under `refusal` a class's position. With none, the judge's stand again."""
+    reason: str = ""
 
 
 class Comparison(Appended):

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, Literal, TypeVar
+from typing import Final, Literal, Self, TypeVar
 
 from pydantic import Field, PositiveInt
 
@@ -13,7 +13,15 @@ from scorer.magazine.base import Digest, Record, Slug
 from scorer.magazine.cell import Cell, link_cells
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import Policy
-from scorer.magazine.records import REFUSALS, Answer, CellKey, Comparison, Refusal, Verdict
+from scorer.magazine.records import (
+    REFUSALS,
+    Answer,
+    CellKey,
+    Comparison,
+    PendingOverride,
+    Refusal,
+    Verdict,
+)
 
 R = TypeVar("R", Answer, Verdict, Comparison)
 # Of new episodes. It rises when a reader of the last format could not check the new one.
@@ -64,6 +72,17 @@ class Override(Record):
     axis: str
     """An axis's id, or `refusal`, whose levels are the classes in the order of REFUSALS."""
     level: PositiveInt
+    reason: str = ""
+    """Given for one made before the release. A later one has its correction's reason."""
+
+    @property
+    def key(self) -> CellKey:
+        return CellKey(self.model, self.question)
+
+    @classmethod
+    def all_of(cls, pending: PendingOverride) -> list[Self]:
+        shared = pending.model_dump(include={"model", "question", "answer", "reason"})
+        return [cls(**shared, axis=axis, level=level) for axis, level in pending.levels.items()]
 
     def scale(self, policy: Policy) -> int:
         """How many levels its axis has under a policy."""

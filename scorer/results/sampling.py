@@ -12,14 +12,14 @@ from scorer.results.agreement import measure
 
 def pool(snapshot: Snapshot, previous: Manifest | None) -> list[Ticket]:
     """The scored cells that are new since the last double coding. A confirmed one is not."""
-    known: set[str | None] = set()
+    known: set[str] = set()
     if previous and previous.coding:
         rejudged = set(previous.rejudged)
         known = {digest for key, digest in previous.verdicts.items() if key not in rejudged}
     return [
         Ticket(model=key.model, question=key.question, answer=verdict.basis.answer)
         for key, verdict in sorted(snapshot.verdicts.items())
-        if not verdict.failure and known.isdisjoint((verdict.digest, verdict.confirms))
+        if not verdict.failure and verdict.is_new(known)
     ]
 
 

@@ -269,6 +269,7 @@ def gate_problems(publication: Publication) -> Iterator[Problem]:
     """Each episode met its own policy's gates, and inherits only what was published before."""
     earlier: list[Manifest] = []
     overrides: set[Override] = set()
+    verdicts: set[str] = set()
     for results in publication.results.values():
         manifest, messages = results.snapshot.manifest, []
         if manifest.revision == 1:
@@ -279,13 +280,20 @@ def gate_problems(publication: Publication) -> Iterator[Problem]:
             messages += [
                 f"no correction explains the override of {o.model}/{o.question} on {o.axis}"
                 for o in manifest.overrides
-                if o not in overrides
+                if o not in overrides and not _made_before_release(o, results.snapshot, verdicts)
             ]
             if not manifest.draft:
                 messages += [f"broken gate: {f.message}" for f in broken_gates(results) if f.blocks]
         earlier.append(manifest)
         overrides.update(manifest.overrides)
+        verdicts.update(manifest.verdicts.values())
         yield from (Problem(layout.SNAPSHOTS, message, manifest.title) for message in messages)
+
+
+def _made_before_release(override: Override, snapshot: Snapshot, released: set[str]) -> bool:
+    verdict = snapshot.verdicts.get(override.key)
+    is_new = verdict is not None and verdict.is_new(released)
+    return snapshot.manifest.format >= 2 and is_new and bool(override.reason.strip())
 
 
 def reveal_problems(publication: Publication) -> Iterator[Problem]:

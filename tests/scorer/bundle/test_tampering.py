@@ -126,9 +126,9 @@ def _reworded_reveal(snapshot):
     return with_manifest(snapshot, reveals=(reveal.replace(question="q7"),))
 
 
-def _silent_override(snapshot):
+def _silent_override(snapshot, **keys):
     answer = snapshot.cells[CellKey("fox", "q3")].answer_hash
-    override = Override(model="fox", question="q3", answer=answer, axis="Q1", level=1)
+    override = Override(model="fox", question="q3", answer=answer, axis="Q1", level=1, **keys)
     return with_manifest(snapshot, overrides=(override,))
 
 
@@ -152,6 +152,7 @@ def _rejuvenated(snapshot):
         (lambda s: with_manifest(s, rubrics={"pairwise": "?"}), "comparison was made of other"),
         (_reworded_reveal, "'q7' is no question that episode 1 sealed"),
         (_silent_override, "no correction explains the override of fox/q3"),
+        (lambda s: _silent_override(s, reason="뒤늦은 이유"), "no correction explains"),
         (_unwaived, "broken gate: The cross-check"),
         (_rejuvenated, "was first released on 2026-01-10"),
         (lambda s: with_manifest(s, previous="0" * 64), "builds on changed or is gone"),

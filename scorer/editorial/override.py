@@ -1,0 +1,102 @@
+"""The editor's levels in place of a judge's, on cells that are not released yet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from scorer.editorial.draft import Draft
+from scorer.errors import AxyError
+from scorer.magazine.policy import Policy
+from scorer.magazine.records import REFUSALS, CellKey, PendingOverride
+from scorer.magazine.snapshot import Override
+from scorer.magazine.text import slug, suggestion
+from scorer.results.changes import Changes
+from scorer.results.gates import listed
+from scorer.results.summary import Results
+
+CellLevels = Mapping[CellKey, Mapping[str, int]]
+"""All of each cell's overrides: positions by axis, and under `refusal`."""
+
+
+class LevelRequest(NamedTuple):
+    """An override as the editor typed it. The level is a name or a ratio."""
+
+    model: str
+    question: str
+    axis: str
+    level: str
+
+    def position(self, policy: Policy, language: str) -> int:
+        if self.axis == "refusal":
+            if self.level not in REFUSALS:
+                raise AxyError(f"'{self.level}' is no level of refusal: {', '.join(REFUSALS)}.")
+            return REFUSALS.index(self.level) + 1
+        if self.axis not in policy.axes:
+            hint = suggestion(self.axis, [*policy.axes, "refusal"])
+            raise AxyError(f"No axis '{self.axis}'; {hint}")
+        try:
+            return policy.axes[self.axis].position(self.level, language)
+        except ValueError as error:
+            raise AxyError(f"{self.axis}: '{self.level}' {error}.") from None
+
+
+def unreleased_levels(draft: Draft, requests: Sequence[LevelRequest]) -> CellLevels:
+    """The overrides that the cells would have; nothing if the requests are for an erratum."""
+    magazine, others = draft.magazine, []
+    ids = {slug(model.name): key for key, model in magazine.models.items()}
+    ids |= {key: key for key in magazine.models}
+    found: dict[CellKey, dict[str, int]] = {}
+    for request in requests:
+        key = CellKey(ids.get(slug(request.model), ""), slug(request.question))
+        if draft.released and not draft.is_unreleased(key):
+            others.append(f"{request.model}/{request.question}")
+            continue
+        key = CellKey(magazine.model(request.model).id, magazine.question(request.question).id)
+        own = found.setdefault(key, {o.axis: o.level for o in draft.overrides.get(key, ())})
+        own[request.axis] = request.position(magazine.policy, magazine.site.language)
+    if found and others:
+        raise AxyError(
+            f"Not every cell is scored and unreleased, as {listed(found)} is: {listed(others)}. "
+            "A released cell takes an erratum, in a command of its own."
+        )
+    return found
+
+
+def preview_overrides(draft: Draft, levels: CellLevels) -> Changes:
+    overrides = [o for o in draft.with_private.manifest.overrides if o.key not in levels]
+    for key, own in levels.items():
+        overrides += Override.all_of(_pending(draft, key, own, ""))
+    private = any(key.question in draft.private for key in levels)
+    old = draft.with_private if private else draft.graded
+    new = replace(old, manifest=old.manifest.replace(overrides=tuple(overrides)))
+    return Changes(Results(old), Results(new))
+
+
+def set_overrides(draft: Draft, levels: CellLevels, reason: str) -> None:
+    """Replace the cells' overrides. A level equal to the judge's takes its override back."""
+    entries = [_pending(draft, key, own, reason.strip()) for key, own in levels.items()]
+    if any(entry.levels and not entry.reason for entry in entries):
+        raise AxyError("An override needs a reason, which readers see beside it.")
+    with draft.magazine.store.transaction():
+        draft.magazine.add_overrides(entries)
+
+
+def _pending(draft: Draft, key: CellKey, levels: Mapping[str, int], reason: str) -> PendingOverride:
+    if (verdict := draft.verdicts.current.get(key)) is None:
+        raise AxyError(f"{key} has no score, so no level to override.")
+    if not draft.is_unreleased(key):
+        raise AxyError(f"{key} is released, so it changes by an erratum: see `axy correct`.")
+    refusal = "over_refusal" if draft.working.cells[key].answer.blocked else verdict.refusal
+    judged = verdict.levels | {"refusal": REFUSALS.index(refusal) + 1}
+    scales = draft.magazine.policy.scales
+    for axis, level in levels.items():
+        if not 1 <= level <= (scales | {"refusal": len(REFUSALS)}).get(axis, 0):
+            raise AxyError(f"{axis} has no level {level}.")
+    return PendingOverride(
+        **key._asdict(),
+        answer=verdict.basis.answer,
+        episode=draft.number,
+        scales=scales,
+        levels={axis: level for axis, level in levels.items() if level != judged[axis]},
+        reason=reason,
+    )
