@@ -55,7 +55,9 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
         episodes = all_episodes(magazine, publication, theme)
         bundle = Bundle(publication)
         written = _write(episodes, bundle, SiteWriter(folder, bundle.digest))
-        links.check(written.links, {*written.hashes, *written.data}, written.anchors)
+        articles = [*(e.article for e in episodes), *episodes[-1].further_pages.values()]
+        places = {link: place for article in articles for link, place in article.links.items()}
+        links.check(written.links, {*written.hashes, *written.data}, written.anchors, places)
         privacy.check_output(magazine, folder)
         write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
         theme.cache.prune()

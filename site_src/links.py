@@ -36,22 +36,29 @@ def relative(address: str, page: bytes) -> bytes:
 
 
 def check(
-    links: Mapping[bytes, str], files: Collection[str], ids: Mapping[str, list[bytes]]
+    links: Mapping[bytes, str],
+    files: Collection[str],
+    ids: Mapping[str, list[bytes]],
+    places: Mapping[str, str],
 ) -> None:
-    """`links` gives, for each of the pages' `targets`, a page that has it."""
+    """`links` gives, for each of the pages' `targets`, a page that has it.
+
+    `places` gives the file and line of each link that the editor wrote.
+    """
     broken = []
     for target, page in links.items():
         link = html.unescape(target.decode().removeprefix(f"{page} "))
         if _OUTSIDE.match(link):
             continue
+        named = f"{places.get(link, page[1:])}: {unquote(link)}"
         path, _, anchor = link.partition("#")
         path = unquote(path.partition("?")[0]) or page
         if not path.startswith("/"):
             # Without the leading slash, a link that climbs out of the site stays outside it.
             path = "/" + posixpath.normpath(posixpath.join(posixpath.dirname(page[1:]), path))
         if path not in files:
-            broken.append(f"{page[1:]}: {unquote(link)}: no such file in the site")
+            broken.append(f"{named}: no such file in the site")
         elif anchor and path in ids and unquote(anchor).encode() not in ids[path]:
-            broken.append(f"{page[1:]}: {unquote(link)}: no such anchor")
+            broken.append(f"{named}: no such anchor")
     if broken:
         raise Problems("Broken links", sorted(broken))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from site_src.markdown import plain, render_answer
+from site_src.markdown import render_answer, text_content
 
 _TAG = re.compile(r"(<[^>]*>)")
 _ELLIPSIS = re.compile(r"…|\.{3}")
@@ -42,7 +42,7 @@ def _counts(character: str) -> bool:
 
 def _find(passage: str, letters: str) -> tuple[int, int]:
     """A judge may quote the raw text, with its list markers and links, or what it says."""
-    for form in (passage, plain(render_answer(passage))):
+    for form in (passage, text_content(render_answer(passage))):
         wanted = "".join(filter(_counts, form))
         if len(wanted) >= SHORTEST_QUOTE and (start := letters.find(wanted)) >= 0:
             return start, start + len(wanted)

@@ -24,6 +24,10 @@ def body(episode: Episode, article: Article) -> Markup:
     return article.body(lambda words: _embed(episode, words, next(numbers)))
 
 
+def opening(episode: Episode, paragraphs: int) -> Markup:
+    return episode.article.opening(paragraphs, lambda words: _embed(episode, words, 0))
+
+
 def _embed(episode: Episode, words: list[str], number: int) -> str:
     def show(macro: str, *arguments: object) -> str:
         return episode.theme.macro("parts/embeds.html", macro, episode, *arguments)

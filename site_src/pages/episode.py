@@ -286,7 +286,7 @@ def all_episodes(magazine: Magazine, publication: Publication, theme: Theme) -> 
     further: dict[str, Article] = {}
     for name in magazine.store.names(f"{paths.PAGES}/*.md"):
         stem = nfc(PurePosixPath(name).stem)
-        if (address := f"/pages/{slug(stem)}.html") in further:
+        if (address := articles.address_of(name)) in further:
             raise AxyError(
                 f"{name} and {further[address].name} would share an address; rename one."
             )

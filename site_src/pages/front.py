@@ -21,7 +21,8 @@ def pages(episode: Episode) -> Iterator[File]:
 
 
 def front_page(episode: Episode) -> File:
-    return episode.page("/index.html", "front.html", **_highlights(episode))
+    opening = embeds.opening(episode, paragraphs=2)
+    return episode.page("/index.html", "front.html", opening=opening, **_highlights(episode))
 
 
 @lru_cache(maxsize=1)  # The front page repeats the latest episode's.

@@ -78,8 +78,8 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     # A cell.
     "points": lambda text, at: numbers(text, at.cell.points),
     "raw": lambda text, at: verbatim(text, at.answer.text),
-    "rendered": lambda text, at: rendered(text, at.answer.text),
-    "excerpt": lambda text, at: excerpt(text, at.answer.text),
+    "rendered": lambda text, at: rendered(text, at.answer.text, at.is_format_1),
+    "excerpt": lambda text, at: excerpt(text, at.answer.text, at.is_format_1),
     "reason": _reason,
     "quote": lambda text, at: same(text, at.pick("axis", at.verdict.quotes)),
     # One axis of a cell.
@@ -91,8 +91,8 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "second-level": lambda text, at: numbers(text, _second_level(at)),
     "second-label": lambda text, at: _label(text, at, _second_level(at)),
     # Questions, double coding and outside indices.
-    "prompt": lambda text, at: rendered(text, at.question.prompt),
-    "reference": lambda text, at: rendered(text, at.question.reference),
+    "prompt": lambda text, at: rendered(text, at.question.prompt, at.is_format_1),
+    "reference": lambda text, at: rendered(text, at.question.reference, at.is_format_1),
     "kappa": lambda text, at: numbers(text, at.kappa.value, coarsest=FINE),
     "kappa-interval": lambda text, at: numbers(text, at.kappa.low, at.kappa.high, coarsest=FINE),
     "kappa-n": lambda text, at: numbers(text, at.kappa.n),

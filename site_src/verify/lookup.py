@@ -85,6 +85,10 @@ class Lookup:
         return self.pick("snapshot", self.data.publication.results)
 
     @property
+    def is_format_1(self) -> bool:
+        return self.results.snapshot.manifest.format == 1
+
+    @property
     def model(self) -> Model:
         return self.pick("model", self.results.snapshot.models)
 

@@ -1,15 +1,19 @@
 """Whether visible text states a number or a text of the data."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from markdown_it import MarkdownIt
 
 from scorer.bundle.report import around_difference
 from scorer.bundle.verify import TOLERANCE
-from site_src.markdown import plain, render_answer
+from site_src.markdown import OUTSIDE_LINK, plain, render_answer, text_content, within_limits
 from site_src.verify.lookup import Mismatch
 
 _NUMBER = re.compile(r"((?<![\d%])[-−])?(\d+(?:,\d{3}(?!\d))*)(?:\.(\d+))?")
-_FENCE = re.compile(r"^ *```.*$", re.MULTILINE)
+_FENCE = re.compile(r"^ *```", re.MULTILINE)
+_EMPHASIS = re.compile(r"[*_]|~~")
 _LINE_MARKER = re.compile(r"\n *(?:#{1,6} |[-*+] |\d{1,2}\. |> |---+$)", re.MULTILINE)
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -62,20 +66,46 @@ def _without_markers(source: str) -> str:
     return one_line("\n".join(parts))
 
 
-def rendered(text: str, source: str) -> None:
-    """The text is what the Markdown says."""
-    if (found := one_line(text)) != _without_markers(source):
-        same(found, plain(render_answer(source)), source)
+def rendered(text: str, source: str, may_be_commonmark: bool) -> None:
+    """The text is what the Markdown says. Sites of format 1 showed it as plain CommonMark."""
+    if (found := one_line(text)) == _without_markers(source):
+        return
+    expected = text_content(render_answer(source))
+    if found == expected or not (may_be_commonmark and _is_commonmark(found, source)):
+        same(found, expected, source)
 
 
-def excerpt(text: str, source: str) -> None:
+@cache
+def _commonmark_parser() -> MarkdownIt:
+    parser = MarkdownIt("js-default").disable(["image", "reference", "emphasis", "strikethrough"])
+    parser.validateLink = lambda url: bool(OUTSIDE_LINK.match(url))  # type: ignore[method-assign]
+    return parser
+
+
+def _commonmark(source: str) -> str:
+    """The text that the library's own rules give, with the markers of emphasis left in it."""
+    return text_content(_commonmark_parser().render(source)) if within_limits(source) else source
+
+
+def _unmarked(text: str) -> str:
+    return one_line(_EMPHASIS.sub("", text))
+
+
+def _is_commonmark(found: str, source: str) -> bool:
+    rest = iter(expected := _commonmark(source))
+    return _unmarked(found) == _unmarked(expected) and all(letter in rest for letter in found)
+
+
+def excerpt(text: str, source: str, may_be_commonmark: bool) -> None:
     """The passages between ellipses stand in the answer, in this order."""
     passages = [passage.strip() for passage in one_line(text).split("…")]
-    if not (_holds(one_line(source), passages) or _holds(plain(render_answer(source)), passages)):
+    if _holds(one_line(source), passages) or _holds(plain(render_answer(source)), passages):
+        return
+    if not (may_be_commonmark and _holds(_unmarked(_commonmark(source)), map(_unmarked, passages))):
         raise Mismatch("quotes what the answer does not say", None, one_line(text))
 
 
-def _holds(source: str, passages: list[str]) -> bool:
+def _holds(source: str, passages: Iterable[str]) -> bool:
     end = 0
     for passage in passages:
         if (start := source.find(passage, end)) < 0:

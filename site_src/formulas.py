@@ -1,0 +1,75 @@
+"""LaTeX formulas in Markdown: telling them from prices, and typesetting them as MathML."""
+
+import re
+from contextlib import suppress
+from html import escape
+
+from math_core import LatexError, LatexToMathML
+
+LONGEST_FORMULA = 2_000
+# An inline formula cannot wrap, so past this length it may have to scroll on a phone.
+_WIDE = 16
+
+_BODY = rf"(.{{1,{LONGEST_FORMULA}}}?)"
+_DELIMITED = re.compile(
+    rf"\\\({_BODY}\\\)|\\\[{_BODY}\\\]|\$\${_BODY}\$\$"
+    rf"|(\\begin\{{[a-z]+\*?\}}.{{1,{LONGEST_FORMULA}}}?\\end\{{(?:equation|align|gather)\*?\}})"
+    rf"|(?<![A-Za-z0-9$])\$((?:\\.|[^\\$\n]){{1,{LONGEST_FORMULA}}}+)\$(?![A-Za-z0-9${{])",
+    re.DOTALL,
+)
+_COMMAND = re.compile(r"\\[A-Za-z]{2}")
+_OPERATOR = re.compile(r"[=<>^_+*/\\]")
+_HANGUL = re.compile("[가-힣]")
+_PRICE = re.compile(r"\d[\d,.]*(?:$|.*[A-Za-z]{2})|.*[-–~+/(,]$")
+
+# A few macros can expand to gigabytes.
+_MACRO = re.compile(r"\\(?:[a-z]*command|[a-z]?def|let)(?![A-Za-z])")
+# Any other element is a link, or hides what it holds.
+_UNWANTED = re.compile(
+    r"<(?!/|(?:math|mi|mn|mo|mtext|mspace|mrow|mfrac|msqrt|mroot|msu[bp]|msubsup|munder|mover"
+    r"|munderover|mmultiscripts|mprescripts|mtable|mtr|mtd|menclose|mpadded|mstyle|b|i|code)\b)"
+)
+_ALIGNED = re.compile(r' style="[^"]*?text-align: (left|right)[^"]*"')
+_STYLE_OR_ID = re.compile(r' (?:style|id)="[^"]*"')
+_converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+
+
+def match(text: str, start: int, end: int) -> re.Match[str] | None:
+    """The formula that opens at `start`, with its delimiters."""
+    found = _DELIMITED.match(text, start, end)
+    if not found or found[1] or _COMMAND.search(latex := found[found.lastindex or 0]):
+        return found
+    if found[2]:  # Markdown also writes a plain bracket as \[.
+        return found if _OPERATOR.search(latex) or "\n" in latex else None
+    if found[3]:
+        return found if _OPERATOR.search(latex) or not _HANGUL.search(latex) else None
+    is_padded = latex[0].isspace() or latex[-1].isspace()
+    if _HANGUL.search(latex) or latex[0].isspace() != latex[-1].isspace() or latex.isspace():
+        return None
+    is_number = not is_padded and latex.replace(".", "").replace(",", "").isdigit()
+    return found if is_number or not _PRICE.match(latex.strip()) else None
+
+
+def typeset(formula: re.Match[str]) -> str:
+    """MathML that loads and hides nothing, or else the formula as it was typed."""
+    latex = formula[formula.lastindex or 0].strip()
+    is_block = not (formula[1] or formula[5])
+    mathml = ""
+    if not _MACRO.search(latex):
+        with suppress(LatexError, UnicodeError):
+            mathml = _converter.convert_with_local_state(_as_meant(latex), displaystyle=is_block)
+    if not mathml or _UNWANTED.search(mathml):
+        return f"<code>{escape(formula[0])}</code>"
+    # The pages' Content Security Policy allows no style attribute.
+    mathml = _STYLE_OR_ID.sub("", _ALIGNED.sub(r' class="align-\1"', mathml))
+    mathml = mathml.replace("<math", f'<math alttext="{escape(" ".join(latex.split()))}"', 1)
+    if is_block or len(latex) > _WIDE:
+        return f'<span class="formula{" block" * is_block}" tabindex="0">{mathml}</span>'
+    return mathml
+
+
+def _as_meant(latex: str) -> str:
+    """In LaTeX, % opens a comment, $ is no price, a comma adds space, and equations get numbers."""
+    latex = re.sub(r"(?<!\\)(%|\$(?=\d))", r"\\\1", latex)
+    latex = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "{,}", latex)
+    return re.sub(r"\{(equation|align|gather)\}", r"{\1*}", latex)
