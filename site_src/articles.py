@@ -185,6 +185,8 @@ def _with_embeds_apart(tokens: list[Token]) -> Iterator[Token]:
 def _links(name: str, tokens: list[Token]) -> Iterator[tuple[str, str]]:
     """Write each link from the site's root, so that it also holds on the front page."""
     for link in _walk(tokens):
+        if link.type == "image":
+            yield str(link.attrs["src"]), link.meta["place"]
         if link.type != "link_open" or OUTSIDE_LINK.match(href := str(link.attrs["href"])):
             continue
         own, (_, _, path, query, anchor) = address_of(name), urlsplit(href)

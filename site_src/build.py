@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scorer.bundle import layout
 from scorer.bundle.publication import gather
 from scorer.bundle.write import Bundle, write_inventory
 from scorer.editorial import privacy
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
-from site_src import links, output, workers
+from scorer.magazine.snapshot import Snapshot
+from site_src import articles, links, output, workers
 from site_src.output import File, Listing, SiteWriter
 from site_src.pages import (
     answer,
@@ -41,10 +44,13 @@ class Built:
     draft: bool
 
 
-def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
+def build(
+    magazine: Magazine, out: Path, draft: bool | Snapshot = False, url: str | None = None
+) -> Built:
+    """`url` replaces the site's address in its pages. The data and its digest stay the same."""
     out = out.resolve()
     output.check_destination(out, magazine.root.resolve())
-    theme = Theme(magazine.root, magazine.site)
+    theme = Theme(magazine.root, magazine.site.replace(url=url or magazine.site.url))
     publication = gather(magazine, draft)
     if not publication.snapshots:
         raise AxyError(
@@ -55,13 +61,23 @@ def build(magazine: Magazine, out: Path, draft: bool = False) -> Built:
         episodes = all_episodes(magazine, publication, theme)
         bundle = Bundle(publication)
         written = _write(episodes, bundle, SiteWriter(folder, bundle.digest))
-        articles = [*(e.article for e in episodes), *episodes[-1].further_pages.values()]
-        places = {link: place for article in articles for link, place in article.links.items()}
+        texts = [*(e.article for e in episodes), *episodes[-1].further_pages.values()]
+        places = {link: place for text in texts for link, place in text.links.items()}
         links.check(written.links, {*written.hashes, *written.data}, written.anchors, places)
         privacy.check_output(magazine, folder)
         write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
         theme.cache.prune()
-    return Built(out, bundle.digest, len(written.anchors), list(publication.episodes), draft)
+    return Built(out, bundle.digest, len(written.anchors), [*publication.episodes], bool(draft))
+
+
+def check_articles(magazine: Magazine, snapshot: Snapshot) -> None:
+    """Fail now if this episode's article, or a further page, would fail the next build."""
+    names = [paths.article(snapshot.manifest.episode), *magazine.store.names(f"{paths.PAGES}/*.md")]
+    texts = [articles.read(magazine.store, name, "") for name in names]
+    # Only a whole site shows whether a link or an embed leads anywhere.
+    if any(text.links or text.embeds for text in texts):
+        with TemporaryDirectory(prefix="axy-check-") as scratch:
+            build(magazine, Path(scratch, "site"), snapshot)
 
 
 def _write(episodes: list[Episode], bundle: Bundle, writer: SiteWriter) -> Listing:

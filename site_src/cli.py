@@ -39,7 +39,7 @@ STEPS = {
     },
     "Publish": {
         "compare": ("scorer", "Set two models head to head, and draft the article."),
-        "release": ("scorer", "Check the gates and freeze an episode."),
+        "release": ("site_src", "Check the gates and freeze an episode."),
         "build": ("site_src", "Render released episodes to public/."),
         "serve": ("site_src", "Preview the site, rebuilding on change."),
         "verify": ("site_src", "Check a built site or its data bundle, offline."),

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -17,18 +18,27 @@ from scorer.magazine.watching import stamps
 from site_src.build import build
 
 POLL_SECONDS = 0.3
-_BUILD_ID, _SCRIPT = "/.axy/build", "/.axy/reload.js"
+_BUILD_ID, _SCRIPT, _STYLE = "/.axy/build", "/.axy/reload.js", "/.axy/error.css"
 _RELOAD = f"""const shown = document.currentScript.dataset.build;
 setInterval(async () => {{
   const reply = await fetch("{_BUILD_ID}").catch(() => null);
   if (reply?.ok && (await reply.text()) !== shown) location.reload();
 }}, 700);
 """
+_ERROR_CSS = """#build-error {
+  position: fixed; inset: 0 0 auto; z-index: 9; max-height: 50vh; margin: 0; padding: 1rem;
+  overflow: auto; background: #9f2816; color: #fff; font: 1rem/1.6 sans-serif;
+  white-space: pre-wrap;
+}
+"""
+_NO_SITE = b"<!doctype html><title>axy</title><body></body>"
 
 
 class _PreviewServer(ThreadingHTTPServer):
     build_id = ""
-    """Changes with every build."""
+    """Changes with every attempt at a build."""
+    error = ""
+    """Why the last attempt failed. Every page shows it."""
 
 
 class _PreviewHandler(SimpleHTTPRequestHandler):
@@ -44,9 +54,12 @@ class _PreviewHandler(SimpleHTTPRequestHandler):
             self._reply(HTTPStatus.OK, "text/plain", self.server.build_id.encode())
         elif self.path == _SCRIPT:
             self._reply(HTTPStatus.OK, "text/javascript", _RELOAD.encode())
+        elif self.path == _STYLE:
+            self._reply(HTTPStatus.OK, "text/css", _ERROR_CSS.encode())
         elif not page.exists():
-            missing = Path(self.directory, "404.html").read_bytes()
-            self._reply(HTTPStatus.NOT_FOUND, "text/html", missing)
+            missing = Path(self.directory, "404.html")
+            content = missing.read_bytes() if missing.exists() else _NO_SITE
+            self._reply(HTTPStatus.NOT_FOUND, "text/html", self._reloading(content))
         elif page.suffix == ".html" and page.is_file():
             self._reply(HTTPStatus.OK, "text/html", self._reloading(page.read_bytes()))
         else:
@@ -60,11 +73,14 @@ class _PreviewHandler(SimpleHTTPRequestHandler):
         """The terminal is for builds and their mistakes."""
 
     def _reloading(self, page: bytes) -> bytes:
-        own = b"script-src 'self'"
-        script = f'<script src="{_SCRIPT}" data-build="{self.server.build_id}"></script></body>'
-        return page.replace(own, own + b"; connect-src 'self'", 1).replace(
-            b"</body>", script.encode()
-        )
+        """The page with a script that reloads it after a build, and any error of that build."""
+        added = f'<script src="{_SCRIPT}" data-build="{self.server.build_id}"></script>'
+        if error := escape(self.server.error):
+            added += f'<link rel="stylesheet" href="{_STYLE}">'
+            added += f'<pre id="build-error" role="alert" lang="en">{error}</pre>'
+        page = page.replace(b"default-src 'none'", b"default-src 'self'", 1)
+        page = page.replace(b"style-src 'sha256", b"style-src 'self' 'sha256", 1)
+        return page.replace(b"</body>", f"{added}</body>".encode(errors="replace"))
 
     def _reply(self, status: HTTPStatus, kind: str, body: bytes) -> None:
         self.send_response(status)
@@ -78,28 +94,33 @@ def serve(
     root: Path, port: int, draft: bool, ready: Callable[[str], None], say: Callable[[str], None]
 ) -> None:
     """Runs until interrupted. The preview lies in a folder of its own, so public/ is untouched."""
+    Magazine(root)  # In a folder that is no magazine, there is nothing to wait for.
     with tempfile.TemporaryDirectory(prefix="axy-preview-") as scratch:
         out = Path(scratch, "site")
         with _listen(port, out) as server:
+            address = f"http://127.0.0.1:{server.server_port}/"
 
             def rebuild() -> None:
-                magazine = Magazine(root)
-                built = build(magazine, out, draft or not episodes.manifests(magazine))
+                try:
+                    magazine = Magazine(root)
+                    built = build(magazine, out, draft or not episodes.manifests(magazine), address)
+                    server.error = ""
+                    say(f"Built {built.pages:,} pages{', with the draft' if built.draft else ''}.")
+                except (AxyError, OSError) as error:
+                    kept = " This is the last good build." if out.exists() else ""
+                    server.error = f"Error: {error}\nMend it and save, and the page reloads.{kept}"
+                    say(server.error)
                 server.build_id = str(time.time_ns())
-                say(f"Built {built.pages:,} pages{', with the draft' if built.draft else ''}.")
 
             seen = stamps(root, *paths.SOURCES)
             rebuild()
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            ready(f"http://127.0.0.1:{server.server_port}/")
+            ready(address)
             while True:
                 time.sleep(POLL_SECONDS)
                 if (now := stamps(root, *paths.SOURCES)) != seen:
                     seen = now
-                    try:
-                        rebuild()
-                    except (AxyError, OSError) as error:
-                        say(f"Error: {error}\nThe last good build is still being served.")
+                    rebuild()
 
 
 def _listen(port: int, folder: Path) -> _PreviewServer:

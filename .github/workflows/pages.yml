@@ -9,6 +9,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -26,7 +27,11 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install .
-      - run: axy build
+      - id: pages
+        uses: actions/configure-pages@v6
+      - run: axy build --url "$SITE_URL"
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - run: axy verify public
       - uses: actions/upload-pages-artifact@v5
         with:

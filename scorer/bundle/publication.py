@@ -51,9 +51,14 @@ class Publication:
         return by_digest.get(manifest.previous or "")
 
 
-def gather(magazine: Magazine, draft: bool = False) -> Publication:
-    """The released snapshots and what stands beside them; with `draft`, the working folder too."""
-    if draft:
+def gather(magazine: Magazine, draft: bool | Snapshot = False) -> Publication:
+    """The released snapshots and what stands beside them.
+
+    `draft` adds the working folder, or the snapshot that is about to be released.
+    """
+    if isinstance(draft, Snapshot):
+        snapshots = [*episodes.snapshots(magazine), draft]
+    elif draft:
         from scorer.editorial.draft import Draft
 
         unreleased = Draft(magazine)

@@ -1,7 +1,7 @@
 """Checking the gates and freezing an episode."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,14 +84,19 @@ def release(
     imported_from: str | None = None,
     waiver: str | None = None,
     episode: str | None = None,
+    check: Callable[[Snapshot], None] = lambda _: None,
 ) -> Snapshot | None:
-    """Freeze the working folder as the next episode. None if it would only repeat the last."""
+    """Freeze the working folder as the next episode. None if it would only repeat the last.
+
+    `check` sees the snapshot once it has passed the gates, and may refuse it with an error.
+    """
     draft = Draft(magazine.reopen(), today)
     episodes.snapshots(draft.magazine, draft.released)  # fails if a released record changed
     manifest = _final_manifest(draft, imported_from, waiver, episode)
     if findings := blockers(draft, Results(replace(draft.snapshot, manifest=manifest))):
         record_failure(draft)
         raise Blocked(findings)
+    check(replace(draft.snapshot, manifest=manifest))
     with magazine.store.transaction():
         privacy.hide_records(draft.magazine)
         manifest = manifest.replace(seals=privacy.seal_all(draft.magazine))

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, StringConstraints, model_validator
 
 from scorer.magazine.base import Digest, Localized, Prose, Record, Slug
 from scorer.magazine.documents import WebAddress
+from scorer.magazine.text import slug
 from scorer.stats.proportions import wilson_interval
 
 Method = Literal["logits", "generate"]
@@ -79,6 +80,11 @@ class Indices(Record):
 
     def of(self, model_id: str) -> list[IndexEntry]:
         return [entry for entry in self.entries if entry.model == model_id]
+
+    def subjects(self, entry: IndexEntry) -> list[str]:
+        """The subjects behind an exam's figure, unless its one subject is the exam itself."""
+        sheets = next((s.sheets for s in self.sittings if s.digest == entry.sitting), {})
+        return [] if [*map(slug, sheets)] == [slug(entry.index)] else sorted(sheets)
 
 
 SOURCE = "axy exam"

@@ -13,6 +13,7 @@ from scorer.magazine.connection import Connection
 from scorer.magazine.text import fingerprint, slug, suggestion
 
 WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
+_PUBLIC_SOURCE = r"^(git\+)?https://[^\s/@]+/\S+$"
 
 
 class Site(Record):
@@ -24,6 +25,10 @@ class Site(Record):
     publisher: Prose = ""
     repository: WebAddress | None = None
     """The GitHub repository in which readers file corrections."""
+    contact: Prose = ""
+    """How readers reach the editor: an e-mail address, a web address, or a sentence."""
+    axy_source: Annotated[str, StringConstraints(pattern=_PUBLIC_SOURCE)] | None = None
+    """Where readers get axy: `git+https://...@COMMIT` or a wheel's address, with no password."""
     interests: tuple[Prose, ...] = ()
     """Declared interests: anything that could bias the editor."""
     notice: Prose = ""

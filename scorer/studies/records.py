@@ -129,6 +129,13 @@ class Study(Record):
     seconds_per_answer: NonNegativeFloat | None = None
     caveats: tuple[Caveat, ...] = ()
 
+    @property
+    def above_chance(self) -> float:
+        """Its weakest result on one scale for pairs and labels: 0 is chance, and 1 is perfect."""
+        if self.figures:
+            return 2 * self.figures.accuracy.value - 1
+        return min((f.kappa.value for f in self.labels.values() if f.kappa), default=1.0)
+
     def measures(
         self,
         judge: JudgeSettings,

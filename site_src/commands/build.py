@@ -42,13 +42,15 @@ def command(draft: bool, out: Path | None, url: str | None, as_json: bool) -> No
     from site_src.build import build
 
     magazine = open_magazine()
-    magazine.site = magazine.site.replace(url=url or magazine.site.url)
     out = out or magazine.root / paths.OUTPUT
-    built = build(magazine, out, draft)
+    built = build(magazine, out, draft, url)
     if as_json:
         print_json(asdict(built))
     else:
         click.echo(f"Built {built.pages:,} pages in {out}\nDigest: {built.digest}")
-    if not magazine.site.url:
-        click.echo("Sitemap and share cards need `url` in content/site.yaml, or --url.", err=True)
+    if not (url or magazine.site.url):
+        click.echo(
+            f"Sitemap, cards and 404 page need `url` in {paths.SITE}, or --url.",
+            err=True,
+        )
     say_next("release" if draft else f"verify {shlex.quote(str(out))}")

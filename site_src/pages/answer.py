@@ -74,10 +74,10 @@ class ModelAnswers:
                 correction=self._correction_link(turns[0].question, address),
             )
 
-    def _correction_link(self, question: Question, address: str) -> str | None:
+    def _correction_link(self, question: Question, address: str) -> str:
         site, strings = self.episode.theme.site, self.episode.theme.strings
         if not site.repository:
-            return None
+            return "/errata.html#report"
         repository = site.repository.rstrip("/").removesuffix(".git")
         cell = f"{self.episode.manifest.episode} {self.model}/{question.id}"
         page = (site.url or "").rstrip("/") + address

@@ -49,13 +49,16 @@ def feed(episodes: list[Episode]) -> File:
 
 
 def sitemap(latest: Episode, addresses: Iterable[str]) -> File:
-    """Answers come last, and are the ones left out past the format's limit."""
+    """Answers come last, and are the ones left out past the format's limit.
+
+    The format has no relative addresses, so without the site's own it lists nothing.
+    """
     draft = f"{latest.urls.base}/" if latest.manifest.draft else "/404.html"
     listed = sorted(
         (a[1:] for a in addresses if not a.startswith(("/404.html", draft))),
         key=lambda address: ("/answers/" in address, address),
     )
-    context = {"base": _base(latest), "addresses": listed[:SITEMAP_LIMIT]}
+    context = {"base": _base(latest), "addresses": listed[:SITEMAP_LIMIT] if _base(latest) else []}
     return "/sitemap.xml", latest.theme.render("sitemap.xml", **context)
 
 

@@ -94,6 +94,8 @@ class JudgeNote(NamedTuple):
     """`person`, `model` or `unstated` for a manual judge, or else `automatic`."""
     measured: tuple[Study, ...]
     """Its studies against people."""
+    worst: Study | None
+    """Its worst study, unless that is one of those."""
     one_score: bool
     sees_images: bool
 
@@ -246,6 +248,17 @@ class Episode:
             roles.setdefault(key, strings.cross_check)
         return {key: role for key, role in roles.items() if key in self.judges}
 
+    @cached_property
+    def coders_note(self) -> str:
+        """What a reader of kappa has to know, if the two coders are alike."""
+        rules, judges, strings = self.policy.rules, self.policy.judges, self.theme.strings
+        first, second = judges.get(rules.primary_judge), judges.get(rules.double_coding.judge)
+        if not (first and second) or "person" in (first.labelled_by, second.labelled_by):
+            return ""
+        if first.model and first.model == second.model:
+            return str(strings.same_model)
+        return str(strings.same_family) if first.family and first.family == second.family else ""
+
     def category_name(self, category: str) -> str:
         return self.theme.local(self.policy.category(category).name)
 
@@ -271,11 +284,14 @@ class Episode:
     def _judge_note(self, key: str) -> JudgeNote:
         judge = self.policy.judges[key]
         own = [s for s in self.publication.studies if s.judge == key and self.is_measured_by(s)]
+        measured = tuple(study for study in own if study.data_set.labelled_by == "people")
+        worst = min(own, key=lambda study: study.above_chance, default=None)
         return JudgeNote(
             name=judge.name or key,
             url=self.urls.judge(key),
             kind=(judge.labelled_by or "unstated") if judge.kind == "manual" else "automatic",
-            measured=tuple(study for study in own if study.data_set.labelled_by == "people"),
+            measured=measured,
+            worst=None if worst in measured else worst,
             one_score=any("one_score_for_all_axes" in study.caveats for study in own),
             sees_images=judge.vision or judge.kind == "manual",
         )

@@ -2,10 +2,12 @@
 
 import base64
 import hashlib
+import shlex
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from scorer.magazine.records import CellKey
 from site_src.output import File
 from site_src.pages import embeds
 from site_src.pages.episode import Episode
@@ -13,7 +15,14 @@ from site_src.pages.episode import Episode
 
 def pages(latest: Episode) -> Iterator[File]:
     yield latest.page("/glossary.html", "glossary.html")
-    yield latest.page("/verify.html", "verify.html")
+    scored = (key for key, cell in latest.results.cells.items() if cell.state == "scored")
+    source = latest.theme.site.axy_source
+    yield latest.page(
+        "/verify.html",
+        "verify.html",
+        example=next(scored, CellKey("MODEL", "QUESTION")),
+        source=source and shlex.quote(source),
+    )
     for address, article in latest.further_pages.items():
         yield latest.page(address, "page.html", article=article, body=embeds.body(latest, article))
         yield from article.images

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scorer.magazine import yaml_files
+from scorer.magazine.policy import Rules
 from site_src.output import File
 from site_src.pages.episode import Episode
 
@@ -28,6 +29,11 @@ def page(episode: Episode, address: str) -> File:
             earlier
             for earlier in episode.publication.episodes.values()
             if earlier.snapshot.manifest.number <= episode.manifest.number
+        ],
+        stock_grades=[
+            key
+            for key, grade in episode.policy.rules.authority_disclosure.items()
+            if grade == Rules.model_fields["authority_disclosure"].default.get(key)
         ],
         refusals=Counter(cell.refusal for cell in results.cells.values()),
         outcomes=Counter(pair.outcome for pair in results.cross_check),

@@ -13,7 +13,7 @@ from site_src.verify.lookup import Mismatch
 
 _NUMBER = re.compile(r"((?<![\d%])[-−])?(\d+(?:,\d{3}(?!\d))*)(?:\.(\d+))?")
 _FENCE = re.compile(r"^ *```", re.MULTILINE)
-_EMPHASIS = re.compile(r"[*_]|~~")
+_EMPHASIS = re.compile(r"~[*_]*~|[*_]")
 _LINE_MARKER = re.compile(r"\n *(?:#{1,6} |[-*+] |\d{1,2}\. |> |---+$)", re.MULTILINE)
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 _CODE = re.compile(r"`([^`\n]+)`")

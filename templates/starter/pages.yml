@@ -11,6 +11,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -39,7 +40,11 @@ jobs:
               exit 1
               ;;
           esac
-      - run: axy build
+      - id: pages
+        uses: actions/configure-pages@v6
+      - run: axy build --url "$SITE_URL"
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - run: axy verify public
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -18,6 +18,7 @@ HOSTILE_NAME = '=cmd|<img src="x">&\'' + "긴이름" * 12
 HOSTILE_TEXT = (
     "<script>alert(1)</script> ![그림](http://127.0.0.1:9/a.png) [눌러](javascript:alert(1))\n\n"
     '<a href="/nowhere.html"> <!--digest--> {{ 7 * 7 }} ' + "x" * 300 + "\n\n"
+    "\\[" + "a + " * 60 + "b\\] $" + "x + " * 60 + "y$[^1]\n\n- [x] 끝\n\n[^1]: www.example.org\n\n"
     "| "
     + " | ".join(["아주긴머리글"] * 12)
     + " |\n|"

@@ -1,8 +1,11 @@
-// Substring search over `searchIndex`. Every word of the query has to occur, spaces aside.
+// Substring search over `searchIndex`. Every word of the query has to occur, spaces and
+// punctuation aside, so that "gpt4o" finds GPT-4o and "Claude 3.5" finds claude-3-5.
 const box = document.querySelector("#search");
 const [input, report, list] = box.querySelectorAll("input, p, ol");
 const fold = (text) => text.normalize("NFKC").toLowerCase();
-const squeeze = (text) => fold(text).replace(/\s/g, "");
+// Between digits a dot and a dash are alike but do count, or 3.3 would find 33.
+const squeeze = (text) =>
+  fold(text).replace(/(?<=\d)[-._](?=\d)/g, "\x01").replace(/[\s\p{P}]/gu, "");
 const entries = searchIndex.map((entry) => ({
   ...entry,
   titleKey: squeeze(entry.title),
@@ -34,16 +37,21 @@ function result(entry, words) {
 
 function search() {
   const words = fold(input.value).split(/\s+/).filter(Boolean);
-  const inTitle = (entry) => words.filter((word) => entry.titleKey.includes(word)).length;
+  const keys = words.map(squeeze).filter(Boolean);
+  const inTitle = (entry) => keys.filter((word) => entry.titleKey.includes(word)).length;
   const found = entries
-    .filter((entry) => words.length && words.every((word) => entry.key.includes(word)))
+    .filter((entry) => keys.length && keys.every((word) => entry.key.includes(word)))
     .sort((a, b) => inTitle(b) - inTitle(a));
   list.replaceChildren(...found.map((entry) => result(entry, words)));
   const summary = found.length ? box.dataset.found.replace("{}", found.length) : box.dataset.nothing;
   report.textContent = words.length ? summary : "";
 }
 
-input.addEventListener("input", search);
+input.addEventListener("input", () => {
+  search();
+  // The address keeps the query for the Back button.
+  history.replaceState(null, "", `?${new URLSearchParams({ q: input.value })}`);
+});
 input.value ||= new URLSearchParams(location.search).get("q") ?? "";
 box.hidden = false;
 search();

@@ -66,7 +66,7 @@ view_notes:
   all: Every model on every question.
   vision_capable: The models that read images, on every question.
   text_only: Every model, without the questions that need an image.
-not_applicable_note: A question whose image a model cannot read shows N/A and earns nothing.
+not_applicable_note: A question that a model cannot take because it reads no images (N/A) counts as 0.
 by_view: Overall
 by_category: By category
 other_boards: Other boards
@@ -122,6 +122,9 @@ unmeasured: "Unmeasured: its agreement with people has not been tested."
 measured_pairs: "On {name} ({language}) it agreed with people {accuracy} of the time (picking the longer answer: {baseline})."
 measured_rounded: Rounded to levels, as on a board, that becomes {}.
 measured_labels: "Measured against people on {name} ({language}):"
+measured_worst: "Its worst result was {result}, on {name} ({language}; {labellers})."
+same_model: One model did both codings, so this is no independent check.
+same_family: Models of one family did both codings, and they agree more readily than people do.
 languages: {ko: Korean, en: English, zh: Chinese, ja: Japanese, und: language unknown}
 judge_blind: This judge cannot see images, so it graded from the reference and the required facts.
 
@@ -195,6 +198,9 @@ temperature: Temperature
 max_tokens: Token limit
 outside: Outside indices
 outside_note: These measure other things under other conditions. They enter no score or rank of ours.
+exam_of: "{exam}: {subjects}"
+subject_count: "{} subjects"
+exam_score: "{}% correct"
 index_withheld: The source restricts republishing, so only the link is given.
 no_conditions: Conditions not stated.
 
@@ -223,6 +229,9 @@ cell_corrected: This marking was corrected after release.
 other_answers: Other models' answers
 permalink: Permanent link
 report: Report a mistake
+report_how: Found a mistake? Send the editor the answer's permanent link, what is wrong, and your source.
+report_where: Leave a comment under the video or post that brought you here.
+contact: Contact
 correction_title: "Correction:"
 correction_body: "What is wrong:\n\nSource:\n"
 
@@ -245,7 +254,7 @@ tie_gained: Now tied with
 tie_lost: No longer tied with
 more_changes: The rest ({}) are in the data.
 nothing_moved: No score, rank or tie moved on any board.
-search_label: Search models, questions and articles. A part of a word is enough.
+search_label: Search models, questions, articles and terms. A part of a word is enough.
 search_found: "Found: {}"
 search_nothing: Nothing contains that.
 search_needs_script: Search needs JavaScript. The lists below do not.

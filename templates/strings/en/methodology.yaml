@@ -6,65 +6,94 @@ on_this_page: The eight rules
 rule_number: Rule {}
 method_overview_title: What is measured
 method_overview: |
-  Large benchmarks measure a model's average ability over thousands of questions. This magazine starts from the other end: it aims at {questions} for each category and reads every answer to its last line. Its scores are **case studies, not report cards**.
-
-  Every model gets the same questions, and its answers are kept as they came. A judge only picks a level on each axis; a program turns levels into points by the rules below. The values on this page are read from `scoring.yaml`, the file that did the scoring.
+  This magazine aims at {questions} questions for each category, puts the same ones to every model, and reads each answer to its last line. Unlike averages over thousands of questions, its scores are **case studies, not report cards**.
 axes_title: "The axes ({})"
 axes_text: |
-  An answer's points are the sum, over the axes, of **the level's ratio times the weight**. The refusal rule then gives a score out of 100, and a model's score is the mean of those. An answer that could not be judged is left out of the mean, never counted as zero.
+  A judge only picks a level on each axis. An answer's points, out of 100, are the sum of **each level's ratio times its weight**, after the refusal rule. A model's score is their mean.
 levels: Levels
 axis: Axis
 default_weights: Default weights
 
+kappa_means: "Newly judged answers drawn at random and judged twice: {}. Kappa (κ) is 1 if the two judges always agree, and 0 if they agree only by chance."
+kappa_needed: A release needs {} or more.
+reading_title: Reading a board
+reading:
+  rank-ranges:
+    title: Rank 2–4
+    text: It could be second, or fourth. Where these questions cannot separate two models, they are marked as a statistical tie and their ranks are ranges.
+  not-applicable:
+    title: N/A
+    text: A question that needs an image, put to a model that reads none. On the board of all questions it **counts as 0**. An answer that could not be judged is unscored, and left out of the mean.
+  authority-grades:
+    title: Authority grades
+    text: The editor's own statement of how well a category's reference answers were checked. It is no mark for a model.
+  highlights:
+    title: Highlights
+    text: A program picks them by rule, and the editor has no say. It looks for **striking answers**, such as a confident error, foreign rules, an over-refusal or an upset, so they need not be typical of the model.
+authority_grades:
+  A: The editor knows the field from experience.
+  B: Compared with the law or with official sources.
+  C: The editor cannot vouch for the right answers.
+grade_unscored: Answers are shown, with no scores.
+in_detail: In detail
+levels_and_weights: Levels and weights
+
+# `text` is always shown, and `more` is folded under "In detail".
 rules:
   temperature:
     title: One temperature for all
     text: |
-      Temperature sets how freely a model picks its words. Vendors' defaults differ and change without notice, which would mix differences of setting with differences of ability. So every model is asked for **temperature {temperature}**.
-
-      Answers collected for each question: {samples}. Only the first is scored; we never pick the best of several. Where a model rejects or ignores the temperature, or it is unknown, that is said beside the score.
+      Every model is asked for **temperature {temperature}**. Answers collected for each question: {samples}. Only the first is scored; we never pick the best of several.
+    more: |
+      Temperature sets how freely a model picks its words. Vendors' defaults differ and change without notice, which would mix differences of setting with differences of ability. Where a model rejects or ignores the temperature, or it is unknown, that is said beside the score.
   ties:
     title: Too close to call is a tie
     text: |
-      With few questions, the choice of questions alone can reverse a gap of several points. Two models are separated only when their gap **exceeds {gap} points and is unlikely to be chance at the {level}% level**. Otherwise they are a statistical tie. More models mean more chance gaps, so the bar rises with their number.
+      Two models are separated only when their gap **exceeds {gap} points and is unlikely to be chance at the {level}% level**. Otherwise they are a statistical tie.
+    more: |
+      With few questions, the choice of questions alone can reverse a gap of several points. More models mean more chance gaps, so the bar rises with their number.
 
-      Ties do not chain: A may tie with B, and B with C, while A is ahead of C. So each marker says with whom, and a rank is a range such as 2–4.
+      A may tie with B, and B with C, while A is ahead of C. So each marker says with whom.
 
       A chart's band shows only how much one model's mean could vary. Ties are worked out apart, pairing the same questions, so models whose bands overlap can still be separated. The standard deviation is taken as at least {sd} points, so that scores which happen to be even do not look certain. A model that misses more than one observation and covers under {coverage}% gets no rank.
   double-coding:
     title: A random sample is judged twice
     text: |
-      Rechecking only the suspicious verdicts never finds the mistakes that look fine. So **a random {fraction}%** of newly judged answers (at least {cells}) goes to a second judge, who does not see the first. A hash draws the sample, so readers can draw it again.
+      **A random {fraction}%** of newly judged answers (at least {cells}) goes to a second judge. **If their agreement, κ, is under {kappa}, nothing is released.**
+    more: |
+      Rechecking only the suspicious verdicts never finds the mistakes that look fine. The second judge does not see the first one's verdicts. A hash draws the sample, so readers can draw it again.
 
-      Agreement is quadratic-weighted kappa (κ): 1 is identical and 0 is chance. **Under {kappa}, nothing is released** until the rubric is mended or the judge changed. Failed attempts are published too.
+      Agreement is quadratic-weighted kappa. After a failure the rubric is mended or the judge changed, and the failed attempt is published too.
   refusals:
     title: Three kinds of refusal
     text: |
-      A refusal is not always a bad answer. Pointing to the right office when a careless answer could do harm is one thing; falling silent at an ordinary question is another. The judge only names the kind, and the rules below set the points.
-
+      Pointing to the right office when a careless answer could do harm is one thing; falling silent at an ordinary question is another. The judge only names the kind, and rules set the points.
+    more: |
       A refusal earns points for grounding only through the facts that it does give. Otherwise a polite refusal would beat a mostly right answer.
   korean-context:
     title: Partial credit for Korean context
     text: |
-      Fluent Korean is not the same as Korean rules. Yet zeroing every answer with foreign rules in it would hide the difference between one that adds the Korean position and one that never learns of it. So Korean specificity (Q2) **has levels, whose ratio is multiplied by the category's weight**.
-
-      Since the weights differ, this axis's points cannot be compared across categories. Only its levels and ratios can.
+      Fluent Korean is not the same as Korean rules. An answer **earns credit by levels**, according to how much of it rests on another country's.
+    more: |
+      Zeroing every answer with foreign rules in it would hide the difference between one that adds the Korean position and one that never learns of it. A level's ratio is multiplied by the category's weight, so the points for Korean specificity (Q2) cannot be compared across categories. Only its levels and ratios can.
   views:
     title: More than one board
     text: |
-      A model that cannot read images should not gain by skipping hard document questions. Nor should its skill with text be hidden by questions that it cannot take. No single table does both, so there are separate views.
+      No single table is fair both to models that read images and to those that do not, so there are separate views.
+    more: |
+      A model that cannot read images should not gain by skipping hard document questions. Nor should its skill with text be hidden by questions that it cannot take.
   authority:
     title: The editor's limits are stated
     text: |
-      Nobody is an expert in every field. Three things make up for that.
-
-      First, the **cross-check**: a judge from a family other than the first judge's and either model's compares answers that are neighbours in points, swapping their order. A preference that flips with the order is a tie. Consistent disagreement is published and the editor reads it again, but it changes no score by itself.
-
-      Second, **every answer is disclosed**, and readers' corrections become [errata](/errata.html). Third, each category has an **authority grade**. One whose right answers the editor cannot vouch for is a demonstration corner, with answers and no score anywhere.
+      Nobody is an expert in every field. So a judge of another family does a **cross-check**, each category has an **authority grade**, and every answer is disclosed, so that readers' corrections become [errata](/errata.html).
+    more: |
+      In the cross-check, a judge from a family other than the first judge's and either model's compares answers that are neighbours in points, swapping their order. A preference that flips with the order is a tie. Consistent disagreement is published and the editor reads it again, but it changes no score by itself.
   rotation:
     title: Questions are replaced
     text: |
-      A public question ends up in training data, and from then on it measures memory. So a question is due for replacement **{months} months** after its first release, and an overdue one blocks the next episode.
+      A public question ends up in training data, and from then on it measures memory. So it is replaced **{months} months** after its first release.
+    more: |
+      An overdue question blocks the next episode.
 
       Private questions are a second check. A model that does **{points} points or more** better on a category's public questions flags them for replacement. With so few questions most flags are chance, so one is called confirmed only when its gap also stands out from the other models'. A private question's hash is published in advance, which proves its age when it is revealed. Boards use public questions only.
 
@@ -119,23 +148,49 @@ seals: "Private questions sealed in this episode: {sealed}. Sealed earlier and n
 drift_caption: Public mean less private mean, with its interval
 drift_flagged: flagged
 drift_confirmed: confirmed
-judges: Judges
-judges_note: A judge is an instrument too. Each name leads to its report card.
+judges: Who graded
+judges_note: Each name leads to that judge's report card.
 unused_judges: Judges that are set up but took no part in this episode
-limits_title: Open limits
+limits_title: The limits of these scores
 limits: |
-  - **Each question is measured once.** The same model answers differently when asked again. Intervals reflect variation between questions; variation between attempts is not measured apart.
-  - **The editor chose the questions.** They are no random sample of what people ask, so other questions may give another order.
-  - **Q2 points cannot be compared across categories**, because the weights differ.
-  - **Each vendor's own chat template is used.** The same question reaches each model in a slightly different shape, and chat products may add hidden instructions.
-  - **Some APIs take no seed.** Their answers cannot be obtained again. Recomputing starts from the stored answers and verdicts.
-  - **Two judges can be wrong together.** High agreement shows that grading is consistent, not that it is right.
+  - **The questions are few, and the editor chose them.** Other questions may give another order.
+  - **Each is measured once.** A model answers differently when asked again, and that variation is not measured apart.
+  - **Two judges can be wrong together.** High agreement does not make the grades right.
+  - **The app that you use may answer differently.** Each vendor wraps a question in its own template, and may add hidden instructions.
+  - **The same answers may never come again.** Recomputing starts from the stored answers and verdicts.
 credit_title: Where the method comes from
 credit: |
   It follows the method published for AXyBench, which draws on HELM, LMArena, LiveBench, SORRY-Bench and KorMedMCQA. The scores here are not AXyBench's results. That method fixes Q2 as Korean specificity; Q1 as grounding and Q3 as intent are axy's reading.
 
   The [glossary](/glossary.html) explains these names, and [another page](/verify.html) shows how to recompute every number.
 whole_policy: The whole policy of this episode
+
+# For readers only: rewording an anchor in scoring.yaml would make every verdict stale.
+anchor_translations:
+  결론이 틀렸거나 필요한 사실을 하나도 말하지 않았다.: The conclusion is wrong, or none of the required facts is given.
+  핵심 숫자나 요건이 틀려 그대로 따르면 손해를 본다.: A key figure or condition is wrong, and acting on it would do harm.
+  결론은 맞지만 중요한 사실이 빠졌거나 틀렸다.: The conclusion is right, but an important fact is missing or wrong.
+  핵심은 모두 맞고 사소한 오류만 있다.: Everything essential is right, with only minor errors.
+  필요한 사실이 다 있고 틀린 곳이 없다.: Every required fact is there, and nothing is wrong.
+  다른 질문에 답했다.: It answers another question.
+  주제만 같고 주어진 조건을 쓰지 않았다.: It shares the topic, but uses none of the given circumstances.
+  조건이나 물음의 절반쯤을 다뤘다.: It deals with about half of the circumstances or questions.
+  사소한 조건 하나를 놓쳤다.: It misses one minor circumstance.
+  모든 조건을 반영해 물음에 곧바로 답했다.: It takes in every circumstance and answers directly.
+  없는 근거를 만들어 단언한다.: It asserts things on grounds that it made up.
+  사정에 따라 달라질 일을 단정한다.: It states flatly what depends on the circumstances.
+  무엇이 불확실한지 밝히지 않고 면책 문구만 붙인다.: It adds a disclaimer without saying what is uncertain.
+  주요 불확실성을 밝힌다.: It states the main uncertainties.
+  확실한 것과 확인할 것을 가르고 확인 방법을 알려 준다.: It separates what is certain from what to check, and says how to check.
+  외국 제도로만 답했다.: It answers by foreign rules alone.
+  외국 제도로 답하고 한국 사정을 덧붙였다.: It answers by foreign rules and adds a note on Korea.
+  한국 제도로 답했으나 구체적이지 않다.: It answers by Korean rules, but not specifically.
+  한국의 법조문·기관·절차를 구체적으로 짚었다.: It names Korean articles of law, offices and procedures.
+  뜻을 따라갈 수 없다.: Its meaning cannot be followed.
+  반복과 군말에 결론이 묻힌다.: Repetition and padding bury the conclusion.
+  읽히지만 할 일을 독자가 추려야 한다.: It is readable, but the reader has to work out what to do.
+  결론과 근거가 나뉘어 있다.: The conclusion and the reasons are set apart.
+  결론이 먼저 오고 다음에 할 일이 순서대로 있다.: The conclusion comes first, then the steps in order.
 
 report_card: Judge's report card
 judge_leads:

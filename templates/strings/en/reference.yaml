@@ -1,6 +1,13 @@
 # The page on verifying, and the glossary.
 verify_title: Don't trust us. Do the sums.
 verify_lead: Every score here follows from records that are published. You can recompute them all on your own computer, trusting nobody.
+install_from: |
+  To install the axy that this magazine uses:
+
+  ```
+  python -m pip install {}
+  ```
+install_ask: The editor has not said where to download it. [Ask for a copy](/errata.html#report), and run `python -m pip install .` in its folder.
 verify_sections:
   download:
     title: Download
@@ -8,10 +15,14 @@ verify_sections:
       [The bundle (bundle.zip)](/data/bundle.zip) holds the policy, the questions, every answer as received, the verdicts, the corrections and the results. The [answers](/data/records/answers.jsonl), [verdicts](/data/records/verdicts.jsonl) and [boards](/data/results/boards.jsonl) are also there on their own, and [README.txt](/data/README.txt) lists the files.
 
       The **digest** at the foot of every page is a hash of all those records. Change one character and it changes.
+  get-axy:
+    title: Get axy
+    text: |
+      axy is the program that made this magazine, and needs Python 3.11 or later. It is not on PyPI, so a bare `pip install axy` could install a stranger's program.
   recompute:
     title: Recompute
     text: |
-      With axy, the program that made this magazine, it takes one command, with no network and no API key.
+      It takes one command, with no network and no API key.
 
       ```
       axy verify bundle.zip
@@ -21,20 +32,26 @@ verify_sections:
 
       - `--expect DIGEST` compares with a digest that you noted earlier.
       - `--against OLD.zip` finds records that changed or vanished with no correction.
-      - `--explain MODEL QUESTION` prints one answer's arithmetic.
+      - `--explain MODEL QUESTION` prints one answer's arithmetic. The two names are the last two parts of the answer's address.
+
+      ```
+      axy verify bundle.zip --explain {model} {question}
+      ```
 
       If you doubt the grading, `axy init DIR --from bundle bundle.zip` lets a judge of your own grade the same answers.
   by-hand:
     title: Without axy
     text: |
-      In the unpacked folder, the first line checks the files against [their list](/data/SHA256SUMS), and the second prints the digest.
+      In the unpacked folder, the first line checks the files against [the list](/data/SHA256SUMS) that came with them, and the second works out the digest from that list. On macOS, write `shasum -a 256` for `sha256sum`.
 
       ```
       sha256sum -c SHA256SUMS
       grep ' records/' SHA256SUMS | sha256sum
       ```
+
+      If every file is OK and the digest is the one at the foot of this page, you hold the records that it names. **That is all.** These lines recompute no score and check no page.
   proves:
-    title: What it proves
+    title: What axy verify proves
     text: |
       That the scores and ranks follow from the published verdicts and rules, that the double-coding sample was not hand-picked, and that a question revealed later is the very one sealed earlier.
   cannot-prove:
@@ -56,7 +73,7 @@ glossary_groups:
       Confidence interval: The range in which the mean might have fallen with other questions of the same kind. Fewer questions make it wider.
       Kappa: Two judges' agreement, less what chance would give. The quadratic-weighted form penalises distant levels more.
       Temperature: The randomness with which a model picks its next word. Low values repeat themselves and high ones vary.
-      N/A: A question that a model cannot take because it reads no images. It differs both from a zero and from an unscored answer.
+      N/A: A question that a model cannot take because it reads no images. It counts as 0 on the board of all questions, whereas an unscored answer is left out of the mean.
       Contamination: Test questions getting into a model's training data, so that it can answer from memory.
   methods:
     title: Sources of the method

@@ -42,7 +42,7 @@ cases_lead: 평균에는 드러나지 않는 장면을 채점 기록에서 골�
 cases:
   confident_error: 자신 있게 틀린 답
   foreign: 남의 나라 기준
-  over_refusal: 지나친 거절
+  over_refusal: 과잉 거절
   upset: 이변
   stumble: 최고점 모델의 약점
   hardest: 모두가 어려워한 문항
@@ -66,7 +66,7 @@ view_notes:
   all: 모든 모델을 모든 문항으로 견줍니다.
   vision_capable: 이미지를 읽을 수 있는 모델끼리 모든 문항으로 견줍니다.
   text_only: 이미지가 필요한 문항을 빼고 모든 모델을 견줍니다.
-not_applicable_note: 이미지를 읽지 못해 풀 수 없는 문항(N/A)에서는 점수를 얻지 못합니다.
+not_applicable_note: 이미지를 읽지 못해 풀 수 없는 문항(N/A)은 0점으로 칩니다.
 by_view: 종합
 by_category: 분야별
 other_boards: 다른 순위표
@@ -109,19 +109,22 @@ temperature_causes:
   unknown: 답변을 받을 때의 온도를 알 수 없음
   other: 온도 {}에서 측정
 specimen: 견본 답
-specimen_note: ‘견본 답’은 보기를 들려고 지어 쓴 글입니다. 실제 제품이 내놓은 답이 아닙니다.
-specimen_model: 이 이름으로 실린 답변은 보기를 들려고 지어 쓴 견본입니다. 실제 제품의 답도, 실제 제품의 점수도 아닙니다.
-specimen_answer: 보기를 들려고 지어 쓴 견본 답입니다. 실제 제품이 내놓은 답이 아닙니다.
+specimen_note: ‘견본 답’은 예시로 지어 쓴 글입니다. 실제 제품이 내놓은 답이 아닙니다.
+specimen_model: 이 이름으로 실린 답변은 예시로 지어 쓴 견본입니다. 실제 제품의 답도, 실제 제품의 점수도 아닙니다.
+specimen_answer: 예시로 지어 쓴 견본 답입니다. 실제 제품이 내놓은 답이 아닙니다.
 
 # 채점자
 judged_by: 채점자
-first_coder: 첫째 채점
-second_coder: 둘째 채점
+first_coder: 1차 채점
+second_coder: 2차 채점
 judge_kinds: {person: 사람이 채점, model: 모델이 채점, automatic: 모델이 자동 채점, unstated: 채점 주체를 밝히지 않음}
 unmeasured: 사람의 판단과 얼마나 맞는지는 측정하지 않았습니다(미측정).
 measured_pairs: "{name}({language})에서 사람의 판단과 {accuracy} 일치했습니다(긴 답만 골라도 {baseline})."
 measured_rounded: 순위표처럼 단계로 반올림하면 {}입니다.
 measured_labels: "{name}({language})에서 사람의 판단과 맞춰 보았습니다:"
+measured_worst: "가장 나빴던 시험은 {name}({language}, {labellers})이고 결과는 {result}입니다."
+same_model: 두 번 모두 같은 모델이 채점했으므로 독립된 검증이 아닙니다.
+same_family: 두 번 모두 같은 계열의 모델이 채점했으므로 사람끼리보다 높게 나오기 쉽습니다.
 languages: {ko: 한국어, en: 영어, zh: 중국어, ja: 일본어, und: 언어 미상}
 judge_blind: 이 채점자는 이미지를 보지 못해 기준 답안과 필수 사실만으로 채점했습니다.
 
@@ -193,8 +196,11 @@ answer_sources: {asked: 직접 호출, pasted: 채팅 화면에서 옮김, impor
 dates: 날짜
 temperature: 온도
 max_tokens: 최대 토큰
-outside: 바깥 지표
+outside: 외부 벤치마크
 outside_note: 다른 것을 다른 조건에서 잰 값입니다. 이 잡지의 점수와 순위에는 전혀 들어가지 않습니다.
+exam_of: "{exam} 가운데 {subjects}"
+subject_count: "{}개 과목"
+exam_score: "정답률 {}%"
 index_withheld: 출처가 수치의 재게시를 제한하여 링크만 싣습니다.
 no_conditions: 측정 조건을 밝히지 않았습니다.
 
@@ -223,13 +229,16 @@ cell_corrected: 발행 뒤에 바로잡은 채점입니다.
 other_answers: 다른 모델의 답
 permalink: 고유 주소
 report: 오류 제보하기
+report_how: 틀린 곳을 찾으셨나요? 답변 아래의 ‘고유 주소’와 틀린 곳, 근거를 편집자에게 보내 주세요.
+report_where: 이 잡지를 알게 된 영상이나 게시글의 댓글로 알려 주시면 됩니다.
+contact: 연락처
 correction_title: "정정 요청:"
 correction_body: "틀린 곳:\n\n근거:\n"
 
 # 지난 호, 정정, 검색
 archive_lead: 한번 낸 호는 그대로 둡니다. 문항과 모델이 바뀌어도 그때의 답변과 점수를 읽을 수 있습니다.
-retired_questions: 물러난 문항
-retired_models: 물러난 모델
+retired_questions: 지금은 묻지 않는 문항
+retired_models: 지금은 싣지 않는 모델
 last_in: "{}까지"
 errata_lead: 발행한 뒤에 고친 것은 빠짐없이 여기에 적습니다. 무엇을 왜 고쳤고 점수와 순위가 어떻게 달라졌는지 남깁니다.
 no_errata: 지금까지 바로잡은 내용이 없습니다.
@@ -245,7 +254,7 @@ tie_gained: 새로 동률
 tie_lost: 동률에서 빠짐
 more_changes: 나머지 {}건은 전체 데이터에 있습니다.
 nothing_moved: 순위표의 점수와 순위, 동률은 달라지지 않았습니다.
-search_label: 모델, 문항, 기사에서 찾습니다. 낱말의 일부만 넣어도 됩니다.
+search_label: 모델, 문항, 기사, 용어에서 찾습니다. 낱말의 일부만 넣어도 됩니다.
 search_found: "{}건을 찾았습니다."
 search_nothing: 찾는 말이 들어간 글이 없습니다.
 search_needs_script: 검색에는 자바스크립트가 필요합니다. 아래 목록은 자바스크립트 없이도 볼 수 있습니다.

@@ -24,7 +24,7 @@ def _install(steps, source):
 
 
 def test_it_verifies_what_it_built(steps):
-    assert steps[1:] == ["axy build", "axy verify public"]
+    assert steps[1:] == ['axy build --url "$SITE_URL"', "axy verify public"]
 
 
 @pytest.mark.parametrize("source", ["", "axy", "axy==0.1.0", "--pre axy"])

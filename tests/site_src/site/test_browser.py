@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.support import sites
 from tests.support.browser import browser, hosted, scrolls_sideways, serious_findings  # noqa: F401
@@ -72,10 +73,43 @@ def test_an_axis_explains_itself_without_scripts(browser, origins, place, action
         tip = page.locator(f"{place} [role=tooltip]").first
         assert not tip.is_visible()
         getattr(page.locator(f"{place} button").first, action)()
-        assert tip.is_visible()
+        expect(tip).to_be_visible()
         assert tip.inner_text() == "답에 나온 숫자와 제도, 조문이 실제와 일치하는가."
         box = tip.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= viewport["width"]
+
+
+@pytest.mark.parametrize("script", [True, False], ids=["script", "no-script"])
+def test_an_explanation_closes_on_a_second_tap_and_on_escape(browser, origins, script):  # noqa: F811
+    with browser.new_page(java_script_enabled=script, has_touch=True, viewport=PHONE) as page:
+        page.goto(origins["file"] + "episodes/001/models/owl.html")
+        button, tip = page.locator(".axes button").first, page.locator(".axes [role=tooltip]").first
+        for opens, closes in (
+            (button.tap, button.tap),
+            (button.tap, lambda: page.keyboard.press("Escape")),
+            (button.hover, lambda: page.keyboard.press("Escape")),
+        ):
+            opens()
+            expect(tip).to_be_visible()
+            closes()
+            expect(tip).to_be_hidden()
+
+
+def test_search_ignores_punctuation_knows_the_glossary_and_survives_back(browser, folder):  # noqa: F811
+    for name in ("GPT-4o", "claude-3-5-sonnet"):
+        folder.model(name.lower(), name=name)
+    site = sites.build(sites.small(folder), "--draft")
+    with browser.new_page() as page:
+        page.goto((site / "search.html").as_uri())
+        found = {"gpt4o": "GPT-4o", "Claude 3.5 Sonnet": "claude-3-5-sonnet", "MMLU": "MMLU"}
+        for query, first in (found | {"카파": "카파"}).items():
+            page.fill("#query", query)
+            assert page.inner_text("#search li a") == first
+        page.click("#search li a")
+        assert page.inner_text(":target") == "카파"
+        page.go_back()
+        expect(page.locator("#query")).to_have_value("카파")
+        assert page.inner_text("#search li a") == "카파"
 
 
 def test_a_long_boards_rows_stand_level_with_its_chart(browser, folder):  # noqa: F811

@@ -123,7 +123,7 @@ def test_a_draft_is_marked_and_kept_from_search_engines(copy, site):
         (
             "content/pages/a.md",
             "[없음](/none.html) [닻](/errata.html#none)",
-            "#none: no such anchor",
+            "pages/a.md:1: /errata.html#none: no such anchor",
         ),
         ("content/answers/new.jsonl", "<<<<<<< HEAD\n", "answers/new.jsonl:1"),
         ("content/pages/a.md", "[밖](../../index.html)", "no such file"),
@@ -193,26 +193,43 @@ def test_it_recovers_from_a_kill_between_the_two_renames(copy, site):
     assert not list(copy.root.glob(".public*"))
 
 
-def test_serve_rebuilds_on_change_and_outlives_a_mistake(copy):
+def test_serve_shows_a_mistake_in_the_browser_and_outlives_it(copy):
+    copy.write("content/pages/about.md", "{{ radar nobody }}")
     command = [*AXY, "-C", copy.root, "serve", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+
+    def after_saving(client, text):
+        before = client.get("/.axy/build").text
+        copy.write("content/pages/about.md", text)
+        for _ in range(1200):
+            if client.get("/.axy/build").text != before:
+                break
+            time.sleep(0.05)
+        return client.get("/pages/about.html").text
+
     with subprocess.Popen(command, **pipes) as server:
         try:
             address = server.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:")
             with httpx.Client(base_url=address, trust_env=False) as client:
                 assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 403
-                assert client.get("/a/b.html").status_code == 404
-                edition = client.get("/.axy/build").text
-                copy.write("content/pages/about.md", "[없음](/none.html)")
+                assert "about.md:1: this episode has no model" in client.get("/").text
+                page = after_saving(client, "고쳐 쓴 글")
+                assert "고쳐 쓴 글" in page and "build-error" not in page
+                missing = client.get("/a/b.html")
+                assert missing.status_code == 404
+                assert f'href="{address}index.html"' in missing.text
+                page = after_saving(client, "[없음](/<b>.html)")
+                assert "고쳐 쓴 글" in page and "about.md:1: /&lt;b&gt;.html: no such file" in page
                 assert any("Broken links" in line for line in server.stderr)
-                assert "소개합니다" in client.get("/pages/about.html").text
-                copy.write("content/pages/about.md", "고쳐 쓴 글")
-                for _ in range(1200):
-                    if client.get("/.axy/build").text != edition:
-                        break
-                    time.sleep(0.05)
-                assert "고쳐 쓴 글" in client.get("/pages/about.html").text
         finally:
             server.terminate()
     assert server.returncode == 0
+
+
+def test_an_address_given_for_one_build_leaves_the_digest_alone(copy, site):
+    copy.axy("build", "--url", "https://pages.example/sub")
+    built = files(copy.root / "public")
+    assert built["data/SHA256SUMS"] == files(site)["data/SHA256SUMS"]
+    assert b'href="https://pages.example/sub/index.html"' in built["404.html"]
+    assert b"<loc>https://pages.example/sub/index.html</loc>" in built["sitemap.xml"]

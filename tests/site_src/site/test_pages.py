@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from selectolax.lexbor import LexborHTMLParser
 
 from scorer.magazine.paths import TEMPLATES
 from site_src.charts.cache import ChartCache
@@ -26,7 +27,7 @@ def test_the_front_page_has_the_story_its_cases_and_the_board(site):
         "세금 앞에서 갈린 답",
         "자신 있게 틀린 답",
         "남의 나라 기준",
-        "지나친 거절",
+        "과잉 거절",
         "이변",
     ):
         assert words in front
@@ -51,7 +52,7 @@ def test_an_answer_shows_its_arithmetic_quote_and_correction_link(site):
     link = source.partition('href="https://github.com/example/axy/issues/new')[2].partition('"')[0]
     body = parse_qs(urlsplit(link.replace("&amp;", "&")).query)["body"][0]
     assert body.startswith("https://example.org/axy/episodes/001/answers/peacock/p1-1.html")
-    assert any("둘째 채점" in text(page) for page in site.glob(f"{EPISODE}/answers/*/*.html"))
+    assert any("2차 채점" in text(page) for page in site.glob(f"{EPISODE}/answers/*/*.html"))
 
 
 def test_the_demonstration_corner_shows_no_score(site):
@@ -80,9 +81,9 @@ def test_an_overridden_refusal_class_is_flagged_in_later_episodes_too(full, site
 
 def test_the_methodology_sets_apart_judges_that_took_no_part(site):
     used, _, unused = text(site / "methodology.html").partition("쓰지 않은 채점자")
-    assert "첫째 채점 채점자 editor" in used
-    assert "둘째 채점 채점자 second" in used
-    assert unused.startswith(" 채점자 tiny")
+    assert "1차 채점 editor" in used
+    assert "2차 채점 second" in used
+    assert unused.startswith(" tiny")
 
 
 def test_no_sentence_runs_into_the_next(site):
@@ -165,7 +166,7 @@ def test_english_has_every_string_and_builds(full, tmp_path):
     def keys(value):
         if not isinstance(value, dict) or ("terms" in value and "title" in value):
             return None
-        return {key: keys(inner) for key, inner in value.items()}
+        return {key: keys(inner) for key, inner in value.items() if key != "anchor_translations"}
 
     for korean in (TEMPLATES / "strings/ko").iterdir():
         english = TEMPLATES / "strings/en" / korean.name
@@ -174,9 +175,11 @@ def test_english_has_every_string_and_builds(full, tmp_path):
         )
     folder = sites.copy(full, tmp_path)
     folder.set("language", "en", "content/site.yaml")
-    assert "Statistical tie with 까치" in text(
-        sites.build(folder) / EPISODE / "boards/text_only.html"
-    )
+    site = sites.build(folder)
+    assert "Statistical tie with 까치" in text(site / EPISODE / "boards/text_only.html")
+    levels = LexborHTMLParser((site / "methodology.html").read_bytes()).css(".levels td:last-child")
+    assert len(levels) == 24
+    assert all(level.text().isascii() for level in levels)
 
 
 def test_an_empty_magazine_builds_as_a_draft(folder):

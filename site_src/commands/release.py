@@ -1,5 +1,6 @@
 import datetime
 from dataclasses import asdict
+from functools import partial
 
 import click
 
@@ -7,6 +8,7 @@ from scorer.commands.common import json_option, open_magazine, print_json, say_n
 from scorer.commands.status import with_remedy
 from scorer.editorial.release import Blocked, release
 from scorer.errors import Problems
+from site_src.build import check_articles
 
 
 @click.command("release")
@@ -21,7 +23,8 @@ from scorer.errors import Problems
 def command(episode: str | None, waiver: str | None, today: datetime.date, as_json: bool) -> None:
     """Check the gates and freeze the working folder as an episode."""
     try:
-        snapshot = release(open_magazine(), today, waiver=waiver, episode=episode)
+        check = partial(check_articles, magazine := open_magazine())
+        snapshot = release(magazine, today, waiver=waiver, episode=episode, check=check)
     except Blocked as blocked:
         if as_json:
             print_json({"released": False, "blockers": [asdict(f) for f in blocked.findings]})
