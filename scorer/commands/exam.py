@@ -72,6 +72,9 @@ from scorer.progress import notice
 )
 @click.option("--by", multiple=True, metavar="COLUMN", help="Split the accuracy by a column.")
 @click.option("--key-base", type=click.IntRange(0, 1), help="What numeric keys count from.")
+@click.option(
+    "--ignore", multiple=True, metavar="COLUMN", help="A column that is no part of the questions."
+)
 @click.option("--name", help="What to call the set, where its files do not tell.")
 @click.option("--layout", help="A local model's weight layout, such as f32.")
 @click.option("--fresh", is_flag=True, help="Ask again what an earlier run has answered.")
@@ -89,6 +92,7 @@ def command(
     limit: int | None,
     dev: Path | None,
     key_base: int | None,
+    ignore: tuple[str, ...],
     name: str | None,
     layout: str | None,
     budget: float | None,
@@ -105,7 +109,7 @@ def command(
     if plan.chain_of_thought and plan.method == "logits":
         raise click.UsageError("--cot needs --method generate: logits leave no room to reason")
     question_set = read_question_set(
-        path, Selection(subjects, limit, plan.shots > 0, dev, key_base), name
+        path, Selection(subjects, limit, plan.shots > 0, dev, key_base, (*ignore, *plan.by)), name
     )
     candidate = find_candidate(model, magazine_root(), layout)
     runner = Runner(magazine_root(), budget, dry_run)

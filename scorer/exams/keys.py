@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase as LETTERS
 
-from scorer.errors import AxyError
 from scorer.exams.layouts import Layout
 from scorer.tables.reader import header_key
 from scorer.tables.rows import Row, shortened
@@ -16,39 +15,61 @@ _LETTER = re.compile(r"\(?([a-z])[).]?")
 _CORRECTABLE = ("wronggroundtruth", "multiplecorrectanswers")
 
 
-def key_base(layout: Layout, rows: Sequence[tuple[Row, int]]) -> int:
-    """What numeric keys count from, given each row with its number of choices.
+def key_base(layout: Layout, rows: Sequence[tuple[Row, Sequence[str]]]) -> int | None:
+    """What numeric keys count from, or None if keys are the choices' own texts.
 
-    Where the layout is silent, a key of 0 or one that equals the number of choices settles it.
+    All rows decide together. A key that can only be a text makes every key one. Otherwise, where
+    the layout is silent, a key of 0 or one that equals the number of choices settles the base.
     """
-    if layout.key_base is not None:
-        return layout.key_base
+    keyed = [(row, row.text(layout.key_column), choices) for row, choices in rows]
+    if any(
+        _by_text(text, choices) is not None
+        and all(_by_label(text, choices, b) is None for b in (0, 1))
+        for _, text, choices in keyed
+    ):
+        return None
     numbered = [
-        (row, int(number[1]), choices)
-        for row, choices in rows
-        if (number := _NUMBER.fullmatch(row.text(layout.key_column)))
+        (row, int(n[1]), choices) for row, text, choices in keyed if (n := _NUMBER.fullmatch(text))
     ]
-    if not numbered or any(key == 0 for _, key, _ in numbered):
-        return 0
-    if any(key == choices for _, key, choices in numbered):
-        return 1
-    row, key, _ = numbered[0]
-    raise AxyError(
-        f"{row.place}: the key {key} is ambiguous: neither the columns nor the other keys tell "
-        "whether the first choice is 0 or 1. Say which with --key-base 0 or --key-base 1"
-    )
+    if layout.key_base is not None:
+        base = layout.key_base
+    elif not numbered or any(key == 0 for _, key, _ in numbered):
+        base = 0
+    elif any(key == len(choices) for _, key, choices in numbered):
+        base = 1
+    else:
+        row, key, _ = numbered[0]
+        raise row.error(
+            f"the key {key} is ambiguous: neither the columns nor the other keys tell whether "
+            "the first choice is 0 or 1. Say which with --key-base 0 or --key-base 1"
+        )
+    # The Hub's columns are also those of sets that give texts. A JSON number is a position.
+    if layout.family in ("", "MMLU") and all(
+        isinstance(row.cells.get("answer"), str) and _by_text(text, choices) is not None
+        for row, text, choices in keyed
+    ):
+        for row, key, choices in numbered:
+            if _by_text(str(key), choices) != key - base:
+                raise row.error(
+                    f"the key {key} is ambiguous: every key could be a choice's text or its "
+                    "position. Write the keys as letters, or pass --key-base if they are positions"
+                )
+    return base
 
 
-def key_of(row: Row, layout: Layout, choices: Sequence[str], base: int) -> int:
+def key_of(row: Row, layout: Layout, choices: Sequence[str], base: int | None) -> int:
     column = layout.key_column
     if column == "answer_index" and not row.text(column):
         column = "answer"
     text = row.required(column)
     if (key := _position(text, choices, base)) is None:
-        counting = (
-            f", counting from {base}; if keys count from {1 - base}, pass --key-base {1 - base}"
-        )
-        hint = counting if _NUMBER.fullmatch(text) else ""
+        hint = ""
+        if _NUMBER.fullmatch(text) and base is None:
+            hint = ", whose texts the other keys are"
+        elif _NUMBER.fullmatch(text) and base is not None:
+            hint = (
+                f", counting from {base}; if keys count from {1 - base}, pass --key-base {1 - base}"
+            )
         raise row.error(f"{column}: {shortened(text)} is none of the {len(choices)} choices{hint}")
     letter = row.text("answer")
     if column == "answer_index" and letter in tuple(LETTERS) and letter != LETTERS[key]:
@@ -63,7 +84,7 @@ def fault_of(row: Row) -> str | None:
     return "" if header_key(fault) == "ok" else "_".join(fault.lower().split())
 
 
-def corrected_keys(row: Row, choices: Sequence[str], base: int) -> frozenset[int]:
+def corrected_keys(row: Row, choices: Sequence[str], base: int | None) -> frozenset[int]:
     """The choices that a review accepts in place of a faulty key, if that mends the fault."""
     if header_key(row.text("error_type")) not in _CORRECTABLE:
         return frozenset()
@@ -75,16 +96,27 @@ def corrected_keys(row: Row, choices: Sequence[str], base: int) -> frozenset[int
     return frozenset()
 
 
-def _position(text: str, choices: Sequence[str], base: int) -> int | None:
+def _position(text: str, choices: Sequence[str], base: int | None) -> int | None:
+    if base is None and (position := _by_text(text, choices)) is not None:
+        return position
+    if base is None or _NUMBER.fullmatch(text) or _by_label(text, choices, base) is not None:
+        return _by_label(text, choices, base)
+    return _by_text(text, choices)
+
+
+def _by_text(text: str, choices: Sequence[str]) -> int | None:
     texts = [choice.strip() for choice in choices]
+    return texts.index(text) if texts.count(text) == 1 else None
+
+
+def _by_label(text: str, choices: Sequence[str], base: int | None) -> int | None:
+    position = -1
     if text in tuple(_CIRCLED):
         position = _CIRCLED.index(text)
     elif number := _NUMBER.fullmatch(text):
-        position = int(number[1]) - base
+        position = -1 if base is None else int(number[1]) - base
     elif number := _NUMBER.fullmatch(text.removesuffix("번")):
         position = int(number[1]) - 1
     elif letter := _LETTER.fullmatch(plain(text)):
         position = LETTERS.index(letter[1].upper())
-    else:
-        position = texts.index(text) if texts.count(text) == 1 else -1
     return position if 0 <= position < len(choices) else None

@@ -3,8 +3,9 @@
 import ast
 import json
 import re
+import shlex
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,14 +16,16 @@ from scorer.errors import AxyError
 from scorer.magazine.text import well_formed
 from scorer.tables.reader import JSON_SUFFIXES, MissingColumns, header_key, read_grid, read_table
 from scorer.tables.rows import Row, as_text, shortened
-from scorer.tables.values import as_typed
+from scorer.tables.values import as_typed, plain
 
 LETTER_COLUMNS = LETTERS[:10]
 QUESTION_CHARACTERS = 100_000
 COLUMNS = {
     "question": ["문제", "질문", "문항"],
+    "passage": ["paragraph", "context", "article", "지문", "제시문", "본문", "flores_passage"],
     "choices": [],  # The Hub's own spelling, which alone implies keys from 0.
-    "options": ["보기", "선택지"],
+    "options": ["선택지", "보기"],
+    "box": ["보기"],  # Beside the choices, 보기 is a box of statements that the question is about.
     **{
         letter: [
             f"{prefix}{label}"
@@ -43,6 +46,16 @@ COLUMNS = {
     "cot": ["cot_content", "chain_of_thought"],
     "cultural_sensitivity_label": [],
 }
+# Of the other columns: those that are never part of a question, and those that may well be.
+_BESIDE = re.compile(
+    r"(^|[\W_])(id|idx|no|type|src|url|note|memo)s?$|source|explan|rationale|reason|output|response"
+    r"|pred|comment|번호|유형|출처|해설|풀이|비고|메모"
+)
+_WITHIN = re.compile(
+    r"question|passage|context|paragraph|choice|option|image|figure|table|instruction|hint"
+    r"|문제|질문|지문|보기|선택|선지|그림|이미지|사진|도표|자료|조건|^표$"
+)
+_SENTENCE = re.compile(r"[^\[{]\S*\s+\S+\s+\S.*[.?!다요]\s*$|[^\[{](\S*\s+){8}|.*[。？]", re.S)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
 
 
@@ -58,11 +71,39 @@ class Layout:
 def read_rows(path: Path) -> tuple[Layout, list[Row]]:
     try:
         table = read_table(path, COLUMNS, required=["question"])
+        if "보기" in table.headers.get("options", "") and {"choices", "A"} & set(table.columns):
+            table = read_table(path, COLUMNS | {"options": []}, required=["question"])
     except MissingColumns:
         if rows := _headerless(path):
             return Layout("MMLU"), rows
         raise
     return _layout(path, table.columns), table.rows
+
+
+def check_other_columns(rows: Iterable[Row], ignored: Collection[str]) -> list[str]:
+    """The columns that the model is not shown. One that could be part of a question is refused."""
+    unread = {}
+    passed_over = set(map(header_key, ignored))
+    for row in rows:
+        for column, cell in row.cells.items():
+            if column in COLUMNS or (text := as_text(cell).strip()) in ("", "[]", "{}"):
+                continue
+            if header_key(column) in passed_over or _BESIDE.search(plain(column)):
+                continue
+            if _WITHIN.search(plain(column)) or _SENTENCE.match(text[:1000]):
+                raise row.error(
+                    f"'{column}' could be part of the question, and the model would not see it. "
+                    f"If it is text to read first, head it `passage`; if it is no part, pass "
+                    f"--ignore {shlex.quote(column)}"
+                )
+            unread[column] = None
+    return list(unread)
+
+
+def question_of(row: Row) -> str:
+    """The question, after its passage and before its box."""
+    parts = row.text("passage"), row.required("question"), row.text("box")
+    return "\n".join(filter(None, parts))
 
 
 def _headerless(path: Path) -> list[Row]:

@@ -78,16 +78,21 @@ class Selection:
     with_examples: bool = True
     dev: Path | None = None
     key_base: int | None = None
+    ignored: Sequence[str] = ()
+    """Columns that are no part of a question."""
 
 
 def read_question_set(path: Path, selection: Selection, name: str | None = None) -> QuestionSet:
     subjects, limit, dev = selection.subjects, selection.limit, selection.dev
     tests = _narrowed(files.question_files(path), subjects)
     examples = files.dev_files(dev) if dev else files.example_files(path, tests)
-    read = _read([*tests, *examples] if selection.with_examples else tests, selection.key_base)
+    read = _read([*tests, *examples] if selection.with_examples else tests, selection)
     items = _selected([item for file in tests for item in read[file]], subjects, limit)
     if not items:
         raise AxyError(f"{path} holds no questions")
+    asked = (item.row for item in items)
+    if unread := layouts.check_other_columns(asked, selection.ignored):
+        notice(f"Columns that the model is not shown: {', '.join(unread)}.")
     _warn_of_mixing({file: read[file] for file in tests})
     pools = defaultdict(list)
     for item in (item for file in examples for item in read.get(file, ())):
@@ -119,18 +124,18 @@ def _narrowed(tests: list[ExamFile], subjects: Sequence[str]) -> list[ExamFile]:
     return own if own and {header_key(file.subject) for file in own} == wanted else tests
 
 
-def _read(listed: Iterable[ExamFile], key_base: int | None) -> dict[ExamFile, list[Item]]:
+def _read(listed: Iterable[ExamFile], selection: Selection) -> dict[ExamFile, list[Item]]:
     """Files of one layout share a key base, so a five-row dev file needs no evidence of its own."""
     tables = {file: layouts.read_rows(file.path) for file in listed}
     choices = {
         file: convert_rows(rows, layouts.choices_of, _MISTAKES)
         for file, (_, rows) in tables.items()
     }
-    pooled: dict[Layout, list[tuple[Row, int]]] = defaultdict(list)
+    pooled: dict[Layout, list[tuple[Row, Sequence[str]]]] = defaultdict(list)
     for file, (layout, rows) in tables.items():
-        pooled[layout] += zip(rows, map(len, choices[file]), strict=True)
+        pooled[layout] += zip(rows, choices[file], strict=True)
     bases = {
-        layout: keys.key_base(layout, rows) if key_base is None else key_base
+        layout: keys.key_base(layout, rows) if selection.key_base is None else selection.key_base
         for layout, rows in pooled.items()
     }
     return {
@@ -140,12 +145,16 @@ def _read(listed: Iterable[ExamFile], key_base: int | None) -> dict[ExamFile, li
 
 
 def _items(
-    file: ExamFile, layout: Layout, rows: list[Row], choices: list[tuple[str, ...]], base: int
+    file: ExamFile,
+    layout: Layout,
+    rows: list[Row],
+    choices: list[tuple[str, ...]],
+    base: int | None,
 ) -> list[Item]:
     groups, remaining = catalog.subject_groups(layout.family), iter(choices)
 
     def item(row: Row) -> Item:
-        own, question = next(remaining), row.required("question")
+        own, question = next(remaining), layouts.question_of(row)
         if (size := len(question) + sum(map(len, own))) > layouts.QUESTION_CHARACTERS:
             raise row.error(
                 f"{size:,} characters is past the limit of {layouts.QUESTION_CHARACTERS:,}"

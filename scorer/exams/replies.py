@@ -49,6 +49,16 @@ _CONCLUSION = re.compile(
     r"(?:^|[.!] )(?i:(?:therefore|thus|hence|so|I think),? (?:it is |its )?|it is |its "
     rf"|따라서 |그러므로 ){_LABEL}(?: is correct| ?입니다|[이가] (?:맞|옳)습니다)?[.!]?$"
 )
+# Plainer ways to name a choice, which count only where a reply names one choice in them.
+_APPROVED = re.compile(
+    rf"(?<![A-Za-z0-9]){_LABEL}(?: (?:is|seems|looks) (?:the )?(?:correct|right|best)\b"
+    r"|\s?[이가] (?:가장 )?(?:정답|답|맞|옳(?!지)|적절(?!하지|치))(?![가-힣]* (?:아니|아닙|않))"
+    r"|\s?[을를] (?:고르|고릅|선택하|선택합|택하)(?![가-힣]*[면지])|\s?이?라고 (?:생각|봅)|是?正确)"
+)
+_FIRST_SENTENCE = re.compile(
+    r"(?i:I(?:d| would| will|ll)? go with |(?:I think |I believe )?(?:its |it is )?)"
+    r"(.+?)(?:입니다|이다|이?에요|예요|요)?(?:[.!。](?:\s|$)|, (?=because|since|as )| because |$)"
+)
 _NUMBER = re.compile(r"\W{0,3}\d")
 
 
@@ -86,7 +96,32 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
         return _position(concluded, options)
     headed = {_heading(line, options) for line in lines} - {None}
     at_an_end = {_heading(lines[0], options), _heading(lines[-1], options)} - {None}
-    return headed.pop() if len(headed) == 1 and at_an_end else None
+    if len(headed) == 1 and at_an_end:
+        return headed.pop()
+    return _plainly_named(text, options, _FIRST_SENTENCE.match(lines[0]), listed=len(headed) > 1)
+
+
+def _plainly_named(
+    text: str, options: list[str], opening: re.Match[str] | None, listed: bool
+) -> int | None:
+    """The one choice that a reply opens with, as in `C입니다. …`, or else calls correct."""
+    # In a list of the choices, `A.` is no sentence.
+    if (
+        opening
+        and not (listed and opening[0].strip() == f"{opening[1]}.")
+        and not _REVISED.search(text)
+    ):
+        for read in (_alone, _quoted):
+            if (choice := read(opening[1], options)) is not None:
+                return choice
+    approved = {_called_right(label, text, options) for label in _APPROVED.finditer(text)}
+    return approved.pop() if len(approved) == 1 else None
+
+
+def _called_right(label: re.Match[str], text: str, options: list[str]) -> int | None:
+    """None where the label ends a list of several."""
+    listed = _LISTED.search(text, max(0, label.start() - 12), label.start())
+    return None if listed else _position(label, options)
 
 
 def _plain(text: str) -> str:
@@ -100,8 +135,7 @@ def _statements(text: str, options: list[str]) -> Iterator[_Mention]:
         if mention := _named_at(text, gap.end() if gap else lead.end(), options):
             yield mention._replace(start=lead.start())
     for label in _CALLED_RIGHT.finditer(text):
-        listed = _LISTED.search(text, max(0, label.start() - 12), label.start())
-        yield _Mention(None if listed else _position(label, options), *label.span())
+        yield _Mention(_called_right(label, text, options), *label.span())
 
 
 def _named_at(text: str, start: int, options: list[str]) -> _Mention | None:

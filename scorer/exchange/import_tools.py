@@ -66,6 +66,11 @@ def scale_of(results: ToolResults, out_of: float | None) -> ToolScale:
             f"{results.tool}'s files hold no scores. To bring only their questions and answers, "
             f"run `axy init` and then `axy import {results.tool.lower()}`."
         )
+    if results.mixed_scales and not out_of:
+        raise AxyError(
+            f"These scores have different scales: {results.mixed_scales}. Bring one scorer's logs "
+            "at a time, or give their common best score with --out-of."
+        )
     highest = max(filter(math.isfinite, scores), default=1)
     top = (
         out_of or results.top or next((top for top in USUAL_TOPS if top >= highest), USUAL_TOPS[-1])
@@ -123,6 +128,11 @@ def merge_results(
     report = ImportReport(notes=list(dict.fromkeys(results.notes)))
     if any(answer.keys.get("repeat") for answer in results.answers):
         report.note("Of repeated answers the first is scored; the others are shown as variation.")
+    if own := [answer for answer in results.answers if answer.prompt]:
+        report.note(
+            f"Answers whose prompt differs from their question's: {len(own):,}, the first by "
+            f"{own[0].model} to {own[0].question}. Each one's page shows the prompt that it got."
+        )
     merge_questions(magazine, results.questions, replace, report)
     cells = merge_answers(magazine, results.answers, replace, report, results.tool.lower())
     if scale:

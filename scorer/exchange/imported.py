@@ -98,6 +98,8 @@ class NewAnswer:
     traits: dict[str, Any] = field(default_factory=dict)
     """What the source says of the `Model`."""
     score: ToolScore | None = None
+    prompt: str = ""
+    """What the model was sent, where that is not the question's prompt. Its page shows it."""
 
     def __post_init__(self) -> None:
         if (length := len(self.keys.get("text", ""))) > limits.ANSWER_CHARACTERS:
@@ -119,7 +121,14 @@ class ToolResults:
     top: float | None = None
     """The best score, where the tool fixes one."""
     bottom: int = 0
+    mixed_scales: str = ""
+    """Why the scores cannot share one axis, if they cannot."""
     notes: list[str] = field(default_factory=list)
+
+
+def is_named(score: str, wanted: str) -> bool:
+    """A part of a score, `scorer.part`, also answers to `part`."""
+    return wanted in (score, score.rpartition(".")[2])
 
 
 def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> str:
@@ -131,7 +140,7 @@ def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> st
             )
         return names[0]
     for name in names:
-        if wanted in (name, name.rpartition(".")[2]):
+        if is_named(name, wanted):
             return name
     raise AxyError(f"{results.tool} recorded no score '{wanted}'; {suggestion(wanted, names)}")
 

@@ -222,7 +222,8 @@ def merge_answers(
 
     def merge(new: NewAnswer) -> None:
         key = names.key(new.place, new.model, new.question)
-        keys = key._asdict() | new.keys | {"provenance": {"imported_from": origin}}
+        provenance = {"imported_from": origin} | ({"prompt": new.prompt} if new.prompt else {})
+        keys = key._asdict() | new.keys | {"provenance": provenance}
         answer = parse(Answer, keys, new.place)
         slot, whose = (
             (key, answer.repeat),

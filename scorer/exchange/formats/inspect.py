@@ -3,11 +3,13 @@
 import datetime
 import io
 import math
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field, PositiveInt
 
@@ -23,8 +25,10 @@ from scorer.exchange.imported import (
     at,
     chosen,
     day,
+    is_named,
     new_question,
 )
+from scorer.magazine.text import fingerprint
 from scorer.tables.files import check_unpacked_size, decode, files_at, parse_values, read_file
 from scorer.tables.rows import parse
 from scorer.tables.workbooks import ZIP_ERRORS
@@ -35,6 +39,17 @@ if sys.version_info >= (3, 14):
     from compression.zstd import ZstdError
 else:
     from backports.zstd import ZstdError, zipfile
+
+WORDS = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
+TOTALS = ("total", "overall", "score")
+# Older versions mark a grader's unreadable reply as incorrect, with this explanation.
+GRADER_FAILURE = "Grade not found in model output"
+# The error's own text may hold a key, an address or a path, and a failure is published.
+CALL_FAILED = "Inspect recorded an error"
+# Settings that change how a run goes, and not who answers.
+_OPERATIONAL = re.compile(
+    r"max_connections|.*retries|.*timeout|.*cache.*|batch|seed|.*logprobs|adaptive.*"
+)
 
 
 class _OutputChoice(ToolRecord):
@@ -51,12 +66,14 @@ class _LogSample(ToolRecord):
     id: str
     epoch: PositiveInt = 1
     input: str | list[dict[str, Any]]
+    messages: list[dict[str, Any]] | None = None
     options: list[str] | None = at("choices")
     target: str | list[str] | None = None
     choices: list[_OutputChoice] | None = at("output.choices")
     completion: str | None = at("output.completion")
     output_error: str | None = at("output.error")
     error: Any = at("error.message", "error")
+    invalidation: Any = None
     scores: dict[str, _LogScore] | None = None
     category: Any = at("metadata.category", "metadata.subject")
     attachments: dict[str, str] = {}
@@ -67,6 +84,11 @@ class _LogSample(ToolRecord):
         return self.attachments.get(key, text) if kind == "attachment" else text
 
 
+class _SolverStep(ToolRecord):
+    solver: str = ""
+    params: Any = at("params_passed", "params")
+
+
 class _Log(ToolRecord):
     model: str | None = at("eval.model")
     task: str | None = at("eval.task")
@@ -74,10 +96,32 @@ class _Log(ToolRecord):
     temperature: float | None = at(
         "plan.config.temperature", "eval.model_generate_config.temperature"
     )
+    generate_config: dict[str, Any] | None = at("eval.model_generate_config")
+    plan_config: dict[str, Any] | None = at("plan.config")
+    steps: list[_SolverStep] | None = at("plan.steps")
     headline_scorer: str | None = at("results.headline.scorer")
     headline_score: str | None = at("results.headline.score")
     entries: list[tuple[str, _LogSample]] = Field(default_factory=list)
     """The samples, each with its place."""
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What makes one model several contestants."""
+        config = (self.generate_config or {}) | (self.plan_config or {})
+        solvers = "+".join(step.solver.rpartition("/")[2] for step in self.steps or ())
+        return {
+            "solver": solvers,
+            "solver parameters": [step.params for step in self.steps or () if step.params],
+            **{key: value for key, value in config.items() if not _OPERATIONAL.fullmatch(key)},
+        }
+
+
+class _Attempt(NamedTuple):
+    place: str
+    log: _Log
+    sample: _LogSample
+    keys: dict[str, Any]
+    """Those of its answer."""
 
 
 def _read_log(file: Path) -> _Log | None:
@@ -117,48 +161,76 @@ def _members(data: bytes, file: Path) -> Iterator[tuple[str, Any]]:
         raise AxyError(f"{file}: not an Inspect log, or damaged ({error})") from None
 
 
-WORDS = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
-TOTALS = ("total", "overall", "score")
-# Older versions mark a grader's unreadable reply as incorrect, with this explanation.
-GRADER_FAILURE = "Grade not found in model output"
-# The error's own text may hold a key, an address or a path, and a failure is published.
-CALL_FAILED = "Inspect recorded an error"
-
-
 def read(path: Path, score: str | None = None) -> ToolResults:
     logs = [log for file in files_at(path, [".eval", ".json"]) if (log := _read_log(file))]
     if not any(log.entries for log in logs):
         raise AxyError(f"{path}: no Inspect log (.eval or .json) with samples here")
     logs.sort(key=lambda log: log.created.timestamp() if log.created else 0)
     results = ToolResults("Inspect", "unknown", [], [])
-    metrics = _metrics(logs, score, results)
-    results.judge = ", ".join(sorted(set(metrics.values()))) or results.judge
+    slots: dict[str, dict[tuple[str, int], list[_Attempt]]] = defaultdict(lambda: defaultdict(list))
     one_task = len({log.task for log in logs}) == 1
-    questions: dict[str, NewQuestion] = {}
-    answers: dict[tuple[str, str, int], NewAnswer] = {}
-    for log in logs:
+    for log, model in zip(logs, _contestants(logs), strict=True):
         for place, sample in log.entries:
             plain_id = one_task and not sample.id.isdigit()
             name = sample.id if plain_id else f"{(log.task or 'q').rpartition('/')[2]}-{sample.id}"
-            new = _question(place, name, log, sample)
-            if questions.setdefault(name, new) is new or questions[name].question != new.question:
-                results.questions.append(new)
-            answer = NewAnswer(
-                place,
-                log.model or "unknown",
-                name,
-                _answer_keys(log, sample),
-                score=_score(log, sample, metrics.get(log.task)),
+            slots[name][model, sample.epoch].append(
+                _Attempt(place, log, sample, _answer_keys(log, sample))
             )
-            slot = answer.model, name, sample.epoch
-            if slot in answers and answers[slot].keys.get("text") != answer.keys.get("text"):
-                results.notes.append(
-                    "Where several logs hold one model's answer, the latest counts."
-                )
-            if "text" in answer.keys or slot not in answers:
-                answers[slot] = answer
-    results.answers = list(answers.values())
+    if any(len(own) > 1 for by_model in slots.values() for own in by_model.values()):
+        results.notes.append("Where several logs hold one model's answer, the latest counts.")
+    kept = {
+        name: {slot: _latest(own, score) for slot, own in by_model.items()}
+        for name, by_model in slots.items()
+    }
+    metrics = _metrics([a for by_model in kept.values() for a in by_model.values()], score, results)
+    results.judge = ", ".join(sorted(set(metrics.values()))) or results.judge
+    for name, by_model in kept.items():
+        question = _question(name, list(by_model.values()))
+        results.questions.append(question)
+        for (model, _), (place, log, sample, keys) in by_model.items():
+            sent = _sent(sample) if "text" in keys else None
+            prompt = chat.transcript(sent, sample.resolve) if sent else ""
+            own = "" if prompt == question.question.prompt else prompt
+            grade = _score(log, sample, metrics.get(id(log)))
+            results.answers.append(NewAnswer(place, model, name, keys, {}, grade, own))
     return results
+
+
+def _contestants(logs: list[_Log]) -> list[str]:
+    """Each log's model, with the settings in which its logs of one task differ."""
+    varying: dict[str | None, set[str]] = defaultdict(set)
+    for one, other in permutations(logs, 2):
+        if (one.model, one.task) == (other.model, other.task):
+            ours, theirs = one.settings, other.settings
+            differing = [key for key in ours if ours[key] != theirs.get(key)]
+            varying[one.model].update(
+                key for key in differing if key != "solver parameters" or "solver" not in differing
+            )
+
+    def told(key: str, value: object) -> str:
+        """A long or nested value may be a whole prompt or hold a key, so a hash stands for it."""
+        text = chat.as_words(value)
+        shown = text if re.fullmatch(r"[\w.+-]{1,60}", text) else fingerprint(text)[:6]
+        return shown if key == "solver" else f"{key} {shown}"
+
+    names = []
+    for log in logs:
+        own = [
+            (k, v) for k, v in log.settings.items() if k in varying[log.model] and v not in ("", [])
+        ]
+        label = ", ".join(told(key, value) for key, value in sorted(own))
+        names.append((log.model or "unknown") + (f" ({label})" if label else ""))
+    return names
+
+
+def _latest(attempts: list[_Attempt], wanted: str | None) -> _Attempt:
+    """The latest that has an answer and a score. An answer and its score come from one log."""
+
+    def merit(attempt: _Attempt) -> tuple[bool, bool]:
+        names = _values(attempt.sample)
+        return "text" in attempt.keys, any(wanted is None or is_named(n, wanted) for n in names)
+
+    return max(reversed(attempts), key=merit)
 
 
 def _values(sample: _LogSample) -> dict[str, _LogScore]:
@@ -172,37 +244,94 @@ def _values(sample: _LogSample) -> dict[str, _LogScore]:
     return values
 
 
-def _metrics(logs: list[_Log], wanted: str | None, results: ToolResults) -> dict[str | None, str]:
-    """Each task's score: the one asked for, else a total, else the headline, else the first."""
+def _metrics(attempts: list[_Attempt], wanted: str | None, results: ToolResults) -> dict[int, str]:
+    """Each log's score, by the log's `id`.
+
+    That is the one asked for, else one that most logs of its task have: a total, the headline or
+    the first.
+    """
+    logs = {id(attempt.log): attempt.log for attempt in attempts}
+    recorded = {
+        key: dict.fromkeys(name for _, sample in log.entries for name in _values(sample))
+        for key, log in logs.items()
+    }
     metrics = {}
-    for task in dict.fromkeys(log.task for log in logs):
-        own = [log for log in logs if log.task == task]
-        names = Counter(n for log in own for _, sample in log.entries for n in _values(sample))
-        headline = own[-1].headline_scorer, f"{own[-1].headline_scorer}.{own[-1].headline_score}"
-        ranks = {n: (n.rpartition(".")[2].lower() not in TOTALS, n not in headline) for n in names}
-        if names:
-            metrics[task] = chosen(sorted(names, key=ranks.__getitem__), wanted, results)
+    for task in dict.fromkeys(log.task for log in logs.values()):
+        own = [key for key, log in logs.items() if log.task == task]
+        counts = Counter(name for key in own for name in recorded[key])
+        last = logs[own[-1]]
+        headline = last.headline_scorer, f"{last.headline_scorer}.{last.headline_score}"
+        ranks = {
+            name: (-count, name.rpartition(".")[2].lower() not in TOTALS, name not in headline)
+            for name, count in counts.items()
+        }
+        if names := sorted(ranks, key=ranks.__getitem__):
+            best = chosen(names, wanted, results)
+            for key in own:
+                if found := [n for n in ([best] if wanted else names) if n in recorded[key]]:
+                    metrics[key] = found[0]
+            if len(used := sorted({metrics[key] for key in own if key in metrics})) > 1:
+                results.notes.append(
+                    f"The logs share no scorer, so each has its own: {', '.join(used)}."
+                )
+    past_one = {
+        metrics[key]
+        for key in metrics
+        for _, sample in logs[key].entries
+        if (_number(_values(sample).get(metrics[key], _LogScore()).value) or 0) > 1
+    }
+    if past_one and (within_one := set(metrics.values()) - past_one):
+        results.mixed_scales = f"'{min(within_one)}' goes up to 1 and '{min(past_one)}' beyond it"
     return metrics
 
 
-def _question(place: str, name: str, log: _Log, sample: _LogSample) -> NewQuestion:
+def _input(sample: _LogSample) -> list[dict[str, Any]]:
+    """The data set's own question, with its choices."""
     given = sample.input
-    messages = [{"role": "user", "content": given}] if isinstance(given, str) else given
-    options = [f"{chr(ord('A') + n)}) {text}" for n, text in enumerate(sample.options or ())]
-    prompt = chat.transcript(messages, sample.resolve)
+    *earlier, last = (
+        given if given and isinstance(given, list) else [{"role": "user", "content": given}]
+    )
+    if not sample.options:
+        return [*earlier, last]
+    options = "".join(f"\n{chr(ord('A') + n)}) {text}" for n, text in enumerate(sample.options))
+    content = last.get("content")
+    parts = content if isinstance(content, list) else [content]
+    return [*earlier, last | {"content": [*parts, options]}]
+
+
+def _sent(sample: _LogSample) -> list[dict[str, Any]]:
+    """What the model was sent before it first spoke, system message and template included."""
+    messages = sample.messages or []
+    said = [n for n, message in enumerate(messages) if message.get("role") == "assistant"]
+    generated = [n for n in said if messages[n].get("source") == "generate"]
+    # Older logs do not tell an example's answer from the model's own.
+    return messages[: min(generated or said[-1:], default=len(messages))] or _input(sample)
+
+
+def _question(name: str, attempts: list[_Attempt]) -> NewQuestion:
+    """As it was sent, or the data set's own where contestants were sent different prompts."""
+    scored = [a for a in attempts if "text" in a.keys and a.sample.epoch == 1] or attempts[:1]
+    place, log, sample, _ = scored[0]
+    for other in scored:
+        if len({chat.transcript(_input(s), s.resolve) for s in (sample, other.sample)}) > 1:
+            raise AxyError(f"{other.place} and {place} are different questions with one id")
+    alike = len({chat.transcript(_sent(a.sample), a.sample.resolve) for a in scored}) == 1
+    messages = _sent(sample) if alike else _input(sample)
     targets = [sample.target] if isinstance(sample.target, str) else sample.target or []
     return new_question(
         place,
         name,
         chat.images(messages, place, sample.resolve),
         category=str(sample.category or "").strip() or log.task or GENERAL,
-        prompt="\n\n".join([prompt, "\n".join(options)]) if options else prompt,
+        prompt=chat.transcript(messages, sample.resolve),
         reference="\n".join(map(sample.resolve, targets)),
     )
 
 
 def _answer_keys(log: _Log, sample: _LogSample) -> dict[str, Any]:
     keys = {"date": day(log.created), "repeat": sample.epoch - 1}
+    if sample.invalidation is not None:
+        return keys | {"failure": "Inspect marked the sample as invalid"}
     choice = sample.choices[0] if sample.choices else None
     content = choice.content if choice else None
     text = sample.resolve(sample.completion or "") or "\n".join(

@@ -1,7 +1,13 @@
-"""LogicKor's `evaluated/<maker>/<model>/<strategy>.jsonl` files, or its generated ones."""
+"""LogicKor's `evaluated/<maker>/<model>/<strategy>.jsonl` or `results/judge_<model>.jsonl`.
 
-from collections import Counter
+Every file repeats the questions, and where they disagree the commonest wording is the question.
+"""
+
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
+from itertools import chain
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from scorer.errors import AxyError
@@ -14,6 +20,7 @@ from scorer.exchange.imported import (
     new_thread,
     turn_name,
 )
+from scorer.exchange.merging import same_text
 from scorer.tables.files import files_at, read_objects
 from scorer.tables.rows import parse
 from scorer.tables.values import storable_name
@@ -53,51 +60,69 @@ class _ModelName(NamedTuple):
 
 
 def read(path: Path, score: str | None = None) -> ToolResults:
-    questions: dict[tuple[str | None, ...], list[NewQuestion]] = {}
-    results: dict[_ModelName, list[tuple[str, _ResultLine]]] = {}
-    # Where a model has both, its evaluated file takes the place of its generated one.
-    for file in sorted(files_at(path, [".jsonl"]), key=lambda file: "evaluated" in file.parts):
+    copies: dict[str, list[tuple[str, _ResultLine]]] = defaultdict(list)
+    outputs: dict[_ModelName, list[tuple[str, _ResultLine]]] = {}
+    for file in files_at(path, [".jsonl"]):
         objects = read_objects(file)
         if file != path and not any("questions" in record for _, record in objects):
             continue
         rows = [(place, parse(_ResultLine, record, place)) for place, record in objects]
         for place, row in rows:
-            references = row.references or []
-            if (key := (row.id, row.category, *row.questions, *references)) not in questions:
-                questions[key] = new_thread(
-                    place, row.name, row.category, row.questions[:TURNS], references
-                )
-        if any(row.outputs for _, row in rows):
-            results[_contestant(file)] = rows
-    if not questions:
+            copies[row.name].append((place, row))
+        # Where a model has both, its graded file takes the place of its generated one.
+        if any(row.outputs for _, row in rows) and (
+            _contestant(file) not in outputs or any(row.query_single for _, row in rows)
+        ):
+            outputs[_contestant(file)] = rows
+    if not copies:
         raise AxyError(f"{path}: no LogicKor questions or results (.jsonl) here")
-    shared = Counter(contestant.name.lower() for contestant in results)
-    answers = [
-        answer
-        for (maker, name), rows in results.items()
-        for place, row in rows
-        for answer in _answers(
-            place, row, f"{maker}/{name}" if shared[name.lower()] > 1 else name, maker
-        )
-    ]
-    turns = sorted(
-        (t for thread in questions.values() for t in thread), key=lambda t: t.question.id
-    )
-    return ToolResults("LogicKor", "GPT-4", turns, answers, top=10)
+    threads = {name: _thread(rows) for name, rows in sorted(copies.items())}
+    results = ToolResults("LogicKor", "GPT-4", list(chain(*threads.values())), [], top=10)
+    shared = Counter(contestant.name.lower() for contestant in outputs)
+    for (maker, name), rows in outputs.items():
+        model = f"{maker}/{name}" if shared[name.lower()] > 1 else name
+        for place, row in rows:
+            prompts = [new.question.prompt for new in threads[row.name]]
+            if all(map(_is_rewording, row.questions, prompts)):
+                results.answers += _answers(place, row, model, maker, prompts)
+            else:
+                results.notes.append(f"{place} was left out: it answers another {row.name}.")
+    return results
+
+
+def _thread(copies: list[tuple[str, _ResultLine]]) -> list[NewQuestion]:
+    """The commonest version. Among equals, that of the question file, and else the shortest."""
+    copies.sort(key=lambda copy: (bool(copy[1].outputs), sum(map(len, copy[1].questions))))
+    rows = [row for _, row in copies]
+    prompts = mode(tuple(row.questions[:TURNS]) for row in rows)
+    references = mode(tuple(row.references or ()) for row in rows)
+    category = mode(row.category for row in rows)
+    return new_thread(copies[0][0], rows[0].name, category, prompts, references)
+
+
+def _is_rewording(asked: str, prompt: str) -> bool:
+    return asked == prompt or SequenceMatcher(None, asked[:2000], prompt[:2000]).ratio() > 0.5
 
 
 def _contestant(file: Path) -> _ModelName:
     """Only the path names the model. Each prompting strategy is a contestant of its own."""
     file = Path(storable_name(str(file.parent.resolve() / file.name)))
     if file.stem not in STRATEGIES:
-        return _ModelName("", file.stem)
+        return _ModelName("", file.stem.removeprefix("judge_"))
     folder = file.parent
     maker = "" if folder.parent.name in ("evaluated", "generated") else folder.parent.name
     return _ModelName(maker, folder.name + ("" if file.stem == "default" else f" ({file.stem})"))
 
 
-def _answers(place: str, row: _ResultLine, model: str, maker: str) -> list[NewAnswer]:
+def _answers(
+    place: str, row: _ResultLine, model: str, maker: str, prompts: list[str]
+) -> list[NewAnswer]:
     judgments = dict(enumerate((row.query_single, row.query_multi)))
+    reworded = {
+        turn: asked
+        for turn, (asked, prompt) in enumerate(zip(row.questions, prompts, strict=False))
+        if not same_text(asked, prompt)
+    }
     return [
         NewAnswer(
             place,
@@ -106,6 +131,7 @@ def _answers(place: str, row: _ResultLine, model: str, maker: str) -> list[NewAn
             {"failure": "LogicKor recorded no output"} if text is None else {"text": text},
             {"maker": maker},
             judgment.score() if (judgment := judgments.get(turn)) else None,
+            reworded.get(turn, ""),
         )
         for turn, text in enumerate(row.outputs)
     ]

@@ -31,6 +31,12 @@ PROMPT_VARS = ("question", "prompt", "input", "query")
 REFERENCE_VARS = ("reference", "expected", "expected_output", "ground_truth", "answer")
 # An error's own text and a provider's address may hold a key, and both would be published.
 CALL_FAILED = "promptfoo recorded an error"
+# What promptfoo puts in place of the output of a call that the vendor blocked.
+_BLOCK_NOTICE = re.compile(r"API (call )?error\b|Content (was )?(filtered|blocked)\b", re.I)
+THINKING = "Thinking: "
+_SIGNED_THINKING = re.compile(
+    r"(?:\A|(?<=\n\n))(?:Thinking: (.*?)\nSignature: \S*|Redacted Thinking: \S+)(?:\n\n|\Z)", re.S
+)
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@|\?.*")
 
 
@@ -52,6 +58,9 @@ class _TestResult(ToolRecord):
     description: str | None = at("testCase.description")
     grader: Any = at("testCase.options.provider.id", "testCase.options.provider")
     output: Any = at("response.output")
+    raw: Any = at("response.raw")
+    flagged: bool | None = at("response.guardrails.flagged", "response.isRefusal")
+    flagged_because: Any = at("response.guardrails.reason")
     finish_reason: str | None = at("response.finishReason")
     error: Any = at("error", "response.error")
     failure_reason: int | None = at("failureReason")
@@ -120,9 +129,16 @@ def read(path: Path, score: str | None = None) -> ToolResults:
             questions.setdefault(new.question.id, new)
         cell = models[entry.column], new.question.name
         keys = _answer_keys(entry) | {"repeat": given[cell]}
-        results.answers.append(NewAnswer(entry.place, *cell, keys, score=_score(entry, metric)))
+        sent = chat.transcript(_messages(entry.row.prompt or ""))
+        own = "" if sent == new.question.prompt else sent
+        results.answers.append(NewAnswer(entry.place, *cell, keys, {}, _score(entry, metric), own))
         given[cell] += 1
     results.questions = list(questions.values())
+    if whole := sum(answer.keys.get("text", "").startswith(THINKING) for answer in results.answers):
+        results.notes.append(
+            f"Answers that keep their reasoning, since nothing marks where it ends: {whole:,}. "
+            "promptfoo graded them so; `showThinking: false` in its provider leaves reasoning out."
+        )
     return results
 
 
@@ -198,12 +214,40 @@ def _answer_keys(entry: _PlacedResult) -> dict[str, Any]:
     row, keys = entry.row, {"date": day(entry.export.timestamp)}
     if row.output is None or (row.failure_reason == ERROR and row.output == ""):
         return keys | {"failure": CALL_FAILED if row.error else "promptfoo has no output"}
+    text = chat.as_words(row.output)
+    is_notice = _BLOCK_NOTICE.match(text) or text == row.flagged_because
+    blocked = row.finish_reason == "content_filter" or bool(row.flagged and is_notice)
+    text, reasoning = ("", "") if blocked and is_notice else _split_thinking(text, row.raw)
     return keys | {
-        "text": chat.as_words(row.output),
+        "text": text,
+        "reasoning": reasoning,
+        "blocked": blocked,
         "finish_reason": row.finish_reason,
         "cut_off": row.finish_reason == "length",
         "requested_temperature": entry.export.temperature(row),
     }
+
+
+def _split_thinking(output: str, raw: object) -> tuple[str, str]:
+    """The answer, and the reasoning that promptfoo puts before it, if its end can be told.
+
+    Anthropic's ends in a signature. Other vendors' ends in an empty line, which settles it only
+    where the raw reply is kept, or one gap is the only one or wider than all the others.
+    """
+    if _SIGNED_THINKING.match(output):
+        return _SIGNED_THINKING.sub("", output), "\n\n".join(
+            _SIGNED_THINKING.findall(output)
+        ).strip()
+    if not output.startswith(THINKING):
+        return output, ""
+    body = output.removeprefix(THINKING).lstrip()
+    match raw:
+        case {"choices": [{"message": {"content": str(said)}}, *_]} if body.endswith(said):
+            return said.lstrip(), body.removesuffix(said).strip()
+    for gap in (r"\n{2,}", r"\n{3,}"):
+        if len(parts := re.split(gap, body)) == 2:
+            return parts[1], parts[0]
+    return output, ""
 
 
 def _score(entry: _PlacedResult, metric: str) -> ToolScore | None:

@@ -144,3 +144,33 @@ def test_spellings_of_a_subject_are_one_and_hangul_is_composed(tmp_path, exam, v
     rows[0]["question"] = rows[0]["choices"][0] = unicodedata.normalize("NFD", "세금")
     assert list(exam(write(tmp_path / "s.csv", rows))["subjects"]) == ["Tax"]
     assert any("세금\nA. 세금" in call.text for call in vendor.calls)
+
+
+def test_the_model_is_shown_a_passage_and_a_box(tmp_path, exam, vendor):
+    rows = records("mmmlu", sums(1), paragraph="가게는 월요일에 쉰다.", 보기="ㄱ. 연다")
+    assert exam(write(tmp_path / "s.csv", rows))["accuracy"] == 1
+    assert "\n가게는 월요일에 쉰다.\nWhat is 1 + 1?\nㄱ. 연다\nA. " in vendor.calls[0].text
+
+
+@pytest.mark.parametrize("extra", [{"story": "가게는 월요일에 쉰다."}, {"image": "map.png"}])
+def test_a_column_that_could_be_part_of_a_question_is_never_dropped(tmp_path, exam, refusal, extra):
+    [column] = extra
+    path = write(tmp_path / "s.json", records("cais", sums(2), 해설="둘을 더하면 됩니다.", **extra))
+    assert f"--ignore {column}" in refusal(path)
+    assert exam(path, "--ignore", column)["accuracy"] == 1
+
+
+@pytest.mark.parametrize("suffix", [".json", ".csv"])
+def test_all_keys_together_tell_texts_from_positions(tmp_path, refusal, suffix):
+    def write_keys(*keyed):
+        rows = [{"question": "q", "choices": own.split(), "answer": key} for own, key in keyed]
+        return write(tmp_path / f"s{suffix}", rows)
+
+    def keys(*keyed):
+        return [item.key for item in read_question_set(write_keys(*keyed), Selection()).items]
+
+    assert keys(("1 2 3", "2"), ("해 달", "달"), ("B A", "A")) == [1, 1, 1]
+    assert keys(("1 2 3", "2"), ("12 24", "24")) == [1, 1]
+    assert keys(("1 2 3", "2"), ("해 달", "0")) == [2, 0]
+    assert "ambiguous" in refusal(write_keys(("1 2 3", "2")))
+    assert "whose texts" in refusal(write_keys(("해 달", "달"), ("물 불", "1")))

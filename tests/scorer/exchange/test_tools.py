@@ -370,3 +370,132 @@ def test_a_table_cannot_change_the_grades_of_another_tools_judge(tmp_path, logic
     refused = bring(made, "verdicts", rows, "--judge", "logickor-judge", status=1)
     assert "axy correct --override" in refused.output
     assert board(made)["Owl"][0] == pytest.approx(175 / 3)
+
+
+def inspect_logs(folder, *logs):
+    """Each log as its model, its plan and its samples, the oldest first."""
+    for n, (model, plan, samples) in enumerate(logs, 1):
+        header = {"model": model, "task": "quiz", "created": f"2027-01-0{n}T00:00:00+00:00"}
+        write_jsonl(folder / f"{9 - n}.json", [{"eval": header, "plan": plan, "samples": samples}])
+    return folder
+
+
+def scored_by(scorer, value):
+    return [sample(1, None, scores={scorer: {"value": value}})]
+
+
+def test_inspect_keeps_each_answer_with_its_own_logs_score(tmp_path):
+    logs = inspect_logs(
+        tmp_path / "logs",
+        ("owl", {}, scored_by("loose", "I")),
+        ("fox", {}, scored_by("loose", "P")),
+        ("owl", {"config": {"max_connections": 2}}, scored_by("strict", "C")),
+    )
+    assert board(start(tmp_path / "a", "inspect", logs)) == {"owl": (100, 1, 0), "fox": (50, 1, 0)}
+    assert board(start(tmp_path / "b", "inspect", logs, "--score", "loose"))["owl"] == (0, 1, 0)
+    inspect_logs(logs, ("bat", {}, scored_by("marks", 7)))
+    assert (
+        "different scales"
+        in axy("init", tmp_path / "c", "--from", "inspect", logs, status=1).output
+    )
+
+
+def sent(*texts):
+    roles = ["system", "user"][-len(texts) :]
+    messages = [{"role": role, "content": text} for role, text in zip(roles, texts, strict=True)]
+    return [*messages, {"role": "assistant", "content": "answer", "source": "generate"}]
+
+
+def test_inspect_makes_a_contestant_of_each_solver_and_setting(tmp_path):
+    def plan(effort, *solvers):
+        return {"config": {"reasoning_effort": effort}, "steps": [{"solver": s} for s in solvers]}
+
+    logs = inspect_logs(
+        tmp_path / "logs",
+        ("owl", plan("low", "generate"), [sample(1, "I", messages=sent("ask 1"))]),
+        ("owl", plan("high", "generate"), [sample(1, "C", messages=sent("ask 1"))]),
+        ("owl", plan("low", "cot", "generate"), [sample(1, "P", messages=sent("ask 1. Think."))]),
+    )
+    made = start(tmp_path, "inspect", logs)
+    assert {name: row[0] for name, row in board(made).items()} == {
+        "owl (reasoning_effort low, generate)": 0,
+        "owl (reasoning_effort high, generate)": 100,
+        "owl (reasoning_effort low, cot+generate)": 50,
+    }
+    assert made.open().questions["quiz-1"].prompt == "ask 1"
+    assert {a.provenance.get("prompt") for a in made.open().answers} == {None, "ask 1. Think."}
+
+
+def test_inspect_publishes_what_the_model_saw_and_no_invalid_sample(tmp_path):
+    samples = [
+        sample(1, "C", messages=sent("짧게 답하라.", "문제: ask 1")),
+        sample(2, "I", invalidation={"author": "editor", "reason": "wrong key"}),
+    ]
+    made = start(tmp_path, "inspect", inspect_logs(tmp_path / "logs", ("owl", {}, samples)))
+    assert made.open().questions["quiz-1"].prompt == "system: 짧게 답하라.\n\nuser: 문제: ask 1"
+    assert board(made) == {"owl": (100, 1, 1)}
+
+
+RAW = {"choices": [{"message": {"content": "답\n\n끝"}}]}
+
+
+@pytest.mark.parametrize(
+    ("response", "text", "reasoning", "blocked"),
+    [
+        ({"output": "Thinking: 음\n\n답"}, "답", "음", False),
+        ({"output": "Thinking: 음\n\n아\n\n\n답\n\n끝"}, "답\n\n끝", "음\n\n아", False),
+        (
+            {"output": "Thinking: 음\n\n아\nSignature: Zz=\n\n답\n\n끝"},
+            "답\n\n끝",
+            "음\n\n아",
+            False,
+        ),
+        ({"output": "Thinking: 음\n\n답\n\n끝", "raw": RAW}, "답\n\n끝", "음", False),
+        ({"output": "Thinking: 음\n\n답\n\n끝"}, "Thinking: 음\n\n답\n\n끝", "", False),
+        ({"output": f"API error: 400\n{LEAK}", "isRefusal": True}, "", "", True),
+        (
+            {"output": "Content filtered by provider", "finishReason": "content_filter"},
+            "",
+            "",
+            True,
+        ),
+        (
+            {"output": "돕지 않겠습니다", "guardrails": {"flagged": True}},
+            "돕지 않겠습니다",
+            "",
+            False,
+        ),
+        (
+            {"output": "API error 429는 한도 초과입니다"},
+            "API error 429는 한도 초과입니다",
+            "",
+            False,
+        ),
+    ],
+)
+def test_promptfoos_own_words_are_not_the_answer(tmp_path, response, text, reasoning, blocked):
+    path = promptfoo_file(tmp_path, [result("a", 1, response=response)])
+    [answer] = read_results("promptfoo", path, None).answers
+    assert [answer.keys[key] for key in ("text", "reasoning", "blocked")] == [
+        text,
+        reasoning,
+        blocked,
+    ]
+
+
+def test_logickors_older_files_may_differ_in_a_prompt(tmp_path):
+    row = logickor_row(1, 10, 8)
+    for name, first in {
+        "ant": "x질문 1",
+        "fox": "질문 1",
+        "owl": "질문 1",
+        "yak": "전혀 다름",
+    }.items():
+        rows = [row | {"questions": [first, "이어서"]}, logickor_row(2, 9, 9)]
+        write_jsonl(tmp_path / f"results/judge_{name}.jsonl", rows)
+    said = axy("init", tmp_path / "made", "--from", "logickor", tmp_path / "results").stderr
+    assert "by ant to logickor-01" in said and "judge_yak.jsonl:1 was left out" in said
+    made = Folder(tmp_path / "made")
+    assert board(made) == dict.fromkeys(("ant", "fox", "owl"), (90, 4, 0)) | {"yak": (90, 2, 2)}
+    assert made.open().questions["logickor-01"].prompt == "질문 1"
+    assert made.open().answers[0].provenance["prompt"] == "x질문 1"
