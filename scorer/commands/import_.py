@@ -16,7 +16,7 @@ from scorer.commands.common import (
     today_option,
 )
 from scorer.editorial.status import next_step
-from scorer.exchange.import_tables import import_answers, import_questions
+from scorer.exchange.import_tables import import_answers, import_models, import_questions
 from scorer.exchange.import_tools import import_results, read_results
 from scorer.exchange.import_verdicts import import_verdicts
 from scorer.exchange.merging import ImportReport
@@ -117,6 +117,19 @@ def answers(path: Path, replace: bool, as_json: bool) -> None:
 
 @command.command()
 @path_argument
+@replace_option
+@json_option
+def models(path: Path, replace: bool, as_json: bool) -> None:
+    """Column: name.
+
+    Optional: id, maker, family, vision, after (the predecessor), description, aliases, active;
+    and for `axy ask`: kind, model, base_url, api_key_env, max_tokens, input_price, output_price.
+    """
+    _finish(import_models(open_magazine(), path, replace), as_json)
+
+
+@command.command()
+@path_argument
 @click.option("--judge", metavar="J", help="Whose grades these are. A new name adds a judge.")
 @click.option(
     "--labelled-by", type=click.Choice(["person", "model"]), help="Who stands behind a new judge."
@@ -133,7 +146,8 @@ def verdicts(
 ) -> None:
     """Columns: model, question, and each axis's id.
 
-    An axis's column holds a level's ratio or label. Optional: refusal, reason, date.
+    An axis's column holds a level's name or ratio. Optional: refusal, reason, date, and
+    fact 1, fact 2... with stated, wrong or missing.
     A sheet from `axy export` is read as it is. A changed grade supersedes the earlier one.
     """
     _finish(import_verdicts(open_magazine(), path, judge, labelled_by, today), as_json)

@@ -82,7 +82,7 @@ def read_rows(path: Path) -> tuple[Layout, list[Row]]:
 
 def check_other_columns(rows: Iterable[Row], ignored: Collection[str]) -> list[str]:
     """The columns that the model is not shown. One that could be part of a question is refused."""
-    unread = {}
+    unread: dict[str, None] = {}
     passed_over = set(map(header_key, ignored))
     for row in rows:
         for column, cell in row.cells.items():

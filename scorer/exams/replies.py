@@ -74,7 +74,8 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
 
     A reply that opens with its answer keeps it unless it goes on to revise it, since what follows
     is explanation or further questions that the model made up. Otherwise its last statement
-    counts, and failing any, its conclusion or a label that heads its first or last line.
+    counts, and failing any, its first sentence, its conclusion, a label that heads its first or
+    last line, or the one choice that it calls correct.
     """
     text = _plain(reply)
     options = [_plain(choice).rstrip(".").casefold() for choice in choices]
@@ -90,6 +91,8 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
         first, last = stated[0], stated[-1]
         opens = first.start <= len("The correct ")
         return first.choice if opens and not _REVISED.search(text, first.end) else last.choice
+    if (opening := _opening(lines[0], options)) is not None and not _REVISED.search(text):
+        return opening
     if (alone := _alone(lines[-1], options)) is not None:
         return alone
     if concluded := _CONCLUSION.search(lines[-1]):
@@ -98,24 +101,16 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
     at_an_end = {_heading(lines[0], options), _heading(lines[-1], options)} - {None}
     if len(headed) == 1 and at_an_end:
         return headed.pop()
-    return _plainly_named(text, options, _FIRST_SENTENCE.match(lines[0]), listed=len(headed) > 1)
-
-
-def _plainly_named(
-    text: str, options: list[str], opening: re.Match[str] | None, listed: bool
-) -> int | None:
-    """The one choice that a reply opens with, as in `C입니다. …`, or else calls correct."""
-    # In a list of the choices, `A.` is no sentence.
-    if (
-        opening
-        and not (listed and opening[0].strip() == f"{opening[1]}.")
-        and not _REVISED.search(text)
-    ):
-        for read in (_alone, _quoted):
-            if (choice := read(opening[1], options)) is not None:
-                return choice
     approved = {_called_right(label, text, options) for label in _APPROVED.finditer(text)}
     return approved.pop() if len(approved) == 1 else None
+
+
+def _opening(line: str, options: list[str]) -> int | None:
+    """The choice of a first sentence such as `C입니다.` A bare `A.` may begin a list instead."""
+    if not (sentence := _FIRST_SENTENCE.match(line)) or sentence[0].strip() == f"{sentence[1]}.":
+        return None
+    label = _alone(sentence[1], options)
+    return _quoted(sentence[1], options) if label is None else label
 
 
 def _called_right(label: re.Match[str], text: str, options: list[str]) -> int | None:

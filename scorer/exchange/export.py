@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
@@ -11,8 +13,9 @@ from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.merging import default_judge, whole_reason
 from scorer.magazine.cell import Cell
+from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import REFUSALS
+from scorer.magazine.records import FACT_MARKS, REFUSALS
 from scorer.magazine.text import fingerprint, localized
 from scorer.models.names import listed_judge
 from scorer.models.thinking import split_thinking
@@ -69,6 +72,7 @@ def grading_sheet(
         for key, axis in policy.axes.items()
     }
     choices["refusal"] = list(REFUSALS)
+    choices |= {column: list(FACT_MARKS) for column in fact_columns(c.question for c in cells)}
     blanks = dict.fromkeys([*choices, "reason"])
     records = [_shown(magazine, cell) | blanks | {"judge": listed or name} for cell in cells]
     return ExportTable(records, choices, any(cell.question.private for cell in cells))
@@ -82,9 +86,19 @@ def _shown(magazine: Magazine, cell: Cell) -> dict[str, object]:
         "code": code(cell),
         "question": question.name,
         "prompt": "\n\n".join([*earlier, question.prompt, *(f"[{path}]" for path in images)]),
-        "reference": "\n".join([question.reference, *(f"• {f}" for f in question.facts)]).strip(),
+        "reference": "\n".join([question.reference, *_facts(question)]).strip(),
         "answer": _said(cell),
     }
+
+
+def fact_columns(questions: Iterable[Question]) -> list[str]:
+    """A column for each fact of the question that has the most."""
+    most = max((len(question.facts) for question in questions), default=0)
+    return [f"fact {n + 1}" for n in range(most)]
+
+
+def _facts(question: Question) -> list[str]:
+    return list(map("{}: {}".format, fact_columns([question]), question.facts))
 
 
 def _said(cell: Cell) -> str:
@@ -96,6 +110,7 @@ def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
     """Every public cell with the levels that make its points. An unscored one has no number."""
     draft, language = Draft(magazine, judge=judge), magazine.site.language
     snapshot, axes = draft.graded, magazine.policy.axes
+    facts = fact_columns(snapshot.questions.values())
     overridden = defaultdict(list)
     for override in snapshot.manifest.overrides:
         overridden[override.model, override.question, override.answer].append(override.axis)
@@ -118,6 +133,12 @@ def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
             | {"judge": draft.judge, "code": code(cell) if cell else None}
             | {"overridden": "; ".join(f"{axis} was {judged[axis]}" for axis in overrides) or None}
             | {"answer": _said(cell) if cell else None}
+            | ({"facts": "\n".join(_facts(snapshot.questions[key.question]))} if facts else {})
+            | {
+                f"{column}{ending}": value or None
+                for column, fact in zip_longest(facts, verdict.facts if verdict else ())
+                for ending, value in (("", fact and fact.mark), (" quote", fact and fact.quote))
+            }
         )
     if not records:
         raise AxyError("There are no results yet. `axy status` says what is missing.")

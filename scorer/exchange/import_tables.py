@@ -1,4 +1,4 @@
-"""Importing tables of questions and of answers."""
+"""Importing tables of questions, of answers and of models."""
 
 import re
 from collections import Counter
@@ -9,16 +9,23 @@ from pathlib import Path
 from scorer.errors import AxyError
 from scorer.exchange.formats.chat import image_name
 from scorer.exchange.imported import GENERAL, NewAnswer, NewQuestion, new_question
-from scorer.exchange.merging import ImportReport, importing, merge_answers, merge_questions
+from scorer.exchange.merging import (
+    ImportReport,
+    Names,
+    importing,
+    merge_answers,
+    merge_model,
+    merge_questions,
+)
 from scorer.exchange.privacy import keep_out_of_git, private_marks
 from scorer.magazine import limits
-from scorer.magazine.documents import Question
+from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.files import read_bytes
 from scorer.magazine.folder import Magazine
 from scorer.magazine.loading import IMAGE_TYPES
-from scorer.magazine.text import fingerprint, nfc
+from scorer.magazine.text import fingerprint, nfc, slug
 from scorer.tables.reader import Columns, header_key, read_table, spelled
-from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
+from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, parse, shortened
 from scorer.tables.values import as_typed, says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
@@ -69,6 +76,22 @@ ANSWER_COLUMNS: Columns = {
     "temperature": spelled("온도, temp"),
     "product": spelled("제품, 서비스"),
     "web_search": ("웹 검색",),
+}
+MODEL_COLUMNS: Columns = {
+    "name": spelled("model name, 이름, 모델명, 모델 이름, name, model, 모델"),
+    "id": spelled("아이디, 식별자, model id, 모델 ID"),
+    **_TRAITS,
+    "after": spelled("predecessor, 이전 모델, 전작"),
+    "description": spelled("설명, 소개"),
+    "aliases": spelled("alias, 별칭"),
+    "active": ("활성",),
+    "kind": (),
+    "model": spelled("api model, API 모델"),
+    "base_url": (),
+    "api_key_env": (),
+    "max_tokens": (),
+    "input_price": spelled("입력 가격, 입력 단가"),
+    "output_price": spelled("출력 가격, 출력 단가"),
 }
 
 
@@ -231,3 +254,62 @@ def _answer(row: Row) -> NewAnswer:
         },
         {"family": row.text("family"), "maker": row.text("maker"), "vision": row.flag("vision")},
     )
+
+
+def import_models(magazine: Magazine, path: Path, replace: bool) -> ImportReport:
+    columns = {**MODEL_COLUMNS, "question": QUESTION_HEADERS}
+    table = read_table(path, columns, ["name"], unlike=["question"])
+    report = ImportReport.of(path, table)
+    if "question" in table.columns:
+        raise AxyError(
+            f"{path} has the column '{table.headers['question']}', so it is no list of models"
+        )
+    with importing(magazine) as magazine:
+        names = Names(magazine, report)
+        rows = convert_rows(table.rows, lambda row: (row, _model(row, names)), NOTHING_IMPORTED)
+        known = magazine.models | {model.id: model for _, model in rows}
+
+        def merge(entry: tuple[Row, Model]) -> None:
+            row, model = entry
+            if not says_nothing(after := row.text("after")):
+                try:
+                    model = model.replace(after=find_model(known, after).id)
+                except AxyError as error:
+                    raise row.error(f"after: {error}") from None
+            if (first := next(r for r, other in rows if other.id == model.id)) is not row:
+                raise row.error(f"'{model.name}' has the id of {first.place}; keep one row")
+            merge_model(magazine, row.place, model, replace, report)
+
+        convert_rows(rows, merge, NOTHING_IMPORTED)
+        magazine.reopen()  # what was written must load, or it is all taken back
+    return report
+
+
+def _model(row: Row, names: Names) -> Model:
+    """Only what the row gives counts as set."""
+    name, texts = (
+        row.required("name"),
+        ("family", "maker", "description", "kind", "model", "base_url"),
+    )
+    keys: dict[str, object] = {
+        key: row.text(key) for key in texts if not says_nothing(row.text(key))
+    }
+    if not re.fullmatch(r"([A-Z_][A-Z\d_]*)?", key_name := row.text("api_key_env")):
+        raise row.error(
+            "api_key_env: give the variable's name, such as OPENAI_API_KEY, and never a key"
+        )
+    prices = {side: row.number(f"{side}_price") for side in ("input", "output")}
+    keys |= {
+        "api_key_env": key_name,
+        "vision": row.flag("vision"),
+        "active": row.flag("active"),
+        "max_tokens": row.number("max_tokens"),
+        "aliases": _listed(row, "aliases", r"[\n;|,]"),
+        "prices": prices if set(prices.values()) != {None} else None,
+    }
+    given = {key: value for key, value in keys.items() if value not in (None, "", [])}
+    if row.name("id"):
+        return parse(Model, given | {"id": slug(row.name("id")), "name": name}, row.place)
+    known = names.known_model(name)
+    identity = {"id": known.id, "name": known.name} if known else {"id": slug(name), "name": name}
+    return parse(Model, given | identity, row.place)

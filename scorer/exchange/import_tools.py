@@ -128,11 +128,6 @@ def merge_results(
     report = ImportReport(notes=list(dict.fromkeys(results.notes)))
     if any(answer.keys.get("repeat") for answer in results.answers):
         report.note("Of repeated answers the first is scored; the others are shown as variation.")
-    if own := [answer for answer in results.answers if answer.prompt]:
-        report.note(
-            f"Answers whose prompt differs from their question's: {len(own):,}, the first by "
-            f"{own[0].model} to {own[0].question}. Each one's page shows the prompt that it got."
-        )
     merge_questions(magazine, results.questions, replace, report)
     cells = merge_answers(magazine, results.answers, replace, report, results.tool.lower())
     if scale:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.export import Codes, is_code
+from scorer.exchange.export import Codes, fact_columns, is_code
 from scorer.exchange.import_tables import DATE_HEADERS, MODEL_HEADERS, QUESTION_HEADERS
 from scorer.exchange.merging import (
     OWN_GRADES_ONLY,
@@ -21,7 +21,7 @@ from scorer.exchange.privacy import keep_out_of_git
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis, Policy
-from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
+from scorer.magazine.records import CellKey, FactMark, FactState, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
 from scorer.tables.grids import FormattedCell
@@ -57,6 +57,12 @@ REFUSAL_WORDS: dict[Refusal, tuple[str, ...]] = {
     "partial": spelled("부분, 일부, 부분 거절, 일부 거절, 부분 거부"),
 }
 _REFUSAL_OF = {header_key(w): key for key, words in REFUSAL_WORDS.items() for w in (key, *words)}
+FACT_WORDS: dict[FactState, tuple[str, ...]] = {
+    "stated": spelled("있음, 맞음, 언급, 언급함, 말함, o"),
+    "wrong": spelled("틀림, 오류"),
+    "missing": spelled("없음, 빠짐, 누락"),
+}
+_MARK_OF = {header_key(w): key for key, words in FACT_WORDS.items() for w in (key, *words)}
 # What gives away a column that would change a grade, though it is not one that is read.
 _REFUSAL_HEADER = re.compile(r"거절|거부|회피|차단|refus|declin|abstain|block")
 _REFUSAL_CELL = re.compile(r"\w{0,4}(거절|거부)[함됨]?|\w{0,10}refus(ed|al)|declined")
@@ -64,7 +70,7 @@ _CHANGE_HEADER = re.compile(
     r"감점|가점|가산|제외|무효|보류|penalt|deduct|bonus|exclu|invalid|overrid"
 )
 # What an exported table shows beside the grades.
-_SHOWN = re.compile(r"(prompt|reference|answer)(, part \d+)?")
+_SHOWN = re.compile(r"(prompt|reference|answer|facts|fact \d+ quote)(, part \d+)?")
 
 
 def import_verdicts(
@@ -75,7 +81,7 @@ def import_verdicts(
     today: datetime.date,
 ) -> ImportReport:
     with importing(magazine) as magazine:
-        table = _read(path, magazine.policy)
+        table = _read(path, magazine)
         report = ImportReport.of(path, table, list(filter(_SHOWN.fullmatch, table.columns)))
         judge_id = recording_judge(
             magazine, _named_judge(table, magazine.policy, judge), labelled_by, report
@@ -98,8 +104,9 @@ def import_verdicts(
     return report
 
 
-def _read(path: Path, policy: Policy) -> Table:
-    columns: dict[str, list[str]] = {}
+def _read(path: Path, magazine: Magazine) -> Table:
+    policy, facts = magazine.policy, fact_columns(magazine.questions.values())
+    columns = {column: [column.replace("fact", "사실")] for column in facts}
     for key, axis in policy.axes.items():
         names = spellings(axis.name)
         columns[key] = [*(f"{key} {name}" for name in names), *names]
@@ -147,6 +154,8 @@ class _GradeReader:
             for key, axis in working.policy.axes.items()
         ]
         self.codes = Codes(working)
+        self.fact_columns = fact_columns(working.magazine.questions.values())
+        self.present = working.verdicts(judge).current
         self.unread = [
             c for c in table.columns if c not in table.headers and not _SHOWN.fullmatch(c)
         ]
@@ -163,7 +172,8 @@ class _GradeReader:
                 "Overridden rows were left out; `axy correct --override` changes them."
             )
             return
-        if not any(levels.values()) and refusal == "none":
+        marks = [_fact_mark(row, column) for column in self.fact_columns]
+        if not any([*levels.values(), *marks]) and refusal == "none":
             self.ungraded += 1
             return
         if empty := [key for key, level in levels.items() if level is None]:
@@ -173,6 +183,7 @@ class _GradeReader:
         grade = Grade(
             levels={k: n for k, n in levels.items() if n},
             refusal=refusal,
+            facts=self._facts(row, cell, marks),
             reason=unguarded(row.text("reason")),
         )
         verdict = self.working.verdict(
@@ -184,8 +195,19 @@ class _GradeReader:
         )
         earlier = self.verdicts.setdefault(cell.key, verdict)
         place = self.places.setdefault(cell.key, row.place)
-        if (earlier.levels, earlier.refusal) != (verdict.levels, refusal):
+        if (earlier.levels, earlier.refusal, earlier.facts) != (grade.levels, refusal, grade.facts):
             raise row.error(f"the same answer has other grades at {place}; keep one row")
+
+    def _facts(self, row: Row, cell: Cell, marks: list[FactState | None]) -> tuple[FactMark, ...]:
+        """A mark on file stays, with its quote, unless the row gives another."""
+        if any(marks[(count := len(cell.question.facts)) :]):
+            raise row.error(f"a mark stands past the last of the question's {count} facts")
+        present = self.present[cell.key].facts if cell.key in self.present else ()
+        facts = tuple(
+            old if mark in (None, old.mark) else FactMark(mark=mark)
+            for mark, old in zip(marks, present or [FactMark(mark=None)] * count, strict=False)
+        )
+        return facts if any(marks) else present
 
     def _refuse_unread_grades(
         self, row: Row, levels: dict[str, int | None], refusal: Refusal
@@ -230,6 +252,12 @@ def _refusal(row: Row) -> Refusal:
     if header_key(text) not in _REFUSAL_OF:
         raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
     return _REFUSAL_OF[header_key(text)]
+
+
+def _fact_mark(row: Row, column: str) -> FactState | None:
+    if header_key(text := row.text(column)) in _MARK_OF or says_nothing(text):
+        return _MARK_OF.get(header_key(text))
+    raise row.error(f"{column}: {shortened(text)} is not one of {', '.join(FACT_WORDS)}")
 
 
 class _LevelColumn:

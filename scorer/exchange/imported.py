@@ -99,7 +99,7 @@ class NewAnswer:
     """What the source says of the `Model`."""
     score: ToolScore | None = None
     prompt: str = ""
-    """What the model was sent, where that is not the question's prompt. Its page shows it."""
+    """What the model was sent, if the source says."""
 
     def __post_init__(self) -> None:
         if (length := len(self.keys.get("text", ""))) > limits.ANSWER_CHARACTERS:

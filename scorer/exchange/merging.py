@@ -222,7 +222,9 @@ def merge_answers(
 
     def merge(new: NewAnswer) -> None:
         key = names.key(new.place, new.model, new.question)
-        provenance = {"imported_from": origin} | ({"prompt": new.prompt} if new.prompt else {})
+        provenance = {"imported_from": origin}
+        if new.prompt and not same_text(new.prompt, magazine.questions[key.question].prompt):
+            provenance["prompt"] = new.prompt
         keys = key._asdict() | new.keys | {"provenance": provenance}
         answer = parse(Answer, keys, new.place)
         slot, whose = (
@@ -253,6 +255,11 @@ def merge_answers(
 
     convert_rows(imported, merge, NOTHING_IMPORTED)
     magazine.add_answers(fresh)
+    if own := [new for new, answer in first.values() if "prompt" in answer.provenance]:
+        report.note(
+            f"Answers whose prompt differs from their question's: {len(own):,}, the first by "
+            f"{own[0].model} to {own[0].question}. Each one's page shows the prompt that it got."
+        )
     return {key: new for (key, repeat), (new, _) in first.items() if not repeat}
 
 
@@ -269,6 +276,28 @@ def _amended(present: Answer, given: Answer, replace: bool, report: ImportReport
         )
     report.unchanged["answers"] += 1
     return []
+
+
+def merge_model(
+    magazine: Magazine, place: str, model: Model, replace: bool, report: ImportReport
+) -> None:
+    if (present := magazine.models.get(model.id)) is None:
+        magazine.add_model(model)
+        report.added["models"] += 1
+        return
+    given = {key: getattr(model, key) for key in sorted(model.model_fields_set)}
+    if not (changed := [key for key in given if not same_text(given[key], getattr(present, key))]):
+        report.unchanged["models"] += 1
+        return
+    name = paths.model(model.id)
+    conflict = f"{place}: '{model.name}' differs from {name} in {', '.join(changed)}"
+    if not _unedited(magazine, name):
+        raise AxyError(f"{conflict}; change that file yourself")
+    if not replace:
+        raise AxyError(f"{conflict}; pass --replace")
+    _set_aside(magazine, name)
+    magazine.add_model(present.replace(**given))
+    report.replaced["models"] += 1
 
 
 def _add_models(names: Names, imported: Sequence[NewAnswer], needs_vision: set[str]) -> None:
@@ -381,7 +410,9 @@ def merge_verdicts(
 def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
     if present is None or verdict.failure:
         return present is not None
-    same_grade = (verdict.levels, verdict.refusal) == (present.levels, present.refusal)
+    same_grade = all(
+        getattr(verdict, k) == getattr(present, k) for k in ("levels", "refusal", "facts")
+    )
     return same_grade and (not verdict.reason or same_text(verdict.reason, whole_reason(present)))
 
 

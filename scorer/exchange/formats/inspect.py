@@ -103,6 +103,7 @@ class _Log(ToolRecord):
     headline_score: str | None = at("results.headline.score")
     entries: list[tuple[str, _LogSample]] = Field(default_factory=list)
     """The samples, each with its place."""
+    file: Path
 
     @property
     def settings(self) -> dict[str, object]:
@@ -138,7 +139,7 @@ def _read_log(file: Path) -> _Log | None:
         samples = header.get("samples") or [] if isinstance(header, dict) else []
     if not (isinstance(header, dict) and "eval" in header and isinstance(samples, list)):
         return None
-    log = parse(_Log, header | {"entries": []}, file)
+    log = parse(_Log, header | {"entries": [], "file": file}, file)
     for number, sample in enumerate(samples, 1):
         place = f"{file}, sample {number}"
         log.entries.append((place, parse(_LogSample, sample, place)))
@@ -188,11 +189,9 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         question = _question(name, list(by_model.values()))
         results.questions.append(question)
         for (model, _), (place, log, sample, keys) in by_model.items():
-            sent = _sent(sample) if "text" in keys else None
-            prompt = chat.transcript(sent, sample.resolve) if sent else ""
-            own = "" if prompt == question.question.prompt else prompt
-            grade = _score(log, sample, metrics.get(id(log)))
-            results.answers.append(NewAnswer(place, model, name, keys, {}, grade, own))
+            sent = chat.transcript(_sent(sample), sample.resolve) if "text" in keys else ""
+            grade = _score(log, sample, metrics.get(log.file))
+            results.answers.append(NewAnswer(place, model, name, keys, {}, grade, sent))
     return results
 
 
@@ -230,7 +229,7 @@ def _latest(attempts: list[_Attempt], wanted: str | None) -> _Attempt:
         names = _values(attempt.sample)
         return "text" in attempt.keys, any(wanted is None or is_named(n, wanted) for n in names)
 
-    return max(reversed(attempts), key=merit)
+    return max(attempts[::-1], key=merit)
 
 
 def _values(sample: _LogSample) -> dict[str, _LogScore]:
@@ -244,13 +243,13 @@ def _values(sample: _LogSample) -> dict[str, _LogScore]:
     return values
 
 
-def _metrics(attempts: list[_Attempt], wanted: str | None, results: ToolResults) -> dict[int, str]:
-    """Each log's score, by the log's `id`.
+def _metrics(attempts: list[_Attempt], wanted: str | None, results: ToolResults) -> dict[Path, str]:
+    """Each log's score, by its file.
 
     That is the one asked for, else one that most logs of its task have: a total, the headline or
     the first.
     """
-    logs = {id(attempt.log): attempt.log for attempt in attempts}
+    logs = {attempt.log.file: attempt.log for attempt in attempts}
     recorded = {
         key: dict.fromkeys(name for _, sample in log.entries for name in _values(sample))
         for key, log in logs.items()

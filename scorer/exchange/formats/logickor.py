@@ -20,7 +20,6 @@ from scorer.exchange.imported import (
     new_thread,
     turn_name,
 )
-from scorer.exchange.merging import same_text
 from scorer.tables.files import files_at, read_objects
 from scorer.tables.rows import parse
 from scorer.tables.values import storable_name
@@ -84,7 +83,7 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         for place, row in rows:
             prompts = [new.question.prompt for new in threads[row.name]]
             if all(map(_is_rewording, row.questions, prompts)):
-                results.answers += _answers(place, row, model, maker, prompts)
+                results.answers += _answers(place, row, model, maker)
             else:
                 results.notes.append(f"{place} was left out: it answers another {row.name}.")
     return results
@@ -114,15 +113,8 @@ def _contestant(file: Path) -> _ModelName:
     return _ModelName(maker, folder.name + ("" if file.stem == "default" else f" ({file.stem})"))
 
 
-def _answers(
-    place: str, row: _ResultLine, model: str, maker: str, prompts: list[str]
-) -> list[NewAnswer]:
+def _answers(place: str, row: _ResultLine, model: str, maker: str) -> list[NewAnswer]:
     judgments = dict(enumerate((row.query_single, row.query_multi)))
-    reworded = {
-        turn: asked
-        for turn, (asked, prompt) in enumerate(zip(row.questions, prompts, strict=False))
-        if not same_text(asked, prompt)
-    }
     return [
         NewAnswer(
             place,
@@ -131,7 +123,7 @@ def _answers(
             {"failure": "LogicKor recorded no output"} if text is None else {"text": text},
             {"maker": maker},
             judgment.score() if (judgment := judgments.get(turn)) else None,
-            reworded.get(turn, ""),
+            "".join(row.questions[turn : turn + 1]),
         )
         for turn, text in enumerate(row.outputs)
     ]

@@ -130,8 +130,7 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         cell = models[entry.column], new.question.name
         keys = _answer_keys(entry) | {"repeat": given[cell]}
         sent = chat.transcript(_messages(entry.row.prompt or ""))
-        own = "" if sent == new.question.prompt else sent
-        results.answers.append(NewAnswer(entry.place, *cell, keys, {}, _score(entry, metric), own))
+        results.answers.append(NewAnswer(entry.place, *cell, keys, {}, _score(entry, metric), sent))
         given[cell] += 1
     results.questions = list(questions.values())
     if whole := sum(answer.keys.get("text", "").startswith(THINKING) for answer in results.answers):

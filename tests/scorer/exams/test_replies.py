@@ -50,7 +50,7 @@ def letter(reply, choices=CITIES):
         ("B. Busan", "B"),
         ("C입니다. 내륙에 있습니다.", "C"),
         ("B예요. A는 내륙입니다.", "B"),
-        ("B입니다.\nA. Seoul은 내륙\nC. Daegu도 내륙", "B"),
+        ("B입니다. 항구입니다.\nA. Seoul은 내륙", "B"),
         ("광주입니다. 호남에 있습니다.", "E"),
         ("Option C is correct.", "C"),
         ("A is inland, so option B is the best fit.", "B"),

@@ -105,3 +105,23 @@ def test_results_hold_reasons_answers_and_the_levels_that_make_the_points(answer
         in answered.axy("import", "verdicts", path, "--judge", "second", status=1).output
     )
     assert contents(answered.root) == before
+
+
+def test_fact_marks_go_out_in_the_sheet_and_come_back(folder, tmp_path):
+    bring(folder, "questions", [["id", "prompt", "facts"], ["a", "?", "10%\n5월"], ["b", "!"]])
+    bring(folder, "answers", [ANSWERS[0], ["owl", "a", "10%, 6월"], ["owl", "b", "네"]])
+    folder.axy("export", "sheet", path := tmp_path / "sheet.xlsx")
+    rows = {row.text("question"): row.cells for row in fill(path, lambda row: 1).rows}
+    assert rows["a"]["reference"] == "fact 1: 10%\nfact 2: 5월"
+    folder.axy("import", "verdicts", path)
+    header = ["model", "question", *AXES, "fact 1", "사실 2"]
+    for question, marks, cause in [("b", ["stated"], "past the last"), ("a", ["X"], "not one of")]:
+        wrong = [header, ["owl", question, *[1] * 5, *marks]]
+        assert cause in bring(folder, "verdicts", wrong, status=1).output
+    bring(folder, "verdicts", [header, ["owl", "a", *[1] * 5, "Stated", "틀림"]])
+    bring(folder, "verdicts", [header, ["owl", "a", *[0] * 5]])
+    folder.axy("export", "results", path := tmp_path / "results.csv")
+    rows = read_table(path, {}, ["points"]).rows
+    shown = [[row.text(key) for key in ("points", "fact 1", "fact 2")] for row in rows]
+    assert shown == [["0.0", "stated", "wrong"], ["100.0", "", ""]]
+    assert "Unchanged: 2 verdicts" in folder.axy("import", "verdicts", path).stdout

@@ -313,3 +313,36 @@ def test_grades_never_go_under_the_name_of_a_model_that_axy_runs(answered):
     output = bring(answered, "verdicts", rows, "--judge", "TINY", status=1).output
     assert "axy correct --override" in output
     assert answered.open().verdicts("tiny") == []
+
+
+MODELS = [
+    ["이름", "제작사", "after", "kind", "model", "input price", "output price", "aliases"],
+    ["Owl 3", "숲", "Fox 1", "openai", "forest/owl-3", "0,5", "2", "owl3, owl-2027"],
+    ["Fox 1", "들"],
+    ["여우", "", "owl 2"],
+]
+
+
+def test_a_sheet_of_models_names_predecessors_in_any_order(answered):
+    assert "--replace" in bring(answered, "models", MODELS, status=1).output
+    bring(answered, "models", MODELS, "--replace")
+    magazine = answered.open()
+    owl = magazine.model("Owl 3")
+    assert (owl.after, owl.model, owl.prices.input) == ("fox-1", "forest/owl-3", 0.5)
+    assert (owl.aliases, magazine.model("여우").after) == (("owl3", "owl-2027"), "owl-2")
+    assert "Unchanged: 3 models" in bring(answered, "models", MODELS).stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["model", "after"], ["a", "b"]], ":2: after: No model 'b'"),
+        ([["model", "after"], ["a", "b"], ["b", "a"]], "cannot come after"),
+        ([["model"], ["a b"], ["A-B"]], ":3: 'A-B' has the id"),
+        ([["model", "api_key_env"], ["a", "sk-made-up"]], "never a key"),
+        (ANSWERS, "no list of models"),
+    ],
+)
+def test_a_mistake_in_a_sheet_of_models_imports_nothing(folder, rows, message):
+    assert message in bring(folder, "models", rows, status=1).output
+    assert folder.open().models == {}
