@@ -29,7 +29,7 @@ STEPS = {
         "score": ("scorer", "Judge missing and stale cells."),
         "desk": ("site_src", "Paste answers and grade them blind, in a browser."),
         "export": ("scorer", "Write a blind grading sheet or the results as a table."),
-        "confirm": ("scorer", "Keep manual verdicts that a mere typo made stale."),
+        "confirm": ("scorer", "Keep imported answers and manual verdicts after a typo."),
     },
     "Check the grades": {
         "status": ("scorer", "Say what is missing, stale, failing or due."),

@@ -95,3 +95,15 @@ def test_the_stored_bundle_starts_a_magazine(stored):
     axy("init", stored / "reader", "--from", "bundle", stored / "site/data/bundle.zip")
     before = json.loads((stored / "board.json").read_bytes())["all"]
     assert holds(axy_json("-C", stored / "reader", "board", "--view", "all"), before)
+
+
+def test_stored_answers_lapse_like_new_ones(magazine):
+    def answers():
+        return magazine.json("status", *TODAY)["answers"]
+
+    magazine.set("max_tokens", 600, "content/models/beta.yaml")  # One answer was cut off.
+    assert answers() == 32
+    magazine.set("model", "another", "content/models/alpha.yaml")
+    assert answers() <= 32 - 6
+    magazine.question("q1", prompt="전혀 다른 질문")
+    assert magazine.json("status", *TODAY)["held_back"] == 1

@@ -5,6 +5,8 @@ import click
 from scorer.commands import spending
 from scorer.commands.common import json_option, open_magazine, say_next
 from scorer.editorial.ask import ask, contestants
+from scorer.editorial.status import cut_off
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.models.runner import Runner
 
 
@@ -28,6 +30,8 @@ def command(
         )
     runner = Runner(magazine.root, budget, dry_run)
     tally = ask(magazine, models, limit, runner)
+    for finding in cut_off(WorkingCopy(magazine)):
+        click.echo(finding.message, err=True)
     spending.report(tally, runner.receipt, "answered", as_json)
     if not dry_run:
         say_next("score")

@@ -17,20 +17,20 @@ from scorer.results.gates import listed
 def command(
     judge: str | None, questions: tuple[str, ...], today: datetime.date, as_json: bool
 ) -> None:
-    """Keep manual verdicts that a mere typo made stale. Each confirmation is on the record."""
+    """Keep imported answers and manual verdicts after a mere typo. Each is on the record."""
     magazine = open_magazine()
     ids = {magazine.question(name).id for name in questions}
-    kept, left = confirm(magazine, find_judge(magazine, judge), ids, today)
+    done = confirm(magazine, find_judge(magazine, judge), ids, today)
     if as_json:
-        print_json(
-            {"confirmed": list(map(magazine.names, kept)), "left": list(map(magazine.names, left))}
-        )
+        cells = {"answers": done.answers, "confirmed": done.verdicts, "left": done.left}
+        print_json({kind: list(map(magazine.names, keys)) for kind, keys in cells.items()})
     else:
-        click.echo(f"Confirmed {len(kept)} verdicts.")
-        if left:
-            click.echo(
-                f"The answer, a scale or the judge changed, so grade these again: {listed(left)}"
-            )
+        if reworded := sorted({key.question for key in done.answers}):
+            click.echo(f"Confirmed {len(done.answers)} answers to {listed(reworded)}.")
+        click.echo(f"Confirmed {len(done.verdicts)} verdicts.")
+        if done.left:
+            cause = "The answer, a scale or the judge changed"
+            click.echo(f"{cause}, so grade these again: {listed(done.left)}")
     say_next(next_step(magazine))
-    if left:
+    if done.left:
         raise SystemExit(1)

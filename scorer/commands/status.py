@@ -26,6 +26,8 @@ def command(today: datetime.date, as_json: bool) -> None:
     found, verdicts = findings(draft), draft.verdicts
     step = first_step(draft, found)
     record_failure(draft)
+    held, graded = draft.working.held_back, {v.key for v in draft.magazine.verdicts(draft.judge)}
+    stale = sorted({*verdicts.stale, *graded.intersection(held)})
     counts = {
         "models": len(draft.working.models),
         "questions": len(draft.working.questions),
@@ -33,11 +35,12 @@ def command(today: datetime.date, as_json: bool) -> None:
         "missing_answers": len(draft.working.expected) - len(draft.working.cells),
         "scored": len(verdicts.current),
         "missing": len(verdicts.missing),
-        "stale": len(verdicts.stale),
+        "held_back": len(held),
+        "stale": len(stale),
         "failed": len(verdicts.failed),
     }
     if as_json:
-        cells = {"stale_cells": [draft.magazine.names(key) for key in verdicts.stale]}
+        cells = {"stale_cells": [draft.magazine.names(key) for key in stale]}
         print_json(counts | cells | {"findings": [asdict(f) for f in found], "next": step})
         return
     click.echo(

@@ -14,6 +14,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import fingerprint
 from scorer.models import costs
+from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.runner import Runner, Tally, Work
 from scorer.models.thinking import split_thinking
@@ -64,12 +65,11 @@ class Asking(Work[WantedAnswer, Answer]):
     def missing(self) -> list[WantedAnswer]:
         """Scored answers come before repeats, and what failed last time after the rest."""
         working = self.working
-        have = {WantedAnswer(key, 0) for key in working.cells}
-        have |= {WantedAnswer(answer.key, answer.repeat) for answer in working.repeats}
-        have |= {  # A repeat that arrived although its scored answer did not.
-            WantedAnswer(a.key, a.repeat)
-            for a in working.magazine.answers
-            if a.repeat and not a.failure and a.key not in working.cells and self._is_fresh(a)
+        have = {
+            WantedAnswer(key, repeat)
+            for key in working.expected
+            if key.model in self.models
+            for repeat in working.in_force(key, self._previous(key))
         }
         missing = [
             WantedAnswer(key, repeat)
@@ -78,10 +78,6 @@ class Asking(Work[WantedAnswer, Answer]):
             if key.model in self.models and WantedAnswer(key, repeat) not in have
         ]
         return sorted(missing, key=lambda wanted: self._thread_failed(wanted.key))
-
-    def _is_fresh(self, answer: Answer) -> bool:
-        question = self.working.questions.get(answer.question)
-        return bool(question and answer.asked == asked_hash(question, self._previous(answer.key)))
 
     def _thread_failed(self, key: CellKey) -> bool:
         turns = thread(self.working.questions[key.question], self.working.questions)
@@ -150,18 +146,21 @@ class Asking(Work[WantedAnswer, Answer]):
 
     def _answer(self, wanted: WantedAnswer, reply: Reply) -> Answer:
         key, (text, thinking) = wanted.key, split_thinking(reply.text)
+        model = self.working.models[key.model]
         return Answer(
             model=key.model,
             question=key.question,
             repeat=wanted.repeat,
             source="asked",
             asked=asked_hash(self.working.questions[key.question], self._previous(key)),
+            contestant=model.contestant,
             date=datetime.date.today(),
             requested_temperature=self.working.policy.rules.temperature,
             text=text,
             reasoning="\n\n".join(filter(None, (reply.reasoning, thinking))),
             finish_reason=reply.finish_reason,
             cut_off=reply.cut_off,
+            max_tokens=max_tokens(model, None) if reply.cut_off else None,
             blocked=reply.blocked,
             applied_temperature=reply.applied_temperature,
             seed=reply.seed,

@@ -119,13 +119,27 @@ def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapsho
             raise AxyError(
                 f"'{now.name}' moved to another category or thread, which takes a new episode."
             )
-    taken = [CellKey(m, q) for m in old.models if m in edited.models for q in sorted(wanted)]
+    unchanged = [
+        key
+        for key, model in edited.models.items()
+        if key in old.models
+        and (model.kind == "manual" or model.contestant == old.models[key].disclosed().contestant)
+    ]
+    taken = [CellKey(model, question) for model in unchanged for question in sorted(wanted)]
     answers = dict(old.answers) | {
         key: edited.answers[key] for key in taken if key in edited.answers
     }
     new = replace(
         old, manifest=old.manifest.replace(questions=tuple(questions.values())), answers=answers
     )
+
+    reworded = {q for q in wanted if old.manifest.prompts[q] != edited.manifest.prompts[q]}
+    renewed = edited.answers.keys() & taken
+    if outdated := [key for key in answers if key.question in reworded and key not in renewed]:
+        raise AxyError(
+            f"These answers were given to the earlier prompt: {listed(outdated)}. After a typo, "
+            "`axy confirm` keeps imported ones, and `axy ask` collects the others again."
+        )
 
     # One board never mixes judges or axes, so only verdicts like the episode's own are taken.
     alike = {(v.judge, v.basis.axes, v.basis.judge) for v in old.verdicts.values()}

@@ -52,7 +52,7 @@ class Draft:
     ) -> None:
         self.magazine = magazine
         self.working = WorkingCopy(magazine, retired)
-        self.released = episodes.manifests(magazine)
+        self.released = self.working.released
         self.previous = self.released[-1] if self.released else None
         self.number = self.previous.number + 1 if self.previous else 1
         self.judge = find_judge(magazine, judge)

@@ -8,6 +8,7 @@ from pathlib import Path
 from scorer.editorial import privacy
 from scorer.editorial.double_code import fitted_on_sample, record_failure
 from scorer.editorial.draft import Draft
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import episodes, paths
 from scorer.magazine.folder import Magazine
@@ -34,6 +35,7 @@ def blockers(draft: Draft, results: Results) -> list[Finding]:
     fitted = fitted_on_sample(draft)
     misplaced = episodes.misplaced_articles(draft.magazine, draft.released)
     return [
+        *(finding for finding in held_back(draft.working) if finding.blocks),
         *_stale(draft),
         *_private(draft),
         *_reused_ids(draft),
@@ -42,6 +44,20 @@ def blockers(draft: Draft, results: Results) -> list[Finding]:
         *drift_findings(unpublished),
         *([fitted] if fitted else []),
     ]
+
+
+def held_back(working: WorkingCopy) -> Iterator[Finding]:
+    """It blocks while a question has no other answer; after that these are merely missing."""
+    if held := working.held_back:
+        questions = sorted({key.question for key in held})
+        message = (
+            f"{len(held)} answers are held back, as they were given to an earlier wording of "
+            f"{listed(questions)}. If that was a typo, `axy confirm --question Q` keeps them. "
+            "If it is a new question, paste or import new answers."
+        )
+        answered = {key.question for key in working.cells}
+        command = f"confirm --question {questions[0]}"
+        yield Finding("wording", message, command, blocks=not answered.issuperset(questions))
 
 
 def _stale(draft: Draft) -> Iterator[Finding]:

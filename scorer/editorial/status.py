@@ -5,14 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from scorer.editorial.draft import Draft
-from scorer.editorial.release import blockers, repeats
-from scorer.magazine.cell import asked_hash
+from scorer.editorial.release import blockers, held_back, repeats
+from scorer.editorial.working_copy import WorkingCopy
+from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.results.cross_check import family
 from scorer.results.gates import Finding, drift_findings, listed
 from scorer.results.rotation import due_dates, months_after
 
 NOTICE = datetime.timedelta(days=30)
+_LAPSES = {
+    "prompt": "lapsed when the question or an earlier turn changed",
+    "contestant": "lapsed when its model, address, parameters or GGUF file changed",
+    "max_tokens": "were cut off under a lower `max_tokens`",
+}
 
 
 def findings(draft: Draft) -> list[Finding]:
@@ -23,8 +29,9 @@ def findings(draft: Draft) -> list[Finding]:
         gates = [finding for finding in gates if finding.kind not in ("kappa", "cross_check")]
     return [
         *work,
-        *(finding for finding in gates if not (work and finding.command == "status")),
+        *(f for f in gates if f not in work and not (work and f.command == "status")),
         *drift_findings(gap for gap in draft.drift if not gap.confirmed),
+        *cut_off(draft.working),
         *_questions(draft),
         *_judges(draft),
     ]
@@ -65,9 +72,10 @@ def _answers(draft: Draft) -> Iterator[Finding]:
     elif not working.models:
         message = "There are no models yet. Import answers, or add content/models/<id>.yaml."
         yield Finding("answers", message, "import answers FILE")
-    missing = defaultdict(list)
+    yield from held_back(working)
+    missing, held = defaultdict(list), set(working.held_back)
     for key in working.expected:
-        if key not in working.cells:
+        if key not in working.cells and key not in held:
             missing[key.model].append(key)
     for model_id, keys in missing.items():
         model = working.models[model_id]
@@ -76,17 +84,26 @@ def _answers(draft: Draft) -> Iterator[Finding]:
         )
         if failed := [working.failed_answers[key] for key in keys if key in working.failed_answers]:
             message += f" {len(failed)} failed: {failed[-1].failure}"
+        causes = Counter(working.lapsed[key][1] for key in keys if key in working.lapsed)
+        message += "".join(f" {count} {_LAPSES[cause]}." for cause, count in causes.items())
         if model.kind == "manual":
             message += " `axy desk` has a form for pasting them."
         command = "import answers FILE" if model.kind == "manual" else f"ask --model {model_id}"
         yield Finding("answers", message, command, blocks=False)
-    if outdated := [
-        key
-        for key, cell in working.cells.items()
-        if cell.answer.asked and cell.answer.asked != asked_hash(cell.question, cell.previous)
-    ]:
-        message = f"{len(outdated)} answers were given to an earlier wording: {listed(outdated)}."
-        yield Finding("wording", message, "import answers FILE --replace", blocks=False)
+
+
+def cut_off(working: WorkingCopy) -> Iterator[Finding]:
+    cut = defaultdict(list)
+    for key, cell in working.cells.items():
+        if cell.answer.cut_off:
+            cut[key.model, cell.answer.source == "asked"].append(key.question)
+    for (model_id, asked), questions in cut.items():
+        model = working.models[model_id]
+        message = f"{len(questions)} answers of {model.name} were cut off, and are judged as they "
+        message += f"stand: {listed(questions)}."
+        if asked and model.kind != "manual":
+            message += f" Raise `max_tokens` in {paths.model(model_id)} to have them asked again."
+        yield Finding("cut_off", message, blocks=False)
 
 
 def _verdicts(draft: Draft) -> Iterator[Finding]:

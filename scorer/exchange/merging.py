@@ -13,7 +13,7 @@ from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.imported import NewAnswer, NewQuestion
 from scorer.magazine import paths, yaml_files
-from scorer.magazine.cell import is_vision
+from scorer.magazine.cell import is_vision, prompts_hash
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
@@ -226,6 +226,7 @@ def merge_answers(
         if new.prompt and not same_text(new.prompt, magazine.questions[key.question].prompt):
             provenance["prompt"] = new.prompt
         keys = key._asdict() | new.keys | {"provenance": provenance}
+        keys["asked"] = prompts_hash(magazine.questions[key.question], magazine.questions)
         answer = parse(Answer, keys, new.place)
         slot, whose = (
             (key, answer.repeat),

@@ -68,6 +68,11 @@ def asked_hash(question: Question, previous: Cell | None) -> str:
     return fingerprint(question.wording, *before)
 
 
+def prompts_hash(question: Question, questions: Mapping[str, Question]) -> str:
+    """A hash of a question's prompt and of those that lead to it."""
+    return fingerprint(*(turn.wording for turn in thread(question, questions)))
+
+
 def rubric_of(judge: JudgeSettings) -> str | None:
     """The rubric that a judge is prompted with; a person and a fitted head have none."""
     return None if judge.kind == "manual" or judge.head else judge.rubric

@@ -1,12 +1,14 @@
 """How a contestant or a judge is reached."""
 
 import re
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from scorer.magazine.base import Prose, Record
+from scorer.magazine.text import canonical_json, fingerprint
 
 Vendor = Literal[
     "openai",
@@ -21,11 +23,34 @@ Vendor = Literal[
     "other",
 ]
 _PATH = re.compile(r"^[/~.\\]|^[a-z]:[/\\]|\.gguf$", re.IGNORECASE)
+WITHHELD = "(withheld)"
+_SECRET_NAME = re.compile(
+    "key|token(?!s|_id|iz)|secret|passw|auth|credential|cookie|signature|session|header|user|account",
+    re.IGNORECASE,
+)
+# An address, a long run of letters, or a long word with a digit or a hyphen in it.
+_SECRET_TEXT = re.compile(
+    r"://|\w@\w|Bearer |\bsk-|[A-Za-z]{24}|(?=\w{0,40}[\d-])[\w+=-]{14}", re.ASCII
+)
 
 
 def without_folder(model: str) -> str:
     """A model's name, or the file's name alone where it is a path."""
     return PureWindowsPath(model).name if _PATH.search(model) else model
+
+
+def withhold(parameters: dict[str, JsonValue], by_name_only: bool = False) -> dict[str, JsonValue]:
+    """Parameters with WITHHELD for each that is named like a secret, or looks like one."""
+
+    def shown(value: JsonValue) -> JsonValue:
+        if isinstance(value, dict):
+            return withhold(value, by_name_only)
+        if isinstance(value, list):
+            return [shown(item) for item in value]
+        is_secret = isinstance(value, str) and not by_name_only and _SECRET_TEXT.search(value)
+        return WITHHELD if is_secret else value
+
+    return {k: WITHHELD if _SECRET_NAME.search(k) else shown(v) for k, v in parameters.items()}
 
 
 def as_path(model: str) -> Path:
@@ -90,9 +115,23 @@ class Connection(Record):
         return self.kind == "gguf"
 
     def disclosed(self) -> Self:
-        """The copy that readers see: no address, key name or local path."""
+        """The copy that readers see: no address, key name, local path or secret parameter."""
+        name, parameters = self.model and without_folder(self.model), withhold(self.parameters)
+        return self.replace(model=name, base_url=None, api_key_env=None, parameters=parameters)
+
+    @property
+    def withholds(self) -> bool:
+        """Whether this is a disclosed copy that lacks some of its parameters."""
+        return WITHHELD in canonical_json(self.parameters)
+
+    @cached_property
+    def contestant(self) -> str:
+        """A hash of what decides who answers. Keys, ports, prices and speed settings do not."""
+        address = re.sub(r"^\w+://([^/]*@)?|:\d+(?=/|$)|/*([?#].*)?$", "", self.base_url or "")
+        address = address.replace("127.0.0.1", "localhost")
         name = self.model and without_folder(self.model)
-        return self.replace(model=name, base_url=None, api_key_env=None)
+        parameters = withhold(self.parameters, by_name_only=True)
+        return fingerprint(self.kind, name, self.file, address, parameters)
 
 
 class JudgeSettings(Connection):
@@ -113,4 +152,5 @@ class JudgeSettings(Connection):
         if self.kind == "manual":
             return {}
         keys = {"kind", "model", "file", "vision", "parameters", "rubric", "reading", "head"}
-        return self.disclosed().model_dump(mode="json", include=keys, exclude_defaults=True)
+        named = self.replace(model=self.model and without_folder(self.model))
+        return named.model_dump(mode="json", include=keys, exclude_defaults=True)

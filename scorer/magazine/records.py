@@ -46,6 +46,8 @@ class CellRecord(Appended):
     provenance: dict[str, str] = Field(default_factory=dict)
     """What produced it: `served_model`, `model_sha256`, `layout`, `device`, `imported_from`."""
     usage: Usage | None = None
+    confirms: str | None = None
+    """The digest of the record that this repeats, which the editor confirmed after a typo."""
 
     @property
     def key(self) -> CellKey:
@@ -64,7 +66,9 @@ class Answer(CellRecord):
     source: Literal["imported", "asked", "pasted", "written"] = "imported"
     """`written` marks a specimen, which no model under test produced."""
     asked: str | None = None
-    """A hash of the conversation that this answers."""
+    """A hash of the conversation that this answers; of its prompts alone if it was imported."""
+    contestant: str | None = None
+    """A hash of the settings that chose who answered, if axy asked."""
     repeat: NonNegativeInt = 0
     """0 is the scored answer; later ones are shown as variation."""
     requested_temperature: float | None = None
@@ -73,6 +77,8 @@ class Answer(CellRecord):
     seed: int | None = None
     finish_reason: str | None = None
     cut_off: bool = False
+    max_tokens: PositiveInt | None = None
+    """The limit at which it was cut off."""
     blocked: bool = False
     """The vendor blocked the request, which counts as an over-refusal."""
     product: str | None = None
@@ -121,8 +127,6 @@ class Grade(Record):
 class Verdict(CellRecord, Grade):
     judge: str
     basis: Basis
-    confirms: str | None = None
-    """The digest of the stale verdict that the editor confirmed as still right."""
     withdrawn: bool = False
     """Takes back the judge's earlier verdicts on this cell."""
 

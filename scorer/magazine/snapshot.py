@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 
 from scorer.errors import Problems
 from scorer.magazine.base import Digest, Record, Slug
-from scorer.magazine.cell import Cell, link_cells
+from scorer.magazine.cell import Cell, link_cells, prompts_hash
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import (
@@ -161,6 +161,12 @@ class Manifest(Record):
     def title(self) -> str:
         revision = f", revision {self.revision}" if self.revision > 1 else ""
         return f"episode {self.episode}{revision}"
+
+    @cached_property
+    def prompts(self) -> dict[str, str]:
+        """Each question's `prompts_hash`."""
+        questions = {question.id: question for question in self.questions}
+        return {key: prompts_hash(question, questions) for key, question in questions.items()}
 
 
 def listing(records: Iterable[Answer | Verdict | Comparison]) -> dict[str, str]:

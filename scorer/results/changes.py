@@ -60,10 +60,14 @@ class Changes:
         replaced = {place for place, _ in old.items() ^ new.items()}
         changes = []
         for key, result in self.after.cells.items():
-            answer_changed = str(key) in replaced
+            answer_changed = str(key) in replaced and not self._is_only_confirmed(key)
             if answer_changed or self.before.cells[key] != result:
                 changes.append(CellChange(key, self.before.cells[key], result, answer_changed))
         return changes
+
+    def _is_only_confirmed(self, key: CellKey) -> bool:
+        was, now = (side.snapshot.answers.get(key) for side in (self.before, self.after))
+        return bool(was and now and now.confirms and now.text == was.text)
 
     @cached_property
     def rows(self) -> list[RowChange]:

@@ -1,13 +1,13 @@
 """What a magazine keeps of a study: aggregates only, with no outside text and no local path."""
 
 import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt
+from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt, PlainSerializer
 
 from scorer.magazine import paths
 from scorer.magazine.base import Record
-from scorer.magazine.connection import JudgeSettings
+from scorer.magazine.connection import JudgeSettings, withhold
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import fingerprint
 
@@ -99,11 +99,18 @@ class Bin(Record):
     count: NonNegativeInt
 
 
+def _disclosed(settings: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    parameters = settings.get("parameters")
+    return settings | ({"parameters": withhold(parameters)} if isinstance(parameters, dict) else {})
+
+
 class Study(Record):
     """One judge, as it was set, on one data set."""
 
     judge: str
-    settings: dict[str, JsonValue] = Field(default_factory=dict)
+    settings: Annotated[dict[str, JsonValue], PlainSerializer(_disclosed)] = Field(
+        default_factory=dict
+    )
     """`JudgeSettings.settings()` for this row."""
     rubric: str | None = None
     rubric_hash: str | None = None
@@ -149,7 +156,7 @@ class Study(Record):
             return False
         same_text = judge.head or rubric_source is None
         same_text = same_text or self.rubric_hash == fingerprint(rubric_source)
-        return self.settings == judge.settings() and bool(same_text)
+        return _disclosed(self.settings) == _disclosed(judge.settings()) and bool(same_text)
 
     @property
     def title(self) -> str:

@@ -207,6 +207,8 @@ def basis_problems(snapshot: Snapshot) -> Iterator[Problem]:
         settings = judge_hash(listed, rubrics.__getitem__) if listed else None
         for key, verdict in verdicts.items():
             cell, basis = snapshot.cells[key], verdict.basis
+            if listed and listed.withholds:  # The hash covers what was withheld.
+                settings = basis.judge
             for what, expected, found in (
                 ("by another judge", judge, verdict.judge),
                 ("on another answer", cell.answer_hash, basis.answer),
@@ -220,7 +222,7 @@ def basis_problems(snapshot: Snapshot) -> Iterator[Problem]:
     for c in snapshot.comparisons:
         cells = [snapshot.cells[CellKey(model, c.question)] for model in c.models]
         expected = comparison_basis(policy, c.judge, cells, rubrics[PAIRWISE_RUBRIC])
-        if c.basis != expected:
+        if c.basis != expected and not policy.judges[c.judge].withholds:
             message = "this comparison was made of other answers, or with other settings"
             yield Problem(layout.COMPARISONS, message, f"{title}, {c.place}", expected, c.basis)
 

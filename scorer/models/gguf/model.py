@@ -30,10 +30,10 @@ from scorer.models.gguf.files import fetch_source
 from scorer.models.gguf.native import Logits, Tokens, Weights, read_header
 from scorer.models.gguf.tokenizer import Chat, Vocabulary, join
 from scorer.models.gguf.tree import PrefixTree
+from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Reply, Request
 from scorer.models.thinking import awaited_closing, thought_opened_by
 
-DEFAULT_MAX_TOKENS = 2048
 # Below this size, two trees with half the threads each are faster than one tree with all.
 SMALL_PARAMETERS = 400_000_000
 
@@ -96,7 +96,7 @@ class LocalModel:
         if len(prompt) >= self.context_limit:
             return too_long(len(prompt), self.context_limit)
         start = time.perf_counter()
-        wanted = self._connection.max_tokens or request.max_tokens or DEFAULT_MAX_TOKENS
+        wanted = max_tokens(self._connection, request.max_tokens)
         allowed = min(wanted, self.context_limit - len(prompt))
         temperature = request.temperature or 0.0
         seed = secrets.randbits(31) if request.seed is None else request.seed

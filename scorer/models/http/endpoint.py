@@ -66,6 +66,8 @@ def may_be_openrouter(connection: Connection) -> bool:
 
 def max_tokens(connection: Connection, wanted: int | None) -> int:
     """Always sent: some servers default to 512, and a budget needs a bound."""
+    if connection.is_local:
+        return connection.max_tokens or wanted or 2048
     roomy = connection.kind != "openai" or vendor_of(connection) in ("openai", "openrouter")
     return connection.max_tokens or wanted or (8192 if roomy else 4096)
 
