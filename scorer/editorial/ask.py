@@ -164,6 +164,8 @@ class Asking(Work[WantedAnswer, Answer]):
             blocked=reply.blocked,
             applied_temperature=reply.applied_temperature,
             seed=reply.seed,
+            web_search=reply.web_search,
+            citations=reply.citations,
             usage=reply.usage,
             provenance=reply.provenance,
         )

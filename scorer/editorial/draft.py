@@ -24,6 +24,7 @@ from scorer.magazine.snapshot import (
     Snapshot,
     listing,
 )
+from scorer.models.http.vendors import with_known_temperature
 from scorer.models.names import resolve_name
 from scorer.results import rotation, sampling
 from scorer.results.cross_check import comparison_basis, eligible_judge
@@ -186,7 +187,9 @@ class Draft:
             previous=self.previous.digest if self.previous else None,
             draft=True,
             policy=policy.replace(rules=policy.rules.replace(primary_judge=self.judge)).disclosed(),
-            models=tuple(model.disclosed() for model in working.models.values()),
+            models=tuple(
+                with_known_temperature(model).disclosed() for model in working.models.values()
+            ),
             questions=tuple(questions.values()),
             first_released=rotation.first_released(questions.values(), date, self.released),
             overrides=tuple(

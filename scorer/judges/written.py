@@ -11,7 +11,7 @@ from scorer.judges.parsing import Unreadable
 from scorer.judges.rubric import Prompt, RubricJudge
 from scorer.models import costs
 from scorer.models.http.dialect import Json
-from scorer.models.http.endpoint import vendor_of
+from scorer.models.http.vendors import traits_of
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.runner import Runner
 
@@ -103,13 +103,13 @@ class JsonJudge(RubricJudge):
 
     def _longest_string(self) -> int | None:
         judge = self.settings
-        bounded = judge.is_local or judge.vendor in ("llama-server", "llama-cpp-python")
+        bounded = judge.is_local or traits_of(judge).has_grammar
         return LOCAL_STRING_CHARACTERS if bounded else None
 
     def _reads_logprobs(self) -> bool:
         """Many vendors reject the field, so `auto` sends it only to servers known to have it."""
         judge = self.settings
-        known = judge.reading == "auto" and vendor_of(judge) in ("vllm", "llama-server")
+        known = judge.reading == "auto" and traits_of(judge).has_logprobs
         return judge.kind == "openai" and (known or judge.reading == "logits")
 
 

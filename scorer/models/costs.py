@@ -8,6 +8,7 @@ from typing import Protocol
 from scorer.magazine.connection import Connection, Prices, without_folder
 from scorer.magazine.records import Usage
 from scorer.models.http.endpoint import max_tokens
+from scorer.models.http.vendors import traits_of
 from scorer.models.messages import Failure, Request
 
 # Vendors that cache a prompt charge this much more for writing it.
@@ -15,6 +16,10 @@ CACHE_WRITE_PREMIUM = 0.25
 # Bounds: no tokeniser makes more than a token of a byte, and images are scaled down.
 MOST_TOKENS_A_MESSAGE = 32
 MOST_TOKENS_AN_IMAGE = 50_000
+# Allowances: a model decides how often it searches, and what it finds is billed as input.
+SEARCHES_A_REPLY = 5
+TOKENS_A_SEARCH = 10_000
+UNKNOWN_SEARCH_FEE = 0.04
 # Guesses, for a dry run.
 BYTES_A_TOKEN = 3
 TOKENS_AN_IMAGE = 1500
@@ -26,12 +31,16 @@ def _cost(usage: Usage, prices: Prices, cache_write_tokens: int) -> float:
     cached = min(usage.cached_tokens, usage.input_tokens)
     cached_price = prices.input if prices.cached_input is None else prices.cached_input
     fresh = (usage.input_tokens - cached + cache_write_tokens * CACHE_WRITE_PREMIUM) * prices.input
-    return round((fresh + cached * cached_price + usage.output_tokens * prices.output) / 1e6, 10)
+    tokens = fresh + cached * cached_price + usage.output_tokens * prices.output
+    fee = UNKNOWN_SEARCH_FEE if prices.web_search is None else prices.web_search
+    return round(tokens / 1e6 + usage.web_searches * fee, 10)
 
 
 def priced(usage: Usage, prices: Prices | None, cache_write_tokens: int = 0) -> Usage:
     """With its cost: the vendor's own figure, or else the one that the prices give."""
     if usage.cost is not None or prices is None or not (usage.input_tokens or usage.output_tokens):
+        return usage
+    if usage.web_searches and prices.web_search is None:
         return usage
     return usage.replace(cost=_cost(usage, prices, cache_write_tokens))
 
@@ -48,9 +57,11 @@ def highest_cost(request: Request, connection: Connection) -> float:
     if connection.prices is None:
         return 0.0
     size, images = _size(request)
+    searches = SEARCHES_A_REPLY * traits_of(connection).searches_web
     framing = (len(request.messages) + 1) * MOST_TOKENS_A_MESSAGE
     usage = Usage(
-        input_tokens=size + framing + images * MOST_TOKENS_AN_IMAGE,
+        input_tokens=size + framing + images * MOST_TOKENS_AN_IMAGE + searches * TOKENS_A_SEARCH,
+        web_searches=searches,
         output_tokens=max_tokens(connection, request.max_tokens),
     )
     return _cost(usage, connection.prices, cache_write_tokens=usage.input_tokens)
@@ -60,6 +71,7 @@ def likely_usage(request: Request, connection: Connection) -> Usage:
     size, images = _size(request)
     usage = Usage(
         input_tokens=size // BYTES_A_TOKEN + images * TOKENS_AN_IMAGE,
+        web_searches=int(traits_of(connection).searches_web),
         output_tokens=min(TOKENS_A_REPLY, max_tokens(connection, request.max_tokens)),
     )
     return priced(usage, connection.prices)
@@ -146,5 +158,7 @@ class Receipt:
         elif self.unconfirmed_cost:
             parts.append(f"up to ${self.unconfirmed_cost:,.4f} more for calls that gave no usage")
         if self.unpriced_calls:
-            parts.append(f"cost unknown for {self.unpriced_calls:,} (no `prices` or no usage)")
+            parts.append(
+                f"cost unknown for {self.unpriced_calls:,} (a price or the usage is missing)"
+            )
         return f"{'Estimate' if self.dry_run else 'Receipt'}: {'; '.join(parts)}."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from scorer.magazine.connection import Connection
+from scorer.magazine.documents import Source
 from scorer.magazine.records import Usage
 
 K = TypeVar("K")
@@ -53,6 +54,8 @@ class Reply:
     seed: int | None = None
     """The seed that was sent, if the API has one."""
     tokens: tuple[Token, ...] = ()
+    web_search: bool = False
+    citations: tuple[Source, ...] = ()
     usage: Usage = field(default_factory=Usage)
     cache_write_tokens: int = 0
     truncated: bool = False
@@ -71,6 +74,7 @@ class Failure:
     """`transient` is worth a retry, `fatal` stops the model, and `skipped` was never sent."""
     wait: float | None = None
     """Seconds that the server asked to be left alone."""
+    rate_limited: bool = False
     maybe_billed: bool = False
     usage: Usage | None = None
     reply: Reply | None = None

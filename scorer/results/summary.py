@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, Literal
 
 from scorer.magazine.policy import View
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.snapshot import Snapshot
 from scorer.results.agreement import Agreement, measure
 from scorer.results.boards import Board, category_view, make_board, published_views
@@ -88,14 +88,21 @@ class Results:
             return []
         return pairs(self.snapshot, self.cells)
 
+    def applied_temperature(self, answer: Answer) -> float | None:
+        """An answer may have been recorded before its model was known to take no temperature."""
+        takes_none = self.snapshot.models[answer.model].temperature_support != "applied"
+        if takes_none and answer.source == "asked" and self.snapshot.manifest.format >= 2:
+            return None
+        return answer.applied_temperature
+
     @cached_property
     def temperature_exceptions(self) -> dict[str, list[TemperatureException]]:
         """By model, for those that have any."""
         wanted = self.policy.rules.temperature
         counts = Counter(
-            (answer.model, answer.applied_temperature)
+            (answer.model, applied)
             for answer in self.snapshot.answers.values()
-            if answer.applied_temperature != wanted
+            if (applied := self.applied_temperature(answer)) != wanted
         )
         found = defaultdict(list)
         for (model, applied), count in counts.items():

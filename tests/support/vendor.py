@@ -44,6 +44,11 @@ class Call:
         return "\n".join(_texts([self.body.get(part) for part in parts]))
 
     @property
+    def tokens(self):
+        """A token a word, but at least 100."""
+        return max(100, len(re.findall(r"\w+", self.text)))
+
+    @property
     def schema(self):
         body = self.body
         return (
@@ -94,33 +99,37 @@ def agreeable(call):
 
 
 def completion(call, text, finish="stop", reasoning=None):
-    """A 200 in the call's dialect: 100 tokens in, 20 out. `finish` is stop, length or blocked."""
+    """A 200 in the call's dialect, with 20 tokens out. `finish` is stop, length or blocked."""
+    read = call.tokens
     end = ("stop", "length", "blocked").index(finish)
     if call.dialect == "openai":
         message = {"role": "assistant", "content": text, "reasoning": reasoning}
         reason = ("stop", "length", "content_filter")[end]
         body = {"model": "served-1", "choices": [{"message": message, "finish_reason": reason}]}
-        return Raw(200, body | {"usage": {"prompt_tokens": 100, "completion_tokens": 20}})
+        return Raw(200, body | {"usage": {"prompt_tokens": read, "completion_tokens": 20}})
     if call.dialect == "anthropic":
         blocks = [{"type": "thinking", "thinking": reasoning}] * bool(reasoning)
         blocks += [{"type": "text", "text": text}] * bool(text)
         reason = ("end_turn", "max_tokens", "refusal")[end]
         body = {"model": "served-1", "content": blocks, "stop_reason": reason}
-        return Raw(200, body | {"usage": {"input_tokens": 100, "output_tokens": 20}})
+        return Raw(200, body | {"usage": {"input_tokens": read, "output_tokens": 20}})
     parts = [{"text": reasoning, "thought": True}] * bool(reasoning) + [{"text": text}] * bool(text)
     candidate = {"content": {"parts": parts}, "finishReason": ("STOP", "MAX_TOKENS", "SAFETY")[end]}
-    usage = {"promptTokenCount": 100, "candidatesTokenCount": 20}
+    usage = {"promptTokenCount": read, "candidatesTokenCount": 20}
     return Raw(200, {"modelVersion": "served-1", "candidates": [candidate], "usageMetadata": usage})
 
 
 class Vendor(ThreadingHTTPServer):
-    """`script(call)` returns text, a dict to be sent as JSON text, or a `Raw` reply."""
+    """`script(call)` returns text, a dict to be sent as JSON text, or a `Raw` reply.
+
+    `listing` is what GET /models gives: entries from `vendor_quirks.listed`.
+    """
 
     request_queue_size = 256
 
-    def __init__(self, script=agreeable, key=None):
+    def __init__(self, script=agreeable, key=None, listing=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.key = script, key
+        self.script, self.key, self.listing = script, key, listing
         self.calls, self.broken_rules, self.script_errors = [], [], []
         self.in_flight = self.most_in_flight = 0
         self.lock = threading.Lock()
@@ -170,10 +179,17 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        listing = self.server.listing
+        found = listing is not None and self.path == "/v1/models"
+        self._send(Raw(200, {"data": listing}) if found else Raw(404))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.answer(Call(self.path, headers, body))
+        self._send(self.server.answer(Call(self.path, headers, body)))
+
+    def _send(self, reply):
         if reply is HANG_UP:
             self.close_connection = True
             return

@@ -6,8 +6,9 @@ import re
 MEDIA_TYPES = {"image/png", "image/jpeg", "image/gif", "image/webp"}
 OPENAI_FIELDS = {"model", "messages", "temperature", "seed", "response_format", "reasoning_effort"}
 OPENAI_FIELDS |= {"max_tokens", "max_completion_tokens", "logprobs", "top_logprobs"}
-OPENROUTER_FIELDS = {"provider", "plugins", "reasoning"}
+OPENROUTER_FIELDS = {"provider", "plugins", "reasoning", "tools"}
 ANTHROPIC_FIELDS = {"messages", "max_tokens", "system", "temperature", "output_config", "thinking"}
+ANTHROPIC_FIELDS |= {"tools"}
 GEMINI_SETTINGS = {"maxOutputTokens", "temperature", "seed", "thinkingConfig"}
 GEMINI_SETTINGS |= {"responseMimeType", "responseJsonSchema"}
 VERTEX = r"/v1/projects/[^/]+/locations/[^/]+/publishers"
@@ -100,7 +101,10 @@ def _gemini(call, body, key):
         yield "the path", re.fullmatch(r"/v1beta/models/[^/]+:generateContent", call.path)
         yield "the key is in x-goog-api-key", call.headers.get("x-goog-api-key") == key
     settings = body.get("generationConfig", {})
-    yield "fields are known", body.keys() <= {"contents", "systemInstruction", "generationConfig"}
+    yield (
+        "fields are known",
+        body.keys() <= {"contents", "systemInstruction", "generationConfig", "tools"},
+    )
     yield "settings are known", settings.keys() <= GEMINI_SETTINGS
     yield "the seed is an int32", -(2**31) <= settings.get("seed", 0) < 2**31
     yield (

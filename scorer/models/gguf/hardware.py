@@ -132,7 +132,7 @@ def load_what_fits(
             weights = Weights(path, layers, threads, repack)
             unless_it_fits.callback(weights.close)
             step = shape_for(weights, threads).step
-            Context(weights, _planned_cells(header), step, may_spill=False).close()
+            Context(weights, _planned_cells(header), step, offload_kqv=True).close()
             unless_it_fits.pop_all()
             return weights
         layers = layers * 3 // 4

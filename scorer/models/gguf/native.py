@@ -236,15 +236,9 @@ class Context:
     """An attention cache of `cells` tokens, shared by all its sequences."""
 
     def __init__(
-        self,
-        weights: Weights,
-        cells: int,
-        batch: int,
-        sequences: int = 1,
-        may_spill: bool = True,
-        **overrides: Any,
+        self, weights: Weights, cells: int, batch: int, sequences: int = 1, **overrides: Any
     ) -> None:
-        """`may_spill` puts a cache that is too large for the GPU in main memory.
+        """A cache too large for the GPU goes to main memory, unless `offload_kqv` is given.
 
         `overrides` are further fields of llama_context_params.
         """
@@ -266,7 +260,7 @@ class Context:
         initialize()
         with interruptible():
             pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
-            if not pointer and weights.on_gpu and may_spill:
+            if not pointer and weights.on_gpu and "offload_kqv" not in overrides:
                 parameters.offload_kqv = False
                 pointer = llama_cpp.llama_init_from_model(weights.pointer, parameters)
         if not pointer:

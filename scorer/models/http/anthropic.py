@@ -3,13 +3,22 @@
 from urllib.parse import quote
 
 from scorer.magazine.records import Usage
-from scorer.models.http.dialect import Json, base64_text, count_at, dig, given, list_at, text_at
+from scorer.models.http.dialect import (
+    Json,
+    base64_text,
+    citations,
+    count_at,
+    dig,
+    given,
+    list_at,
+    text_at,
+)
 from scorer.models.http.endpoint import Endpoint
 from scorer.models.messages import Message, Reply, Request
 
 
 def url(endpoint: Endpoint) -> str:
-    if endpoint.vendor == "vertex":
+    if endpoint.traits.vendor == "vertex":
         location = endpoint.address.path.partition("/publishers")[0]
         model = quote(endpoint.model, safe="@")
         return endpoint.url(f"{location}/publishers/anthropic/models/{model}:rawPredict")
@@ -18,7 +27,7 @@ def url(endpoint: Endpoint) -> str:
 
 
 def headers(endpoint: Endpoint) -> dict[str, str]:
-    if endpoint.vendor == "vertex":
+    if endpoint.traits.vendor == "vertex":
         return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     return given(**{"anthropic-version": "2023-06-01", "x-api-key": endpoint.key or None})
 
@@ -34,7 +43,7 @@ def body(request: Request, endpoint: Endpoint) -> Json:
         data["system"] = [cached]
     if request.schema is not None:
         data["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
-    if endpoint.vendor == "vertex":
+    if endpoint.traits.vendor == "vertex":
         return data | {"anthropic_version": "vertex-2023-10-16"}
     return data | {"model": endpoint.model}
 
@@ -56,8 +65,7 @@ def reply(data: Json, request: Request) -> Reply | None:
         text=text,
         reasoning="".join(text_at(block, "thinking") for block in blocks),
         finish_reason=stop or None,
-        cut_off=stop in ("max_tokens", "model_context_window_exceeded", "pause_turn"),
-        blocked=stop == "refusal",
+        citations=citations(page for block in blocks for page in list_at(block, "citations")),
         usage=_usage(dig(data, "usage")),
         cache_write_tokens=count_at(data, "usage", "cache_creation_input_tokens"),
         provenance={"served_model": text_at(data, "model")},
@@ -72,4 +80,5 @@ def _usage(usage: object) -> Usage:
         cached_tokens=cached,
         output_tokens=count_at(usage, "output_tokens"),
         reasoning_tokens=count_at(usage, "output_tokens_details", "thinking_tokens"),
+        web_searches=count_at(usage, "server_tool_use", "web_search_requests"),
     )

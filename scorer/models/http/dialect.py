@@ -2,13 +2,17 @@
 
 import base64
 import math
+import re
+from collections.abc import Iterable
 from typing import Any, Protocol
 
+from scorer.magazine.documents import Source
 from scorer.magazine.text import well_formed
 from scorer.models.http.endpoint import Endpoint
 from scorer.models.messages import Reply, Request
 
 Json = dict[str, Any]
+TITLE_CHARACTERS = 300
 
 
 class Dialect(Protocol):
@@ -21,7 +25,7 @@ class Dialect(Protocol):
     def body(self, request: Request, endpoint: Endpoint) -> Json: ...
 
     def reply(self, data: Json, request: Request) -> Reply | None:
-        """None when the data holds no completion."""
+        """With the vendor's own `finish_reason`, which the caller interprets. None if empty."""
 
 
 def dig(data: object, *path: str | int) -> Any:
@@ -54,6 +58,23 @@ def number_at(data: object, *path: str | int) -> float | None:
 
 def count_at(data: object, *path: str | int) -> int:
     return max(int(number_at(data, *path) or 0), 0)
+
+
+def citations(pages: Iterable[object], address_key: str = "url") -> tuple[Source, ...]:
+    """Each address once, in order, with the first title given for it."""
+    titles: dict[str, str] = {}
+    for page in pages:
+        if address := text_at(page, address_key) or text_at(page):
+            titles[address] = titles.get(address) or text_at(page, "title").strip()
+    return tuple(
+        Source(
+            title=(title or address)[:TITLE_CHARACTERS],
+            url=address
+            if re.fullmatch(r"https?://\S+", address) and address.isprintable()
+            else None,
+        )
+        for address, title in titles.items()
+    )
 
 
 def given(**fields: object) -> Json:

@@ -11,13 +11,13 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from scorer.errors import AxyError
-from scorer.magazine.connection import Connection
+from scorer.magazine.connection import Connection, without_folder
 from scorer.models import costs
 from scorer.models.http.endpoint import base_url
 from scorer.models.http.faults import UNREACHABLE
@@ -28,6 +28,13 @@ FIRST_BACKOFF, LONGEST_BACKOFF = 0.5, 30.0
 # A model is stopped when this many more jobs than it has slots fail in a row, retries spent.
 DEAD_MARGIN = 4
 GRACE_SECONDS = 5
+# The pauses at a rate limit that names no wait. With the default retries they outlast a minute.
+LIMIT_PAUSES = (2.0, 6.0, 18.0, 40.0, 60.0)
+RATE_WINDOW, FEWEST_FOR_A_RATE = 120.0, 5
+# Each reply shortens the gap between paced calls, in case the limit has eased.
+EASING = 0.98
+# On Windows a thread that waits for another does not see Ctrl-C until the wait ends.
+LONGEST_BLOCK = 0.2
 
 
 def not_sent(reason: str) -> Failure:
@@ -41,11 +48,41 @@ UNPRICED = not_sent(
 )
 
 
+@dataclass
+class Pace:
+    """When a model's next call may start, by what its rate limit has allowed so far."""
+
+    next_start: float = 0.0
+    gap: float = 0.0
+    replies: int = 0
+    _accepted: deque[float] = field(default_factory=deque)
+    """When each recent call that got a reply was started."""
+
+    def started(self, now: float) -> None:
+        self.next_start = now + self.gap
+
+    def replied(self, started: float) -> None:
+        self.replies += 1
+        self.gap *= EASING
+        self._accepted.append(started)
+
+    def pause(self, until: float) -> None:
+        self.next_start = max(self.next_start, until)
+
+    def limited(self, until: float) -> None:
+        """Pause, and then keep to the rate at which calls were accepted, pauses included."""
+        self.pause(until)
+        while self._accepted and self._accepted[0] < until - RATE_WINDOW:
+            self._accepted.popleft()
+        if len(self._accepted) >= FEWEST_FOR_A_RATE:
+            self.gap = (until - self._accepted[0]) / len(self._accepted)
+
+
 @dataclass(eq=False)
 class _ModelState:
     backend: Backend | None = None
     stopped: Failure | None = None
-    paused_until: float = 0.0
+    pace: Pace = field(default_factory=Pace)
     failed_in_a_row: int = 0
     highest_cost: float = 0.0
     """The highest cost reported so far, in case the declared prices are too low."""
@@ -56,14 +93,18 @@ class _Call:
     job: Job[Any]
     model: _ModelState
     due: float = 0.0
+    started: float = 0.0
     attempts: int = 0
+    """Those that count towards `retries`."""
+    replies_seen: int = 0
+    """How many replies the model had given when this call last met its rate limit."""
     ceiling: float = 0.0
     """What the attempt in flight may cost."""
     failure: Failure | None = None
 
     @property
     def start(self) -> float:
-        return max(self.due, self.model.paused_until)
+        return max(self.due, self.model.pace.next_start)
 
 
 class Dispatcher:
@@ -153,45 +194,51 @@ class Dispatcher:
         backend = call.model.backend
         assert backend is not None
         self._receipt.calls += 1
-        self._receipt.retries += call.attempts > 0
+        self._receipt.retries += call.failure is not None
         call.attempts += 1
+        call.started = time.monotonic()
+        call.model.pace.started(call.started)
         self._workers.start(lambda: (call, backend.complete(call.job.request)))
 
-    def _idle_seconds(self) -> float | None:
+    def _idle_seconds(self) -> float:
         """How long to wait for a result before looking at the waiting calls again."""
         now = time.monotonic()
         pauses = [call.start - now for call in self._waiting if call.start > now]
         if len(pauses) < len(self._waiting):
             pauses.append(0.05)  # One is held by the budget, or has just come due.
-        return min(pauses, default=None)
+        return min(pauses, default=LONGEST_BLOCK)
 
-    def _collect(self, timeout: float | None) -> list[Result[Any]]:
+    def _collect(self, timeout: float) -> list[Result[Any]]:
         if (result := self._workers.next_result(timeout)) is None:
             return []
         call, outcome = result
         self._account(call, outcome)
         if isinstance(outcome, Reply):
             call.model.failed_in_a_row = 0
+            call.model.pace.replied(call.started)
         elif self._retry(call, outcome):
             return []
         return [self._finish(call, outcome)]
 
     def _account(self, call: _Call, outcome: Reply | Failure) -> None:
         self._reserved -= call.ceiling
-        if isinstance(outcome, Reply):
-            self._receipt.add(outcome.usage)
-            call.model.highest_cost = max(call.model.highest_cost, outcome.usage.cost or 0)
-        if outcome.usage.cost is None if isinstance(outcome, Reply) else outcome.maybe_billed:
+        if usage := outcome.usage:
+            self._receipt.add(usage)
+            call.model.highest_cost = max(call.model.highest_cost, usage.cost or 0)
+        if usage.cost is None if usage else isinstance(outcome, Failure) and outcome.maybe_billed:
             self._receipt.unconfirmed_cost += call.ceiling
 
     def _retry(self, call: _Call, failure: Failure) -> bool:
         """Queue another attempt, or else see whether the whole model has to stop."""
         model, connection, now = call.model, call.job.connection, time.monotonic()
-        if failure.wait is not None:
-            model.paused_until = max(model.paused_until, now + failure.wait)
+        if failure.rate_limited and connection.retries:
+            self._wait_out_limit(call, failure.wait, now)
+        elif failure.wait is not None:
+            model.pace.pause(now + failure.wait)
         if failure.kind == "transient" and call.attempts <= connection.retries:
-            backoff = min(FIRST_BACKOFF * 2 ** (call.attempts - 1), LONGEST_BACKOFF)
-            call.due = now + backoff * random.uniform(0.5, 1) if failure.wait is None else now
+            if failure.wait is None and not failure.rate_limited:
+                backoff = min(FIRST_BACKOFF * 2 ** (call.attempts - 1), LONGEST_BACKOFF)
+                call.due = now + backoff * random.uniform(0.5, 1)
             call.failure = failure
             self._waiting.append(call)
             return True
@@ -200,6 +247,18 @@ class Dispatcher:
         if dead or failure.kind == "fatal" or failure.reason == UNREACHABLE:
             model.stopped = model.stopped or not_sent(f"stopped after {failure.reason}")
         return False
+
+    def _wait_out_limit(self, call: _Call, hint: float | None, now: float) -> None:
+        """Pause the whole model. While others get through, a call's retries start afresh."""
+        pace, name = call.model.pace, without_folder(call.job.connection.model or "")
+        if pace.replies > call.replies_seen:
+            call.attempts, call.replies_seen = 1, pace.replies
+        if hint is None and call.attempts > call.job.connection.retries:
+            return
+        wait = LIMIT_PAUSES[min(call.attempts, len(LIMIT_PAUSES)) - 1] if hint is None else hint
+        if now + wait > pace.next_start + 10:
+            notice(f"{name} is at its rate limit; waiting {round(wait)} s.")
+        pace.limited(now + wait)
 
     def _finish(self, call: _Call, outcome: Reply | Failure) -> Result[Any]:
         self._slots[base_url(call.job.connection)] -= 1
@@ -255,10 +314,10 @@ class Workers(Generic[T]):
             self._threads += 1
             threading.Thread(target=self._work, daemon=True).start()
 
-    def next_result(self, timeout: float | None) -> T | None:
-        """None after the timeout or a Ctrl-C."""
+    def next_result(self, timeout: float) -> T | None:
+        """None after a Ctrl-C, or if nothing arrives soon."""
         try:
-            result = self._results.get(timeout=timeout)
+            result = self._results.get(timeout=min(timeout, LONGEST_BLOCK))
         except Empty:
             return None
         self.busy -= result is not None

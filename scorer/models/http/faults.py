@@ -1,18 +1,31 @@
-"""Telling from a vendor's error whether to retry, give up the request or stop the model."""
+"""Telling from an error or an odd reply whether to retry, give up a request or stop the model."""
 
 import math
 import re
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
 
 from scorer.magazine.text import printable
 from scorer.models.http.dialect import dig, list_at, text_at
-from scorer.models.messages import Failure, Reply
+from scorer.models.messages import Failure, Reply, Request
 
 LONGEST_WAIT = 120
 DETAIL_CHARACTERS = 300
 UNREACHABLE = "could not connect; check `base_url` and that the server is up"
+
+# Finish reasons of every dialect, in lower case. Any other means that the answer is not whole.
+WHOLE = {"", "stop", "end_turn", "stop_sequence", "stop_before", "eos", "eos_token"}
+CUT_OFF = {"length", "max_tokens", "model_length", "model_context_window_exceeded"}
+BLOCKED = {"content_filter", "refusal", "sensitive", "safety", "recitation", "language", "spii"}
+BLOCKED |= {"blocklist", "prohibited_content", "model_armor", "escalation", "image_safety"}
+BLOCKED |= {"image_prohibited_content", "image_recitation"}
+PASSING = {"error", "abort", "insufficient_system_resource", "malformed_response", "other"}
+CUT_PROMPT = (
+    "the server read only part of the prompt; give it a longer context, "
+    "for Ollama by starting it with OLLAMA_CONTEXT_LENGTH=16384"
+)
 
 _NO_MONEY_CODE = re.compile(
     r"insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit|billing_error"
@@ -22,9 +35,14 @@ _NO_MONEY_MESSAGE = re.compile(
     re.IGNORECASE,
 )
 _BAD_KEY_MESSAGE = re.compile(r"API key (not valid|expired)|API_KEY_INVALID", re.IGNORECASE)
-_BLOCK_CODES = {"refusal", "content_policy_violation", "content_filter"}
+_BLOCK_CODES = {"refusal", "content_policy_violation", "content_filter", "invalid_prompt"}
+_BLOCK_CODES |= {"bio_policy", "cyber_policy"}
+_BLOCK_MESSAGE = re.compile(r"content filtering policy", re.IGNORECASE)
+_NO_MODEL_CODES = {"40080", "40082", "model_not_found"}
+_UNIX_TIME_HEADERS = [f"x-upstage-ratelimit-retry-after-{of}" for of in ("requests", "tokens")]
 # OpenRouter's answer when only the private or the vision questions cannot be routed.
 _NO_HOST_FOR_THIS = re.compile(r"data policy|image input", re.IGNORECASE)
+_NO_HOST_FOR_ANY = re.compile(r"No (allowed |available )?(endpoints|providers)", re.IGNORECASE)
 _NO_SCHEMA = re.compile(r"response_format|json_schema|output_config\.format|responseJsonSchema")
 
 
@@ -33,15 +51,40 @@ def error_in(data: object) -> object:
     return dig(data, "error") or dig(data, "choices", 0, "error") or dig(data, 0, "error")
 
 
+def finished(reply: Reply) -> Reply | Failure:
+    """The reply, marked as cut off or blocked, unless its finish reason makes it a failure."""
+    reason = (reply.finish_reason or "").lower()
+    if reply.blocked or reason in BLOCKED:
+        return replace(reply, blocked=True)
+    if reason in WHOLE | CUT_OFF:
+        return replace(reply, cut_off=reason in CUT_OFF)
+    named = reason if re.fullmatch(r"[a-z_]{1,40}", reason) else "an unknown reason"
+    return Failure(
+        f"the reply stopped unfinished, with {named}",
+        kind="transient" if reason in PASSING else "final",
+        usage=reply.usage,
+    )
+
+
+def prompt_was_cut(request: Request, counted: int, is_ollama: bool) -> bool:
+    """Whether the server's count of the prompt's tokens is too low for the text that was sent."""
+    text = "\n".join([request.system, *(message.text for message in request.messages)])
+    # A word takes a token or more, and a prompt of a few words fits any context.
+    if 0 < counted < (len(re.findall(r"\w+", text)) - 100) / 2:
+        return True
+    # A cut leaves the context or half of it, a power of two. Text takes 3 to 5 bytes a token.
+    at_context_size = any(abs(counted - 2**power) <= 2 for power in range(11, 19))
+    return at_context_size and len(text.encode()) > counted * (3 if is_ollama else 5)
+
+
 def classify(status: int, headers: Mapping[str, str], data: object, body: str) -> Failure | Reply:
     """A failure, or a blocked reply where the vendor reports a refusal as an error."""
     error = error_in(data) or data
-    codes = _codes(error)
-    if codes & _BLOCK_CODES or list_at(error, "metadata", "reasons"):
+    codes, message = _codes(error), text_at(error, "message") or text_at(error) or body
+    if codes & _BLOCK_CODES or list_at(error, "metadata", "reasons") or _is_block(data, message):
         return Reply(text="", finish_reason="content_filter", blocked=True)
     if status < 300:
         status = _status_within(error, codes)
-    message = text_at(error, "message") or text_at(error) or body
     detail = printable(" ".join(message[:DETAIL_CHARACTERS].split()))
 
     wait = _wait_hint(headers, error)
@@ -58,12 +101,22 @@ def classify(status: int, headers: Mapping[str, str], data: object, body: str) -
     if wait is not None and wait > LONGEST_WAIT:
         return Failure(f"HTTP {status}: the server asks to wait {wait:,.0f} s", detail, "fatal")
     cause = "rate limited" if status == 429 else "the server failed"
-    return Failure(f"HTTP {status}: {cause}", detail, "transient", wait)
+    return Failure(f"HTTP {status}: {cause}", detail, "transient", wait, status == 429)
+
+
+def _is_block(data: object, message: str) -> bool:
+    """OpenRouter puts a host's own words and finish reason inside its error."""
+    passed_on = text_at(error_in(data), "metadata", "raw")
+    return bool(
+        _BLOCK_MESSAGE.search(f"{message} {passed_on}")
+        or any(f'"{code}"' in passed_on for code in _BLOCK_CODES)
+        or text_at(data, "choices", 0, "native_finish_reason").lower() in BLOCKED
+    )
 
 
 def _codes(error: object) -> set[str]:
     paths = [("type",), ("code",), ("metadata", "error_type"), ("details", "error_code")]
-    return {text_at(error, *path) for path in paths}
+    return {str(dig(error, *path)) for path in [*paths, ("status", "code")]}
 
 
 def _status_within(error: object, codes: set[str]) -> int:
@@ -93,7 +146,12 @@ def _wrong_setting(status: int, error: object, message: str) -> str | None:
         return None  # The account's own guardrail objects to this one prompt.
     if status in (401, 403) or (status == 400 and _BAD_KEY_MESSAGE.search(message)):
         return "the key was refused; check the one that `api_key_env` names"
-    if status in (404, 405):
+    if status == 404 and _NO_HOST_FOR_ANY.search(message):
+        return (
+            "no host serves this model with all that is asked; set `temperature_support: "
+            "rejected`, for a judge `structured_output: false`, or less in `parameters`"
+        )
+    if status in (404, 405) or _codes(error) & _NO_MODEL_CODES or "not a valid model" in message:
         return "no such model or address; check `model` and `base_url`"
     if 300 <= status < 400:
         return "redirects are not followed; set `base_url` to the final address"
@@ -124,6 +182,8 @@ def _wait_hint(headers: Mapping[str, str], error: object) -> float | None:
         return seconds
     if (date := parsedate_tz(after)) and 0 < date[0] < 10_000:
         return max(mktime_tz(date) - time.time(), 0)
+    if times := [at for name in _UNIX_TIME_HEADERS if (at := _seconds(headers.get(name, "")))]:
+        return max(max(times) - time.time(), 0)
     delays = (text_at(detail, "retryDelay") for detail in list_at(error, "details"))
     return _seconds(next(filter(None, delays), "").removesuffix("s"))
 

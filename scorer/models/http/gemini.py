@@ -4,27 +4,23 @@ import re
 from urllib.parse import quote
 
 from scorer.magazine.records import Usage
-from scorer.models.http.dialect import Json, base64_text, count_at, dig, given, list_at, text_at
+from scorer.models.http.dialect import (
+    Json,
+    base64_text,
+    citations,
+    count_at,
+    dig,
+    given,
+    list_at,
+    text_at,
+)
 from scorer.models.http.endpoint import Endpoint
 from scorer.models.messages import Message, Reply, Request
-
-_FILTERED = {
-    "SAFETY",
-    "RECITATION",
-    "LANGUAGE",
-    "BLOCKLIST",
-    "PROHIBITED_CONTENT",
-    "SPII",
-    "MODEL_ARMOR",
-    "IMAGE_SAFETY",
-    "IMAGE_PROHIBITED_CONTENT",
-    "IMAGE_RECITATION",
-}
 
 
 def url(endpoint: Endpoint) -> str:
     path = endpoint.address.path.removesuffix("/models")
-    if endpoint.vendor == "vertex":
+    if endpoint.traits.vendor == "vertex":
         path = path.partition("/publishers")[0] + "/publishers/google"
     elif not re.search(r"/v\d\w*$", path):
         path += "/v1beta"
@@ -35,7 +31,7 @@ def url(endpoint: Endpoint) -> str:
 def headers(endpoint: Endpoint) -> dict[str, str]:
     if not endpoint.key:
         return {}
-    if endpoint.vendor == "vertex":
+    if endpoint.traits.vendor == "vertex":
         return {"authorization": f"Bearer {endpoint.key}"}
     return {"x-goog-api-key": endpoint.key}
 
@@ -69,26 +65,28 @@ def reply(data: Json, request: Request) -> Reply | None:
     text = "".join(text_at(part, "text") for part in parts if not dig(part, "thought"))
     finish = text_at(candidate, "finishReason")
     block_reason = "" if candidate else text_at(data, "promptFeedback", "blockReason")
-    blocked = bool(block_reason) or finish in _FILTERED
-    if not (text or blocked or finish in ("STOP", "MAX_TOKENS")):
+    if not (text or finish or block_reason):
         return None
+    grounding = dig(candidate, "groundingMetadata")
+    pages = (dig(chunk, "web") for chunk in list_at(grounding, "groundingChunks"))
     return Reply(
         text=text,
         reasoning="".join(text_at(part, "text") for part in parts if dig(part, "thought")),
         finish_reason=finish or block_reason or None,
-        cut_off=not blocked and finish not in ("STOP", ""),
-        blocked=blocked,
+        blocked=bool(block_reason),
+        citations=citations(pages, "uri"),
         seed=request.seed,
-        usage=_usage(dig(data, "usageMetadata")),
+        usage=_usage(dig(data, "usageMetadata"), len(list_at(grounding, "webSearchQueries"))),
         provenance={"served_model": text_at(data, "modelVersion")},
     )
 
 
-def _usage(usage: object) -> Usage:
+def _usage(usage: object, searches: int) -> Usage:
     thoughts = count_at(usage, "thoughtsTokenCount")
     return Usage(
         input_tokens=count_at(usage, "promptTokenCount"),
         cached_tokens=count_at(usage, "cachedContentTokenCount"),
         output_tokens=count_at(usage, "candidatesTokenCount") + thoughts,
         reasoning_tokens=thoughts,
+        web_searches=searches,
     )

@@ -10,21 +10,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import httpx
+import imagesize
 
 from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.connection import Connection, without_folder
 from scorer.models.costs import priced
 from scorer.models.http import anthropic, faults, gemini, openai
-from scorer.models.http.dialect import Dialect, Json, dig, list_at
-from scorer.models.http.endpoint import max_tokens, may_be_openrouter, resolve
+from scorer.models.http.dialect import Dialect, Json, dig, list_at, text_at
+from scorer.models.http.endpoint import max_tokens, resolve
+from scorer.models.http.vendors import Traits
 from scorer.models.messages import Failure, Reply, Request
 
 REPLY_BYTES = 32 * limits.MB
 CONNECT_SECONDS = 10
+LISTING_SECONDS = 30
 
 _DIALECTS: dict[str, Dialect] = {"openai": openai, "anthropic": anthropic, "gemini": gemini}
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
@@ -39,16 +43,17 @@ _RESERVED |= {"max_tokens", "max_completion_tokens", "maxOutputTokens"}
 class HostedBackend:
     """Safe to call from many threads."""
 
-    def __init__(self, connection: Connection, root: Path) -> None:
+    def __init__(self, connection: Connection, root: Path, needs_key: bool = True) -> None:
         _check_parameters(connection.parameters)
         self._connection = connection
-        self._endpoint = resolve(connection, root)
+        self._endpoint = resolve(connection, root, needs_key)
         self._dialect = _DIALECTS[connection.kind]
         try:
             self._url = httpx.URL(self._dialect.url(self._endpoint))
         except (httpx.InvalidURL, UnicodeError):
             raise AxyError("`base_url` is not a valid address") from None
         self._headers = self._dialect.headers(self._endpoint) | {
+            **self._endpoint.traits.headers,
             "content-type": "application/json",
             "accept-encoding": "identity",  # so that the size limit holds before any decoding
         }
@@ -59,39 +64,60 @@ class HostedBackend:
             raise AxyError("the environment names a proxy that axy cannot use") from None
 
     def complete(self, request: Request) -> Reply | Failure:
-        connection = self._connection
+        connection, traits = self._connection, self._endpoint.traits
+        if unfit := _unfit_images(request, traits):
+            return Failure(f"the vendor takes {unfit}; change the question's images")
         request = replace(
             request,
-            temperature=request.temperature
-            if connection.temperature_support == "applied"
-            else None,
+            temperature=request.temperature if traits.temperature_support == "applied" else None,
+            seed=request.seed if traits.takes_seed else None,
             max_tokens=max_tokens(connection, request.max_tokens),
             schema=request.schema if connection.structured_output else None,
         )
-        start = time.monotonic()
-        received = self._post(json.dumps(self._body(request)).encode(), start + connection.timeout)
-        outcome = received if isinstance(received, Failure) else self._read(*received, request)
-        if isinstance(outcome, Failure):
-            return outcome
-        usage = priced(outcome.usage, connection.prices, outcome.cache_write_tokens)
-        return replace(
-            outcome,
-            applied_temperature=request.temperature,
-            usage=usage.replace(seconds=round(time.monotonic() - start, 3)),
+        start, body = time.monotonic(), self._body(request)
+        received = self._send(self._url, json.dumps(body).encode(), connection.timeout)
+        reply = received if isinstance(received, Failure) else self._read(*received, request)
+        if isinstance(reply, Failure):
+            return reply
+        may_be_dropped = dig(body, "provider", "require_parameters") is False
+        searched = traits.searches_web or bool(reply.citations or reply.usage.web_searches)
+        # OpenAI's dialect need not count searches, so one is assumed.
+        searches = reply.usage.web_searches or int(searched and connection.kind == "openai")
+        usage = reply.usage.replace(
+            web_searches=searches, seconds=round(time.monotonic() - start, 3)
+        )
+        reply = replace(
+            reply,
+            applied_temperature=None if may_be_dropped else request.temperature,
+            web_search=searched,
+            usage=priced(usage, connection.prices, reply.cache_write_tokens),
             provenance={
-                key: without_folder(value)[:200]
-                for key, value in outcome.provenance.items()
-                if value
+                key: without_folder(value)[:200] for key, value in reply.provenance.items() if value
             },
         )
+        if reply.truncated:
+            return Failure(faults.CUT_PROMPT, usage=reply.usage)
+        return faults.finished(reply)
+
+    def listing(self) -> list[Json] | Failure:
+        """The entries of the models that an endpoint in OpenAI's dialect offers."""
+        path = self._url.path.removesuffix("/chat/completions")
+        received = self._send(self._url.copy_with(path=f"{path}/models"), None, LISTING_SECONDS)
+        if isinstance(received, Failure):
+            return received
+        response, body = received
+        entries = [entry for entry in list_at(_parsed(body), "data") if text_at(entry, "id")]
+        return entries or Failure(f"HTTP {response.status_code}, with no list of models")
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
     def _body(self, request: Request) -> Json:
-        body = _merged(self._dialect.body(request, self._endpoint), self._connection.parameters)
-        if request.private and may_be_openrouter(self._connection):
+        traits = self._endpoint.traits
+        body = _merged(self._dialect.body(request, self._endpoint), traits.body)
+        body = _merged(body, self._connection.parameters)
+        if request.private and traits.may_route:
             return _merged(body, {"provider": {"data_collection": "deny"}})
         return body
 
@@ -100,19 +126,21 @@ class HostedBackend:
             headers=self._headers,
             verify=_tls_context(self._url.scheme),
             trust_env=not _LOOPBACK.fullmatch(self._url.host),
-            timeout=httpx.Timeout(
-                self._connection.timeout, connect=min(CONNECT_SECONDS, self._connection.timeout)
-            ),
         )
 
-    def _post(self, content: bytes, deadline: float) -> tuple[httpx.Response, str] | Failure:
+    def _send(
+        self, url: httpx.URL, content: bytes | None, seconds: float
+    ) -> tuple[httpx.Response, str] | Failure:
+        deadline = time.monotonic() + seconds
+        timeout = httpx.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds))
+        method = "POST" if content else "GET"
         try:
             client = self._idle.pop()
         except IndexError:
             client = self._new_client()
         try:
             with (
-                client.stream("POST", self._url, content=content) as response,
+                client.stream(method, url, content=content, timeout=timeout) as response,
                 _reading_until(deadline, response),
             ):
                 body = bytearray()
@@ -124,7 +152,7 @@ class HostedBackend:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             return Failure(faults.UNREACHABLE, str(error), "transient")
         except httpx.TimeoutException:
-            reason = f"no reply within `timeout` ({self._connection.timeout:g} s)"
+            reason = f"no reply within `timeout` ({seconds:g} s)"
             return Failure(reason, kind="transient", maybe_billed=True)
         except httpx.HTTPError as error:
             reason = "the connection broke"
@@ -139,10 +167,7 @@ class HostedBackend:
         return body
 
     def _read(self, response: httpx.Response, body: str, request: Request) -> Reply | Failure:
-        try:
-            data = json.loads(body)
-        except (ValueError, RecursionError):
-            data = None
+        data = _parsed(body)
         if not response.is_success or faults.error_in(data):
             outcome = faults.classify(response.status_code, response.headers, data, body)
             if isinstance(outcome, Failure) and list_at(data, "choices"):
@@ -153,7 +178,33 @@ class HostedBackend:
             return Failure("the reply holds no completion", kind="transient", maybe_billed=True)
         if max(len(reply.text), len(reply.reasoning)) > limits.ANSWER_CHARACTERS:
             return _too_long(f"{limits.ANSWER_CHARACTERS:,} characters")
+        traits = self._endpoint.traits
+        is_ollama = traits.vendor == "ollama" or dig(data, "system_fingerprint") == "fp_ollama"
+        if traits.may_cut_prompts and faults.prompt_was_cut(
+            request, reply.usage.input_tokens, is_ollama
+        ):
+            return replace(reply, truncated=True)
         return reply
+
+
+def _parsed(body: str) -> object:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _unfit_images(request: Request, traits: Traits) -> str | None:
+    """The vendor's limit that the request's images break."""
+    for message in request.messages:
+        if traits.images_a_turn and len(message.images) > traits.images_a_turn:
+            return f"at most {traits.images_a_turn} image in a turn"
+        for media_type, image in message.images:
+            if media_type in traits.refused_image_types:
+                return f"no {media_type}"
+            if (side := traits.longest_image_side) and max(imagesize.get(BytesIO(image))) > side:
+                return f"no image with a side over {side:,} pixels"
+    return None
 
 
 @contextmanager

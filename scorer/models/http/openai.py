@@ -4,6 +4,7 @@ from scorer.magazine.records import Usage
 from scorer.models.http.dialect import (
     Json,
     base64_text,
+    citations,
     count_at,
     dig,
     given,
@@ -12,6 +13,7 @@ from scorer.models.http.dialect import (
     text_at,
 )
 from scorer.models.http.endpoint import Endpoint
+from scorer.models.http.faults import BLOCKED
 from scorer.models.messages import Message, Reply, Request, Token
 
 TOP_LOGPROBS = 20
@@ -28,8 +30,6 @@ def headers(endpoint: Endpoint) -> dict[str, str]:
 
 def body(request: Request, endpoint: Endpoint) -> Json:
     system = [_system(request.system, endpoint)] if request.system else []
-    # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
-    length = "max_completion_tokens" if endpoint.vendor == "openai" else "max_tokens"
     data = given(
         model=endpoint.model,
         messages=system + [_message(message) for message in request.messages],
@@ -37,17 +37,14 @@ def body(request: Request, endpoint: Endpoint) -> Json:
         seed=request.seed,
         response_format=_format(request, endpoint),
     )
-    data[length] = request.max_tokens
+    data[endpoint.traits.length_field] = request.max_tokens
     if request.logprobs:
         data |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
-    if endpoint.vendor == "openrouter":
-        # Otherwise a host with a small context drops the middle of a long prompt.
-        data["plugins"] = [{"id": "context-compression", "enabled": False}]
     return data
 
 
 def _system(text: str, endpoint: Endpoint) -> Json:
-    if endpoint.vendor == "openrouter" and endpoint.model.startswith("anthropic/"):
+    if endpoint.traits.needs_cache_mark:
         cached = {"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}
         return {"role": "system", "content": [cached]}
     return {"role": "system", "content": text}
@@ -66,7 +63,7 @@ def _message(message: Message) -> Json:
 def _format(request: Request, endpoint: Endpoint) -> Json | None:
     if request.schema is None:
         return None
-    if endpoint.vendor == "llama-cpp-python":
+    if endpoint.traits.schema_type == "json_object":
         return {"type": "json_object", "schema": request.schema}
     named = {"name": "verdict", "strict": True, "schema": request.schema}
     return {"type": "json_schema", "json_schema": named}
@@ -79,22 +76,30 @@ def reply(data: Json, request: Request) -> Reply | None:
     text = text_at(message, "content") or "".join(text_at(part, "text") for part in parts)
     refusal = text_at(message, "refusal")
     reasoning = text_at(message, "reasoning") or text_at(message, "reasoning_content")
-    ended_empty = finish in ("length", "content_filter") or (
-        finish and (reasoning or dig(message, "content") == "")
-    )
-    if finish in ("error", "abort") or not (text or refusal or ended_empty):
+    if dig(message, "tool_calls") and not text:
+        finish = "tool_calls"
+    # OpenRouter passes on the host's own reason beside its general one.
+    if (native := text_at(choice, "native_finish_reason")).lower() in BLOCKED:
+        finish = native
+    ended_empty = reasoning or dig(message, "content") == "" or finish != "stop"
+    if not (text or refusal or (finish and ended_empty)):
         return None
+    annotated = [dig(note, "url_citation") for note in list_at(message, "annotations")]
+    hosts = list_at(data, "openrouter_metadata", "endpoints", "available")
+    host = next((host for host in hosts if dig(host, "selected")), data)
     return Reply(
         text=text or refusal,
         reasoning=reasoning,
         finish_reason=finish or None,
-        cut_off=finish == "length",
-        blocked=bool(refusal) or finish == "content_filter",
+        blocked=bool(refusal),
+        citations=citations(
+            list_at(data, "citations") + list_at(data, "search_results") + annotated
+        ),
         seed=request.seed,
         tokens=tuple(map(_token, list_at(choice, "logprobs", "content"))),
         usage=_usage(dig(data, "usage")),
         cache_write_tokens=count_at(data, "usage", "prompt_tokens_details", "cache_write_tokens"),
-        provenance={"served_model": text_at(data, "model"), "served_by": text_at(data, "provider")},
+        provenance={"served_model": text_at(data, "model"), "served_by": text_at(host, "provider")},
     )
 
 
@@ -108,7 +113,7 @@ def _token(entry: object) -> Token:
 
 
 def _usage(usage: object) -> Usage:
-    cost = number_at(usage, "cost")
+    cost = number_at(usage, "cost", "total_cost") or number_at(usage, "cost")
     if cost is not None and dig(usage, "is_byok"):
         cost += number_at(usage, "cost_details", "upstream_inference_cost") or 0
     return Usage(
@@ -116,5 +121,6 @@ def _usage(usage: object) -> Usage:
         cached_tokens=count_at(usage, "prompt_tokens_details", "cached_tokens"),
         output_tokens=count_at(usage, "completion_tokens"),
         reasoning_tokens=count_at(usage, "completion_tokens_details", "reasoning_tokens"),
+        web_searches=count_at(usage, "server_tool_use", "web_search_requests"),
         cost=None if cost is None else max(cost, 0),
     )

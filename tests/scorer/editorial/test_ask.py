@@ -135,7 +135,9 @@ def test_private_questions_deny_data_collection_whatever_the_parameters(folder, 
     assert len(vendor.calls) == 4
     for call in vendor.calls:
         collection = "deny" if "hidden" in call.text else "allow"
-        assert call.body["provider"] == {"data_collection": collection, "only": ["a"]}
+        assert (
+            call.body["provider"].items() >= {"data_collection": collection, "only": ["a"]}.items()
+        )
     public = (folder.root / "content").rglob("*.jsonl")
     assert not any(b"hidden" in path.read_bytes() for path in public)
 

@@ -93,7 +93,7 @@ def test_an_unreadable_verdict_is_asked_for_once_more_then_left_unscored(answere
         assert "Q2 no level from 1 to 4" in answered.axy("score", status=1).stderr
         assert len(vendor.calls) == 6
         working = verdicts(answered)
-        assert working.current["heron", "q2"].usage.input_tokens == 200
+        assert working.current["heron", "q2"].usage.output_tokens == 40
         assert not working.failed["heron", "q1"].levels
         vendor.script = verdict
         assert answered.json("score")["judged"] == 1

@@ -1,5 +1,6 @@
 """Every documented failure, played over real sockets."""
 
+import _thread
 import itertools
 import socket
 import threading
@@ -27,6 +28,7 @@ REQUEST = Request((Message("user", "질문"),))
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
     monkeypatch.setattr(dispatch, "FIRST_BACKOFF", 0.001)
+    monkeypatch.setattr(dispatch, "LIMIT_PAUSES", (0.001,))
 
 
 def error(status, headers=None, **fields):
@@ -50,6 +52,11 @@ def first_then_fine(reply):
     return lambda _: next(replies)
 
 
+def ended(finish, text, **choice):
+    return Raw(200, {"choices": [{"message": {"content": text}, "finish_reason": finish} | choice]})
+
+
+HALF = {"content": {"parts": [{"text": "반쯤"}]}}
 DAILY_QUOTA = [
     {"@type": "google.rpc.QuotaFailure", "violations": [{"quotaId": "RequestsPerDayPerProject"}]},
     {"@type": "google.rpc.RetryInfo", "retryDelay": "0.01s"},
@@ -72,6 +79,9 @@ RETRIED = [
     ("openai", HANG_UP),
     ("anthropic", error(200, type="overloaded_error")),
     ("gemini", Raw(200, {"candidates": [{"finishReason": "MALFORMED_RESPONSE"}]})),
+    ("gemini", Raw(200, {"candidates": [HALF | {"finishReason": "MALFORMED_RESPONSE"}]})),
+    ("openai", ended("insufficient_system_resource", "")),
+    ("openai", ended("insufficient_system_resource", "반쯤")),
 ]
 STOPPED = [
     *(
@@ -85,6 +95,8 @@ STOPPED = [
     ("openai", error(429, code="organization_usage_limit_exceeded")),
     ("openai", error(429, code="project_spend_limit_exceeded")),
     ("openai", error(402, code=402)),
+    ("openai", error(400, code="40080")),
+    ("openai", Raw(400, {"status": {"code": "40082", "message": "retired"}})),
     ("openai", error(200, code=402)),
     ("openai", error(429, {"retry-after": "3600"})),
     ("openai", Raw(307, headers={"location": "/elsewhere"})),
@@ -105,6 +117,12 @@ GIVEN_UP = [
     ("openai", error(500, {"x-should-retry": "false"})),
     ("openai", error(503, availability={"retryable": False})),
     ("openai", error(403, metadata={"patterns": ["a guardrail"]})),
+    ("openai", ended("tool_calls", "")),
+    ("openai", ended("tool_calls", None)),
+    ("openai", ended("newly_invented", "반쯤")),
+    ("anthropic", Raw(200, {"content": [], "stop_reason": "tool_use"})),
+    ("anthropic", Raw(200, {"content": [{"type": "text", "text": "반"}], "stop_reason": "new"})),
+    ("gemini", Raw(200, {"candidates": [HALF | {"finishReason": "UNEXPECTED_TOOL_CALL"}]})),
 ]
 BLOCKED = [
     ("openai", error(400, metadata={"error_type": "refusal"})),
@@ -114,6 +132,13 @@ BLOCKED = [
     ("anthropic", Raw(200, {"content": [], "stop_reason": "refusal"})),
     ("gemini", Raw(200, {"promptFeedback": {"blockReason": "OTHER"}})),
     ("gemini", Raw(200, {"candidates": [{"finishReason": "RECITATION"}]})),
+    ("gemini", Raw(200, {"candidates": [{"finishReason": "ESCALATION"}]})),
+    ("openai", error(400, code="invalid_prompt")),
+    ("openai", error(400, code="bio_policy")),
+    ("openai", error(400, metadata={"raw": '{"error": {"code": "invalid_prompt"}}'})),
+    ("openai", ended("error", "", native_finish_reason="PROHIBITED_CONTENT")),
+    ("openai", ended("stop", "", native_finish_reason="refusal")),
+    ("anthropic", error(400, message="Output blocked by content filtering policy")),
 ]
 
 
@@ -251,6 +276,7 @@ def test_tokens_and_cost(kind, usage, cost):
 
 FIELDS = "error choices message content finish_reason usage cost code metadata details logprobs"
 FIELDS += " candidates parts text finishReason stop_reason prompt_tokens type retryDelay"
+FIELDS += " citations annotations url_citation url title status raw"
 JSON = st.recursive(
     st.none()
     | st.booleans()
@@ -286,3 +312,19 @@ def test_a_reply_that_trickles_and_goes_silent_is_dropped_at_the_deadline(monkey
     assert "timeout" in once(Raw(200, trickle()), timeout=0.2).reason
     assert not outlasted
     returned.set()
+
+
+def test_ctrl_c_is_seen_although_it_wakes_no_waiting_thread():
+    """Which is how Windows delivers it."""
+
+    def script(_):
+        _thread.interrupt_main()
+        outlasted.append(not interrupted.wait(30))
+        return "답"
+
+    interrupted, outlasted = threading.Event(), []
+    with Vendor(script) as vendor, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dispatch, "notice", lambda _: interrupted.set())
+        with pytest.raises(KeyboardInterrupt):
+            run(vendor.connection())
+    assert outlasted == [False]

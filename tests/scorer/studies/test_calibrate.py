@@ -72,7 +72,8 @@ def test_the_grid_with_a_local_and_a_hosted_judge(folder, pairs):
     assert (naive["tie_rate"], naive["decisive_agreement"], anchored["accuracy"]) == (1, None, 1)
     assert "scores_bunched" in naive["caveats"] and "scores_bunched" not in anchored["caveats"]
     assert (small["tie_rate"], anchored["rounded_accuracy"]) == (0, 1)
-    assert (small["cost"], anchored["cost"]) == (0, pytest.approx(4 * 200e-6))
+    billed = sum(call.tokens + 5 * 20 for call in vendor.calls[4:]) / 1e6
+    assert (small["cost"], anchored["cost"]) == (0, pytest.approx(billed))
     effects = {effect["of"]: effect["accuracy_change"] for effect in result["effects"]}
     assert effects.keys() == {"model", "rubric", "both"}
     assert (effects["rubric"], effects["both"]) == (0.5, 1 - small["accuracy"])
