@@ -7,9 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scorer.bundle import layout
-from scorer.bundle.publication import gather
+from scorer.bundle.publication import gather, refuse_leaks
 from scorer.bundle.write import Bundle, write_inventory
-from scorer.editorial import privacy
 from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
@@ -64,7 +63,7 @@ def build(
         texts = [*(e.article for e in episodes), *episodes[-1].further_pages.values()]
         places = {link: place for text in texts for link, place in text.links.items()}
         links.check(written.links, {*written.hashes, *written.data}, written.anchors, places)
-        privacy.check_output(magazine, folder)
+        refuse_leaks(magazine, publication)
         write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
         theme.cache.prune()
     return Built(out, bundle.digest, len(written.anchors), [*publication.episodes], bool(draft))

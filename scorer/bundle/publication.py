@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from scorer.editorial import privacy
 from scorer.errors import Problems
 from scorer.indices.records import Indices
 from scorer.indices.stored import published_indices
@@ -76,3 +77,10 @@ def gather(magazine: Magazine, draft: bool | Snapshot = False) -> Publication:
         indices=published_indices(magazine, {model for s in snapshots for model in s.models}),
         studies=tuple(study_records.load(magazine)),
     )
+
+
+def refuse_leaks(magazine: Magazine, publication: Publication) -> None:
+    """Pages are made of a publication and the editor's own files, so only those are searched."""
+    released = [snapshot for snapshot in publication.snapshots if not snapshot.manifest.draft]
+    drafts = publication.snapshots[len(released) :]
+    privacy.refuse_leaks(magazine, released, drafts, [publication.indices, *publication.studies])

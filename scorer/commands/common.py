@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -31,9 +32,14 @@ def magazine_root() -> Path:
 
 
 def open_magazine() -> "Magazine":
+    """Any command takes private records out of content/, before git can be told to add them."""
+    from scorer.magazine.episodes import hide_records
     from scorer.magazine.folder import Magazine
 
-    return Magazine(magazine_root())
+    magazine = Magazine(magazine_root())
+    if os.access(magazine.root, os.W_OK) and (moved := hide_records(magazine)):
+        click.echo(f"Moved {moved:,} records of private questions into private/.", err=True)
+    return magazine
 
 
 def invocation(arguments: str, root: Path | None = None) -> str:

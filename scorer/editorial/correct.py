@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorer.editorial.draft import Draft, relisted
 from scorer.editorial.override import LevelRequest
-from scorer.editorial.release import refuse_leaks
+from scorer.editorial.privacy import refuse_leaks
 from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.magazine.documents import find_model
@@ -79,7 +79,7 @@ def publish(magazine: Magazine, proposal: Proposal, correction: Correction) -> N
         for changes in proposal.revisions:
             snapshot = changes.after.snapshot
             snapshot = replace(snapshot, manifest=snapshot.manifest.replace(correction=correction))
-            refuse_leaks(magazine, snapshot)
+            refuse_leaks(magazine, episodes.snapshots(magazine), [snapshot])
             episodes.save(magazine, snapshot)
 
 

@@ -139,7 +139,7 @@ class Draft:
         coding = sampling.expected_coding(snapshot, self.previous)
         failed = [
             attempt.replace(cells=tuple(c for c in attempt.cells if c.question not in self.private))
-            for attempt in store.read_lines(paths.FAILED_CODINGS, Coding)
+            for attempt in store.read_lines(paths.in_both_areas(paths.FAILED_CODINGS), Coding)
             if attempt.episode == self.number
         ]
         manifest = graded.manifest.replace(
@@ -175,7 +175,7 @@ class Draft:
         date = self._today or max(filter(None, dates), default=datetime.date.today())
         draws = [
             draw
-            for draw in self.magazine.store.read_lines(paths.DRAWS, Draw)
+            for draw in self.magazine.store.read_lines(paths.in_both_areas(paths.DRAWS), Draw)
             if draw.episode == self.number
             and self.private.isdisjoint(t.question for t in draw.pool)
         ]

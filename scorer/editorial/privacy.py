@@ -3,24 +3,35 @@
 import html
 import re
 import secrets
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import PurePath
+from typing import NamedTuple
 
 from scorer.errors import Problems
-from scorer.magazine import paths
+from scorer.magazine import episodes, paths
 from scorer.magazine.base import Record, Slug
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import Answer, Comparison, PendingOverride, Verdict
-from scorer.magazine.snapshot import Manifest, Reveal
+from scorer.magazine.snapshot import Manifest, Reveal, Snapshot
 from scorer.magazine.text import nfc
 from scorer.results.rotation import seal
 
-TEXT_SUFFIXES = {".html", ".xml", ".svg", ".js", ".json", ".jsonl", ".csv", ".md", ".txt"}
+TEXT_SUFFIXES = {".html", ".xml", ".svg", ".css", ".js", ".json", ".csv", ".md", ".txt", ".yaml"}
 # Shorter runs of letters turn up by chance.
 SHORTEST_PROMPT, SHORTEST_PASSAGE = 8, 20
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\]\([^()\s]*\)")  # a tag, or a link's address
 _NOT_A_LETTER = re.compile(r"\\[nrt]|\\|[^\w\\]+|_")
 _SENTENCE_END = re.compile(r"[.?!]\s|\n")
+_LISTS = {"answers", "verdicts", "second_verdicts", "comparisons", "draws"}  # only ids and hashes
+
+# Each text with what a message calls it.
+Texts = Iterator[tuple[str, str]]
+
+
+class Passage(NamedTuple):
+    question: str
+    may_be_shared: bool
+    """False for a whole prompt, which is not private if any public text has it."""
 
 
 class Salt(Record):
@@ -47,29 +58,6 @@ def seal_all(magazine: Magazine) -> tuple[str, ...]:
     return tuple(sorted(seal(question, salts[question.id]) for question in private))
 
 
-def hide_records(magazine: Magazine) -> None:
-    """Move into private/ the records of questions that were public while they were prepared."""
-    store = magazine.store
-    if not (private := {key for key, question in magazine.questions.items() if question.private}):
-        return
-    kinds: dict[str, type[Answer | Verdict | Comparison | PendingOverride]] = {
-        paths.answers(paths.CONTENT, "*"): Answer,
-        paths.verdicts(paths.CONTENT, "*", "*"): Verdict,
-        paths.comparisons(paths.CONTENT, "*"): Comparison,
-        paths.overrides(paths.CONTENT): PendingOverride,
-    }
-    for pattern, kind in kinds.items():
-        for name in store.names(pattern):
-            records, hidden = store.read_lines(name, kind), paths.private_twin(name)
-            if moving := [record for record in records if record.question in private]:
-                store.write(hidden, _lines([*moving, *store.read_lines(hidden, kind)]))
-                store.write(name, _lines(r for r in records if r.question not in private))
-
-
-def _lines(records: Iterable[Record]) -> bytes:
-    return b"".join(record.stored_line() + b"\n" for record in records)
-
-
 def reveals(magazine: Magazine, released: list[Manifest]) -> tuple[Reveal, ...]:
     """The salt of each public question that an earlier episode sealed."""
     salts = {reveal.question: reveal.salt for manifest in released for reveal in manifest.reveals}
@@ -90,60 +78,102 @@ def _letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", nfc(text)).casefold()
 
 
-def _private_passages(magazine: Magazine) -> dict[str, str]:
-    """What must not be published, each with the id of its question."""
+def _private_passages(magazine: Magazine) -> dict[str, Passage]:
+    """What must not be published, by its letters."""
     private = {key: question for key, question in magazine.questions.items() if question.private}
     if not private:
         return {}
-    # A private question may well share a sentence of law, or a stock refusal, with a public one.
-    public = [q for q in magazine.questions.values() if not q.private]
-    shared = "|".join(
-        _letters(text)
-        for text in (
-            *(text for q in public for text in (q.prompt, q.reference, *q.facts)),
-            *(answer.text for answer in magazine.answers if answer.question not in private),
-        )
-    )
     texts = [(a.text, a.question) for a in magazine.answers if a.question in private]
-    for key, question in private.items():
-        texts += [
-            (part, key)
-            for text in (question.prompt, question.reference)
-            for part in (text, *_SENTENCE_END.split(text))
-        ]
-    passages = {_letters(text): key for text, key in texts}
-    prompts = {_letters(q.prompt): key for key, q in private.items() if not q.follows}
-    return {
-        passage: key
-        for passage, key in passages.items()
-        if (passage in prompts and len(passage) >= SHORTEST_PASSAGE)
-        or (
-            len(passage) >= (SHORTEST_PROMPT if passage in prompts else SHORTEST_PASSAGE)
-            and passage not in shared
-        )
+    texts += [
+        (part, key)
+        for key, question in private.items()
+        for text in (question.prompt, question.title, question.reference, *question.facts)
+        for part in (text, *_SENTENCE_END.split(text))
+    ]
+    passages = {
+        letters: Passage(key, may_be_shared=True)
+        for text, key in texts
+        if len(letters := _letters(text)) >= SHORTEST_PASSAGE
     }
+    for key, question in private.items():
+        if not question.follows and len(letters := _letters(question.prompt)) >= SHORTEST_PROMPT:
+            passages[letters] = Passage(key, may_be_shared=len(letters) < SHORTEST_PASSAGE)
+    return passages
 
 
-def refuse_leaks(magazine: Magazine, texts: Iterable[tuple[str, str]]) -> None:
-    """Fail if private text is in any of the named texts, which are read only if there is some."""
+def _snapshot_texts(snapshots: Iterable[Snapshot]) -> Texts:
+    """Each record once, however many episodes list it."""
+    seen = set()
+    for snapshot in snapshots:
+        manifest = snapshot.manifest
+        yield (
+            f"the snapshot of {manifest.title}",
+            manifest.model_dump_json(exclude=_LISTS),
+        )
+        verdicts = (*snapshot.verdicts.values(), *snapshot.second_verdicts.values())
+        for record in (*snapshot.answers.values(), *snapshot.repeats, *verdicts):
+            if record.digest not in seen:
+                seen.add(record.digest)
+                kind = type(record).__name__.lower()
+                yield f"the {kind} for {record.place}", record.line().decode()
+
+
+def _written_texts(magazine: Magazine, snapshots: Iterable[Snapshot]) -> Texts:
+    """What the editor wrote for the site."""
+    store = magazine.store
+    yield paths.SITE, magazine.site.line().decode()
+    for episode in sorted({snapshot.manifest.episode for snapshot in snapshots}):
+        yield paths.article(episode), episodes.article(magazine, episode)
+    for name in store.names(f"{paths.PAGES}/*.md"):
+        yield f"{name} (pages/{PurePath(name).stem}.html)", store.read_text(name)
+    for name in store.names(f"{paths.OWN_TEMPLATES}/**/*.*"):
+        if PurePath(name).suffix in TEXT_SUFFIXES:
+            yield name, store.read_bytes(name).decode(errors="replace")
+
+
+def _public_texts(magazine: Magazine) -> Texts:
+    """The public questions and their answers."""
+    questions = magazine.questions
+    yield from ((q.id, q.line().decode()) for q in questions.values() if not q.private)
+    private = {key for key, question in questions.items() if question.private}
+    yield from ((a.place, a.text) for a in magazine.answers if a.question not in private)
+
+
+def refuse_leaks(
+    magazine: Magazine,
+    released: Sequence[Snapshot],
+    new: Sequence[Snapshot],
+    beside: Iterable[Record] = (),
+) -> None:
+    """Fail if private text is in anything that a site is built from.
+
+    A private question may well share a sentence of law, or a stock refusal, with a public one or
+    with what is released already. That is no leak.
+    """
     if not (passages := _private_passages(magazine)):
         return
-    leaks = []
-    for name, text in texts:
-        # With its tags, for what stands in attributes; without, for what emphasis splits.
-        letters = "|".join(_letters(html.unescape(form)) for form in {text, _TAG.sub("", text)})
-        found = sorted({key for passage, key in passages.items() if passage in letters})
-        leaks += [f"{name} holds text of the private question '{key}'" for key in found]
-    if leaks:
-        raise Problems("Private text would be published", leaks)
+    from ahocorasick_rs import AhoCorasick
 
+    search = AhoCorasick(list(passages))
 
-def check_output(magazine: Magazine, folder: Path) -> None:
-    """Fail if private text is in a built site."""
+    def found_in(texts: Texts) -> Iterator[tuple[str, str]]:
+        for name, text in texts:
+            # With its markup, for what stands in attributes; without, for what emphasis splits.
+            forms = (_letters(html.unescape(form)) for form in {text, _MARKUP.sub("", text)})
+            for passage in set(search.find_matches_as_strings("|".join(forms), overlapping=True)):
+                yield name, passage
 
-    def texts() -> Iterator[tuple[str, str]]:
-        for path in sorted(folder.rglob("*")):
-            if path.suffix in TEXT_SUFFIXES and path.is_file():
-                yield path.relative_to(folder).as_posix(), path.read_text("utf-8", "replace")
-
-    refuse_leaks(magazine, texts())
+    old = set(found_in(_snapshot_texts(released)))
+    records = ((f"a published {type(r).__name__.lower()}", r.line().decode()) for r in beside)
+    written = _written_texts(magazine, [*released, *new])
+    found = old | set(found_in(chain(_snapshot_texts(new), written, records)))
+    shared = {passage for _, passage in old}
+    if any(passage not in shared for _, passage in found):
+        shared |= {passage for _, passage in found_in(_public_texts(magazine))}
+    if leaks := {
+        f"{name} holds text of the private question '{passages[passage].question}'"
+        for name, passage in found
+        if not (passage in shared and passages[passage].may_be_shared)
+    }:
+        heading = "Private text would be published. Take it out, or reword the private question"
+        raise Problems(heading, sorted(leaks))

@@ -107,14 +107,14 @@ def release(
     `check` sees the snapshot once it has passed the gates, and may refuse it with an error.
     """
     draft = Draft(magazine.reopen(), today)
-    episodes.snapshots(draft.magazine, draft.released)  # fails if a released record changed
+    released = episodes.snapshots(draft.magazine, draft.released)  # fails if a record changed
     manifest = _final_manifest(draft, imported_from, waiver, episode)
     if findings := blockers(draft, Results(replace(draft.snapshot, manifest=manifest))):
         record_failure(draft)
         raise Blocked(findings)
     check(replace(draft.snapshot, manifest=manifest))
     with magazine.store.transaction():
-        privacy.hide_records(draft.magazine)
+        episodes.hide_records(draft.magazine)
         manifest = manifest.replace(seals=privacy.seal_all(draft.magazine))
         article = episodes.article(magazine, manifest.episode)
         if draft.previous and not episode and repeats(manifest, draft.previous):
@@ -122,7 +122,7 @@ def release(
                 return None
             _refuse_stray_article(magazine, manifest, draft.previous)
         snapshot = replace(draft.snapshot, manifest=manifest)
-        refuse_leaks(draft.magazine, snapshot)
+        privacy.refuse_leaks(draft.magazine, released, [snapshot])
         episodes.save(draft.magazine, snapshot)
     return snapshot
 
@@ -158,15 +158,3 @@ def repeats(manifest: Manifest, previous: Manifest | None) -> bool:
     if previous is None or set(manifest.overrides) != set(previous.overrides):
         return False
     return all(getattr(manifest, key) == getattr(previous, key) for key in _SUBSTANCE)
-
-
-def refuse_leaks(magazine: Magazine, snapshot: Snapshot) -> None:
-    """A snapshot is for ever, so private text must not get into one."""
-
-    def texts() -> Iterator[tuple[str, str]]:
-        yield "the questions or the policy", snapshot.manifest.line().decode()
-        for records in (snapshot.answers, snapshot.verdicts, snapshot.second_verdicts):
-            for key, record in records.items():
-                yield f"the {type(record).__name__.lower()} for {key}", record.line().decode()
-
-    privacy.refuse_leaks(magazine, texts())

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from itertools import chain, count
 
 from pydantic import ValidationError
@@ -9,12 +10,13 @@ from pydantic import ValidationError
 from scorer.errors import AxyError
 from scorer.magazine import limits, paths
 from scorer.magazine.base import Digest, Record
-from scorer.magazine.files import BOM, describe
+from scorer.magazine.files import BOM, describe, whole_lines
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Verdict
 from scorer.magazine.snapshot import Manifest, Snapshot, resolve
 from scorer.magazine.text import nfc, sha256, slug
 
+_QUESTION_ID = re.compile(rb'"question": ?"([a-z0-9._-]+)"')
 _TEXT_ENDINGS = (".md", ".markdown", ".txt")
 
 
@@ -136,6 +138,29 @@ def save(magazine: Magazine, snapshot: Snapshot) -> None:
                     )
         data = {"sha256": manifest.digest, "manifest": manifest.model_dump(mode="json")}
         store.write(name, (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode())
+
+
+def hide_records(magazine: Magazine) -> int:
+    """Move into private/ the records of unreleased questions that turned private; count them."""
+    store = magazine.store
+    if not (private := {key for key, question in magazine.questions.items() if question.private}):
+        return 0
+    magazine.keep_private_out_of_git()
+
+    def mentions(data: bytes) -> bool:
+        return any(key.decode() in private for key in _QUESTION_ID.findall(data))
+
+    if names := [name for name in store.names(paths.LOGS) if mentions(store.read_bytes(name))]:
+        private -= {question.id for m in manifests(magazine) for question in m.questions}
+    moved = 0
+    with store.transaction() if names and private else nullcontext():
+        for name in names:
+            lines, hidden = whole_lines(store.root / name), paths.private_twin(name)
+            if moving := [line for line in lines if mentions(line)]:
+                store.write(hidden, b"".join([*moving, *whole_lines(store.root / hidden)]))
+                store.write(name, b"".join(line for line in lines if not mentions(line)))
+                moved += len(moving)
+    return moved
 
 
 def publish_records(magazine: Magazine, snapshot: Snapshot) -> None:

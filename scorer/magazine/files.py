@@ -110,13 +110,21 @@ def parse_lines(data: bytes, kind: type[R], name: object) -> list[R]:
     return records
 
 
-def read_lines(path: Path, kind: type[R]) -> list[R]:
-    """The records of a JSONL file, less a last line that a crash left torn."""
+def _without_torn_end(path: Path) -> bytes:
+    """A JSONL file, less a last line that a crash left torn."""
     if not path.exists():
-        return []
+        return b""
     data = read_bytes(path, limits.RECORD_FILE_BYTES).removeprefix(BOM)
     end = data.rfind(b"\n") + 1
-    return parse_lines(data[:end] if _is_torn(data[end:]) else data, kind, path)
+    return data[:end] if _is_torn(data[end:]) else data
+
+
+def read_lines(path: Path, kind: type[R]) -> list[R]:
+    return parse_lines(_without_torn_end(path), kind, path)
+
+
+def whole_lines(path: Path) -> list[bytes]:
+    return [line + b"\n" for line in _without_torn_end(path).splitlines()]
 
 
 def mend_last_line(path: Path) -> int:

@@ -24,6 +24,7 @@ JUDGES = f"{CONTENT}/judges"
 PAGES = f"{CONTENT}/pages"
 ARCHIVE = f"{CONTENT}/archive"
 EPISODES = f"{CONTENT}/episodes"
+LOGS = f"{CONTENT}/**/*.jsonl"  # every file that records are appended to
 DRAWS = f"{CONTENT}/double-coding/draws.jsonl"
 FAILED_CODINGS = f"{CONTENT}/double-coding/failed.jsonl"
 SALTS = f"{PRIVATE}/salts.jsonl"
@@ -49,6 +50,10 @@ def area(private: bool) -> str:
 def private_twin(name: str) -> str:
     """Where the records of a file under content/ lie for private questions."""
     return PRIVATE + name.removeprefix(CONTENT)
+
+
+def in_both_areas(name: str) -> list[str]:
+    return [private_twin(name), name]
 
 
 def _id(name: str) -> str:
