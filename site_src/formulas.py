@@ -62,6 +62,7 @@ def typeset(formula: re.Match[str]) -> str:
         return f"<code>{escape(formula[0])}</code>"
     # The pages' Content Security Policy allows no style attribute.
     mathml = _STYLE_OR_ID.sub("", _ALIGNED.sub(r' class="align-\1"', mathml))
+    mathml = re.sub("<mi>([가-힣])</mi>", r"<mtext>\1</mtext>", mathml)
     mathml = mathml.replace("<math", f'<math alttext="{escape(" ".join(latex.split()))}"', 1)
     if is_block or len(latex) > _WIDE:
         return f'<span class="formula{" block" * is_block}" tabindex="0">{mathml}</span>'
@@ -69,7 +70,8 @@ def typeset(formula: re.Match[str]) -> str:
 
 
 def _as_meant(latex: str) -> str:
-    """In LaTeX, % opens a comment, $ is no price, a comma adds space, and equations get numbers."""
+    """LaTeX would take % for a comment, reject $5, space 1,000 apart, join words, number lines."""
     latex = re.sub(r"(?<!\\)(%|\$(?=\d))", r"\\\1", latex)
     latex = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "{,}", latex)
+    latex = re.sub("(?<=[가-힣]) (?=[가-힣])", "~", latex)
     return re.sub(r"\{(equation|align|gather)\}", r"{\1*}", latex)

@@ -172,7 +172,8 @@ _parser = cache(_Parser)
 
 def _labelled_code(_renderer: object, tokens: Sequence[Token], at: int, *_: object) -> str:
     label, code = html.escape(tokens[at].info.strip()), html.escape(tokens[at].content)
-    return f"<pre>{label and f'<small>{label}</small> '}<code>{code}</code></pre>\n"
+    label = label and f"<small>{label}\n</small>"
+    return f"<pre>{label}<code>{code}</code></pre>\n"
 
 
 # Block rules. Each says whether its kind of block opens at `line`; `silent` only asks.
