@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 from markupsafe import Markup, escape
 
 from scorer.results.boards import Board, Row
+from scorer.rounding import half_up
 
 ABSENT = "–"
 SHORTEST_RANGE = 5  # of tied models that are written as "first ⋯ last"
@@ -17,11 +18,11 @@ _AMOUNT = re.compile(r"\d[\d,.]*[천만억조]+ [원명개건]")
 
 
 def fixed(value: float | None, decimals: int = 1) -> str:
-    return ABSENT if value is None else f"{value:z.{decimals}f}"
+    return ABSENT if value is None else half_up(value, f".{decimals}f")
 
 
 def percent(share: float | None, decimals: int = 0) -> str:
-    return ABSENT if share is None else f"{share * 100:z.{decimals}f}%"
+    return ABSENT if share is None else half_up(share, f".{decimals}%")
 
 
 def headline(text: str) -> Markup:
@@ -31,7 +32,7 @@ def headline(text: str) -> Markup:
 
 def short(value: float) -> str:
     """A number without trailing zeros."""
-    return f"{value:z.4f}".rstrip("0").rstrip(".")
+    return half_up(value, ".4f").rstrip("0").rstrip(".")
 
 
 def ems(text: str) -> float:

@@ -8,6 +8,7 @@ from scorer.magazine.records import REFUSALS
 from scorer.results.gates import broken_gates
 from scorer.results.summary import Results
 from tests.support.cli import axy, axy_json
+from tests.support.sites import text
 
 
 def test_its_episode_shows_every_feature():
@@ -35,3 +36,9 @@ def test_a_copy_builds_and_verifies_with_the_notice_everywhere(tmp_path):
     unmarked = [path.name for path in files if "견본입니다" not in path.read_text("utf-8")]
     assert unmarked == ["icon.svg"]
     assert "MMLU" in (site / "episodes/001/models/smollm2-135m-instruct.html").read_text("utf-8")
+    methodology = text(site / "methodology.html")
+    assert "같은 모델(또는 같은 계열)이 채점" in text(site / "index.html")
+    assert "같은 모델(또는 같은 계열)이 채점" in methodology
+    assert "가장 나빴던 시험은 LLMBar GPTInst" in methodology
+    model = text(site / "episodes/001/models/smollm2-135m-instruct.html")
+    assert "MMLU 가운데 high_school_computer_science 정답률 32 %" in model

@@ -8,6 +8,7 @@ from scorer.magazine.text import suggestion
 from scorer.results.boards import Board, Row
 from scorer.results.gates import listed
 from scorer.results.summary import Results
+from scorer.rounding import half_up
 
 
 @click.command("board")
@@ -50,8 +51,8 @@ def _print_board(results: Results, board: Board) -> None:
             [
                 rank_range(row),
                 models[row.model].name + (" *" if row.model in exceptions else ""),
-                "-" if row.score is None else f"{row.score:.2f}",
-                "-" if row.score is None else f"{row.low:.1f}-{row.high:.1f}",
+                "-" if row.score is None else half_up(row.score, ".2f"),
+                "-".join("" if end is None else half_up(end, ".1f") for end in (row.low, row.high)),
                 row.scored,
                 row.unscored,
                 row.not_applicable,

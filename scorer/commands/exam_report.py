@@ -7,6 +7,7 @@ import click
 
 from scorer.commands.common import print_table
 from scorer.exams.report import PASS_AVERAGE, PASS_EACH, ExamReport
+from scorer.rounding import half_up
 
 
 def print_report(report: ExamReport) -> None:
@@ -26,15 +27,20 @@ def print_report(report: ExamReport) -> None:
 def _estimate(share: ExamReport) -> str:
     if share["accuracy"] is None:
         return "-"
-    return f"{share['accuracy']:.1%} ({100 * share['low']:.1f}–{100 * share['high']:.1f})"
+    low, high = (half_up(100 * share[end], ".1f") for end in ("low", "high"))
+    return f"{_percent(share['accuracy'])} ({low}–{high})"
+
+
+def _percent(share: float) -> str:
+    return half_up(share, ".1%")
 
 
 _COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     "Questions": ("questions", str),
     "Unanswered": ("unanswered", str),
     "Macro": ("macro", _estimate),
-    "Chance": ("chance", "{:.1%}".format),
-    "People": ("human", "{0[accuracy]:.1%} of {0[questions]}".format),
+    "Chance": ("chance", _percent),
+    "People": ("human", lambda p: f"{_percent(p['accuracy'])} of {p['questions']}"),
     "Faulty": ("faulty", str),
     "Without faulty": ("without_faulty", _estimate),
     "Corrected": ("corrected", _estimate),
@@ -59,15 +65,16 @@ def _notes(report: ExamReport) -> list[str]:
     notes = []
     if variants := report.get("variants"):
         notes.append(
-            f"Prompt and order move accuracy from {variants['min']:.1%} to {variants['max']:.1%}."
+            "Prompt and order move accuracy "
+            f"from {_percent(variants['min'])} to {_percent(variants['max'])}."
         )
     if people := report.get("human"):
         notes.append(
             f"On the {people['questions']:,} questions with a figure for people, they scored "
-            f"{people['accuracy']:.1%} and the model {people['model_accuracy']:.1%}."
+            f"{_percent(people['accuracy'])} and the model {_percent(people['model_accuracy'])}."
         )
     if published := report.get("published_human_accuracy"):
-        listed = ", ".join(f"{who} {share:.1%}" for who, share in published.items())
+        listed = ", ".join(f"{who} {_percent(share)}" for who, share in published.items())
         notes.append(f"People, as published for the whole of {report['exam']}: {listed}.")
     if report["cut_off"]:
         notes.append(f"{report['cut_off']:,} replies ran into `max_tokens`.")
@@ -77,6 +84,7 @@ def _notes(report: ExamReport) -> list[str]:
             below = ", ".join(result["failed_subjects"])
             notes.append(
                 f"  {licence}: {'passed' if result['passed'] else 'failed'}, average "
-                f"{result['average']:.1%}{f'; under {PASS_EACH}% in {below}' if below else ''}"
+                f"{_percent(result['average'])}"
+                f"{f'; under {PASS_EACH}% in {below}' if below else ''}"
             )
     return notes

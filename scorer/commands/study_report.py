@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from scorer.commands.common import print_table
+from scorer.rounding import half_up
 from scorer.studies.records import CAVEATS, DataSet, Estimate, Labeller, PairFigures, Study
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -33,19 +34,25 @@ def data_set_options(command: Command) -> Command:
 def percent(estimate: Estimate | None) -> str:
     if estimate is None:
         return "-"
-    return f"{100 * estimate.value:.1f}% ({100 * estimate.low:.0f}-{100 * estimate.high:.0f})"
+    low, high = (half_up(100 * end, ".0f") for end in (estimate.low, estimate.high))
+    return f"{half_up(estimate.value, '.1%')} ({low}-{high})"
 
 
 def points(estimate: Estimate | None) -> str:
     if estimate is None:
         return "-"
-    return f"{100 * estimate.value:+.1f} ({100 * estimate.low:+.1f} to {100 * estimate.high:+.1f})"
+    return _with_interval(estimate, "+.1f", scale=100)
 
 
 def _kappa(estimate: Estimate | None) -> str:
     if estimate is None:
         return "-"
-    return f"{estimate.value:.2f} ({estimate.low:.2f} to {estimate.high:.2f})"
+    return _with_interval(estimate, ".2f")
+
+
+def _with_interval(estimate: Estimate, spec: str, scale: int = 1) -> str:
+    numbers = (estimate.value, estimate.low, estimate.high)
+    return "{} ({} to {})".format(*(half_up(scale * number, spec) for number in numbers))
 
 
 def describe(data_set: DataSet) -> str:
@@ -108,7 +115,7 @@ def print_details(study: Study) -> None:
     if study.method == "measured":
         click.echo(f"  Unreadable verdicts: {study.unreadable}")
     if study.seconds_per_answer is not None:
-        cost = "unknown" if study.cost is None else f"${study.cost:,.4f}"
+        cost = "unknown" if study.cost is None else f"${half_up(study.cost, ',.4f')}"
         speed = f"{study.seconds_per_answer:.3g} s an answer"
         click.echo(f"  Cost: {cost} for {study.answers:,} answers; speed: {speed}")
     for code in study.caveats:

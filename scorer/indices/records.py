@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, StringConstraints, model_validator
 from scorer.magazine.base import Digest, Localized, Prose, Record, Slug
 from scorer.magazine.documents import WebAddress
 from scorer.magazine.text import slug
+from scorer.rounding import half_up
 from scorer.stats.proportions import wilson_interval
 
 Method = Literal["logits", "generate"]
@@ -124,16 +125,25 @@ _WORDS = {
 }
 
 
-def exam_entry(result: ExamResult) -> IndexEntry:
-    """The share of all questions answered as keyed, in percent."""
+def _tally(result: ExamResult) -> tuple[int, int]:
+    """How many answers were right, and how many questions there were."""
     keys = "".join(sheet.keys for sheet in result.sheets.values())
     chosen = "".join(sheet.chosen for sheet in result.sheets.values())
-    correct = sum(map(eq, keys, chosen))
-    low, high = wilson_interval(correct, len(keys))
+    return sum(map(eq, keys, chosen)), len(keys)
+
+
+def _percent_right(result: ExamResult) -> float:
+    right, asked = _tally(result)
+    return 100 * right / asked
+
+
+def exam_entry(result: ExamResult) -> IndexEntry:
+    """The share of all questions answered as keyed, in percent."""
+    low, high = wilson_interval(*_tally(result))
     return IndexEntry(
         model=result.model,
         index=result.exam,
-        value=round(100 * correct / len(keys), 2),
+        value=float(half_up(_percent_right(result), ".2f")),
         low=round(100 * low, 2),
         high=round(100 * high, 2),
         scale={language: words["scale"] for language, words in _WORDS.items()},
@@ -176,7 +186,9 @@ def exam_problems(indices: Indices) -> list[str]:
         if entry.sitting not in exam_results:
             problems.append(f"{name}: its disclosed letters changed or are gone")
             continue
-        recomputed = exam_entry(exam_results[entry.sitting])
+        recomputed = exam_entry(result := exam_results[entry.sitting])
+        if entry.value == round(_percent_right(result), 2):  # Format 1 rounded halves to even.
+            recomputed = recomputed.replace(value=entry.value)
         problems += [
             f"{name}: {field} is {getattr(entry, field)}, but its letters give {value}"
             for field, value in recomputed

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from scorer.rounding import half_up
 from scorer.studies.records import Bin
 from site_src.charts.cache import ChartCache
 from site_src.charts.drawing import Drawing, draw, prepare
@@ -49,7 +50,7 @@ def _intervals(dots: Sequence[Dot]) -> Drawing:
         cases += [{"y": y - 6, "score": score} for score in sorted(set(dot.cases))]
     labels = {
         "names": [cut(dot.name, _NAME_EMS) for dot in dots],
-        "values": [f"{dot.score:.1f}" for dot in dots],
+        "values": [half_up(dot.score, ".1f") for dot in dots],
     }
     return Drawing("intervals", len(dots) * ROW_HEIGHT, {"rows": rows, "cases": cases}, labels)
 
@@ -78,7 +79,7 @@ def radar(cache: ChartCache, shares: Sequence[tuple[str, float]]) -> str:
         "corners": [radar_point(a, count, shares[a][1]) | {"order": a} for a in axes],
         "labels": [at | {"y": at["y"] + shift} for at in outside for shift in (-8, 8)],
     }
-    labels = [text for name, share in shares for text in (cut(name, 6), f"{share:.0%}")]
+    labels = [text for name, share in shares for text in (cut(name, 6), half_up(share, ".0%"))]
     return draw(cache, Drawing("radar", RADAR_SIZE, data, {"labels": labels}))
 
 

@@ -124,7 +124,7 @@ measured_rounded: Rounded to levels, as on a board, that becomes {}.
 measured_labels: "Measured against people on {name} ({language}):"
 measured_worst: "Its worst result was {result}, on {name} ({language}; {labellers})."
 same_model: One model did both codings, so this is no independent check.
-same_family: Models of one family did both codings, and they agree more readily than people do.
+same_family: One model, or one family of models, did both codings, which agree more readily than two people would.
 languages: {ko: Korean, en: English, zh: Chinese, ja: Japanese, und: language unknown}
 judge_blind: This judge cannot see images, so it graded from the reference and the required facts.
 

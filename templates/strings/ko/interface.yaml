@@ -124,7 +124,7 @@ measured_rounded: 순위표처럼 단계로 반올림하면 {}입니다.
 measured_labels: "{name}({language})에서 사람의 판단과 맞춰 보았습니다:"
 measured_worst: "가장 나빴던 시험은 {name}({language}, {labellers})이고 결과는 {result}입니다."
 same_model: 두 번 모두 같은 모델이 채점했으므로 독립된 검증이 아닙니다.
-same_family: 두 번 모두 같은 계열의 모델이 채점했으므로 사람끼리보다 높게 나오기 쉽습니다.
+same_family: 두 번 모두 같은 모델(또는 같은 계열)이 채점했으므로 사람끼리보다 높게 나오기 쉽습니다.
 languages: {ko: 한국어, en: 영어, zh: 중국어, ja: 일본어, und: 언어 미상}
 judge_blind: 이 채점자는 이미지를 보지 못해 기준 답안과 필수 사실만으로 채점했습니다.
 

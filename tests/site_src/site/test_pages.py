@@ -246,3 +246,43 @@ def test_every_logickor_page_is_light(outside_data, tmp_path):
     styles = sum(sheet.stat().st_size for sheet in (tmp_path / "m/public/assets").glob("*.css"))
     assert len(sizes) > 65 * 42
     assert max(sizes) + styles < 150_000
+
+
+def test_a_half_rounds_up_on_the_page_in_the_chart_and_in_the_terminal(folder):
+    folder.set("categories.P1.weights", {"Q1": 79.85, "Q3": 20.15, "Q4": 0, "Q2": 0, "Q5": 0})
+    folder.model("owl")
+    folder.question("p1-1")
+    folder.grade({("owl", "p1-1"): TOP | {"Q3": 1}})
+    site = sites.build(folder, "--draft")
+    page = LexborHTMLParser((site / EPISODE / "boards/all.html").read_bytes())
+    assert {n.text() for n in page.css("[data-shows=score], .values text")} == {"79.9"}
+    assert b">79.9<" in (site / EPISODE / "boards/all.svg").read_bytes()
+    assert "79.85" in folder.axy("board").stdout
+    folder.axy("verify", site)
+
+
+def test_the_methodology_leads_with_graders_kappa_and_limits(site):
+    page = LexborHTMLParser((site / "methodology.html").read_bytes())
+    assert [part.id for part in page.css(".part")][:3] == ["judges", "limits", "reading"]
+    assert "κ" in page.css_first("#judges [data-shows=kappa]").text()
+    assert "0점으로 칩니다" in page.css_first("#not-applicable + dd").text()
+    assert "A · 직접 검증 편집자가" in page.css_first("#authority-grades + dd").text()
+    assert len(page.css("details:not([open]) .settings")) == len(page.css(".settings")) > 0
+
+
+def test_a_site_without_addresses_still_says_what_a_reader_can_do(folder):
+    site = sites.build(sites.small(folder), "--draft")
+    assert b'errata.html#report">' in (site / EPISODE / "answers/owl/p1-1.html").read_bytes()
+    assert "댓글로 알려" in text(site / "errata.html")
+    assert "편집자에게 요청" in text(site / "verify.html")
+    assert b"<loc>" not in (site / "sitemap.xml").read_bytes()
+    example = re.search(r"axy verify bundle.zip (--explain \S+ \S+)", text(site / "verify.html"))
+    assert "Points:" in folder.axy("verify", site / "data/bundle.zip", *example[1].split()).stdout
+
+    source = "git+https://example.org/axy@v1"
+    folder.write("content/site.yaml", {"contact": "editor@example.org", "axy_source": source})
+    site = sites.build(folder, "--draft")
+    assert "연락처: editor@example.org" in text(site / "errata.html")
+    assert f"pip install {source}" in text(site / "verify.html")
+    folder.write("content/site.yaml", {"axy_source": "git+https://me:token@example.org/axy"})
+    assert "axy_source" in folder.axy("build", "--draft", status=1).stderr

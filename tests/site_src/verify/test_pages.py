@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scorer.bundle.layout import INVENTORY
 from scorer.bundle.verify import verified
 from scorer.magazine.paths import TEMPLATES
-from site_src.verify import fields
-from site_src.verify.lookup import SiteData
+from site_src.verify import fields, texts
+from site_src.verify.lookup import Mismatch, SiteData
 from site_src.verify.page import PageCheck, PageFindings
 from tests.support import bundles
 from tests.support.bundles import problems, rehash, said
@@ -201,3 +201,17 @@ def test_a_mangled_page_gives_problems_and_no_traceback(magazine, data, random):
     findings = PageFindings()
     PageCheck(name, html, data, lambda _: random.choice(ODD)).check(findings)
     assert findings.problems and all(str(problem).isprintable() for problem in findings.problems)
+
+
+AS_COMMONMARK = "2025. 1. 1.부터\n\n| 식 |\n|---|\n| \\(3~5\\) **2*3**은 &amp; | 끝 |"
+
+
+def test_only_format_1_may_show_an_answer_as_plain_commonmark():
+    shown = "1.부터 식 (3~5) 2*3은 &"
+    texts.rendered(shown, AS_COMMONMARK, may_be_commonmark=True)
+    texts.excerpt("(3~5) 2*3은 & …", AS_COMMONMARK, may_be_commonmark=True)
+    with pytest.raises(Mismatch):
+        texts.rendered(shown, AS_COMMONMARK, may_be_commonmark=False)
+    for old, new in (("3~5", "35"), ("식", ""), ("부터", "까지"), ("(3", "(3*")):
+        with pytest.raises(Mismatch):
+            texts.rendered(shown.replace(old, new), AS_COMMONMARK, may_be_commonmark=True)
