@@ -27,7 +27,7 @@ setInterval(async () => {{
 """
 _ERROR_CSS = """#build-error {
   position: fixed; inset: 0 0 auto; z-index: 9; max-height: 50vh; margin: 0; padding: 1rem;
-  overflow: auto; background: #9f2816; color: #fff; font: 1rem/1.6 sans-serif;
+  overflow: auto; background: #ffe066; color: #000; font: 1rem/1.6 sans-serif;
   white-space: pre-wrap;
 }
 """
