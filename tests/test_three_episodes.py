@@ -9,7 +9,7 @@ import yaml
 
 from tests.support.cli import axy
 from tests.support.magazines import Folder
-from tests.support.vendor import Vendor
+from tests.support.vendor import Vendor, answers_in, preference
 
 TAX = [f"tax-{n}" for n in range(5)]
 HIDDEN = [f"hidden-{n}" for n in range(5)]
@@ -76,7 +76,7 @@ def board_of(site, episode):
 def test_three_episodes(tmp_path):
     folder = Folder(tmp_path / "잡지 폴더")
     axy("init", folder.root, "--judge", "editor")
-    with Vendor() as vendor:
+    with Vendor(lambda call: preference("AB"[answers_in(call)[0] > answers_in(call)[1]])) as vendor:
         folder.set("judges.checker", vendor.connection(family="another"))
         folder.set("policy.llm_cross_check_policy.judges", ["checker"])
 

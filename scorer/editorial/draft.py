@@ -147,7 +147,7 @@ class Draft:
             coding=coding,
             failed_codings=tuple(attempt for attempt in failed if attempt != coding),
             reveals=privacy.reveals(self.magazine, self.released),
-            drift=tuple(g for g in self.drift if g.private >= rotation.FEWEST_PRIVATE_TO_PUBLISH),
+            drift=rotation.publishable(self.drift),
         )
         return relisted(replace(snapshot, manifest=manifest))
 

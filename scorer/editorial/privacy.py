@@ -43,18 +43,17 @@ def _salts(magazine: Magazine) -> dict[str, str]:
     return {entry.question: entry.salt for entry in magazine.store.read_lines(paths.SALTS, Salt)}
 
 
-def seal_all(magazine: Magazine) -> tuple[str, ...]:
-    """A seal for each private question, giving it a salt if it has none."""
-    private = [question for question in magazine.questions.values() if question.private]
-    if not private:
-        return ()
-    magazine.keep_private_out_of_git()
+def add_salts(magazine: Magazine) -> None:
+    """Give a salt to each private question that has none."""
     salted = _salts(magazine)
-    magazine.store.append(
-        paths.SALTS,
-        [Salt(question=q.id, salt=secrets.token_hex(16)) for q in private if q.id not in salted],
-    )
+    new = (key for key, q in magazine.questions.items() if q.private and key not in salted)
+    magazine.store.append(paths.SALTS, [Salt(question=q, salt=secrets.token_hex(16)) for q in new])
+
+
+def seals(magazine: Magazine) -> tuple[str, ...]:
+    """The seal of each private question that has a salt."""
     salts = _salts(magazine)
+    private = (q for q in magazine.questions.values() if q.private and q.id in salts)
     return tuple(sorted(seal(question, salts[question.id]) for question in private))
 
 

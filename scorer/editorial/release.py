@@ -4,21 +4,36 @@ import datetime
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from scorer.editorial import privacy
 from scorer.editorial.double_code import fitted_on_sample, record_failure
-from scorer.editorial.draft import Draft
+from scorer.editorial.draft import Draft, relisted
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import episodes, paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Manifest, Snapshot
 from scorer.magazine.text import slug
-from scorer.results.gates import Finding, broken_gates, drift_findings, listed
+from scorer.results.gates import (
+    Finding,
+    broken_gates,
+    listed,
+    second_judge_problem,
+    untested_for_drift,
+)
 from scorer.results.summary import Results
 
 # What makes an episode differ from the one before.
 _SUBSTANCE = {"policy", "models", "questions", "answers", "verdicts", "comparisons", "seals"}
+
+
+class Waivers(NamedTuple):
+    """The editor's reason for going without each check."""
+
+    cross_check: str | None = None
+    double_coding: str | None = None
+    drift: str | None = None
 
 
 class Blocked(AxyError):
@@ -27,11 +42,10 @@ class Blocked(AxyError):
         self.findings = findings
 
 
-def blockers(draft: Draft, results: Results) -> list[Finding]:
-    """The snapshot's broken gates, and those that only the working folder shows."""
-    unpublished = [
-        g for g in draft.drift if g.confirmed and g not in results.snapshot.manifest.drift
-    ]
+def blockers(draft: Draft, snapshot: Snapshot) -> list[Finding]:
+    """The gates that the draft's snapshot breaks, and those that only the working folder shows."""
+    manifest = snapshot.manifest.replace(seals=privacy.seals(draft.magazine))
+    results = Results(replace(snapshot, manifest=manifest))
     fitted = fitted_on_sample(draft)
     misplaced = episodes.misplaced_articles(draft.magazine, draft.released)
     return [
@@ -40,8 +54,8 @@ def blockers(draft: Draft, results: Results) -> list[Finding]:
         *_private(draft),
         *_reused_ids(draft),
         *(Finding("article", message) for message in misplaced),
-        *broken_gates(results),
-        *drift_findings(unpublished),
+        *broken_gates(results, draft.previous, draft.drift),
+        *_no_longer_tested(draft, results),
         *([fitted] if fitted else []),
     ]
 
@@ -83,6 +97,15 @@ def _private(draft: Draft) -> Iterator[Finding]:
         yield Finding("private", message, draft.grading_command)
 
 
+def _no_longer_tested(draft: Draft, results: Results) -> Iterator[Finding]:
+    """A category that the last episode tested for drift stays tested while it can be."""
+    if draft.previous and "drift" not in results.snapshot.manifest.waivers:
+        testable = {q.category for q in draft.working.questions.values() if q.private}
+        testable -= {gap.category for gap in draft.drift}
+        tested = {gap.category for gap in draft.previous.drift}
+        yield from untested_for_drift(results, [], testable & tested)
+
+
 def _reused_ids(draft: Draft) -> Iterator[Finding]:
     """A new question under a retired one's id would inherit its answers and its age."""
     retired = {
@@ -98,7 +121,7 @@ def release(
     magazine: Magazine,
     today: datetime.date,
     imported_from: str | None = None,
-    waiver: str | None = None,
+    waivers: Waivers | None = None,
     episode: str | None = None,
     check: Callable[[Snapshot], None] = lambda _: None,
 ) -> Snapshot | None:
@@ -108,20 +131,21 @@ def release(
     """
     draft = Draft(magazine.reopen(), today)
     released = episodes.snapshots(draft.magazine, draft.released)  # fails if a record changed
-    manifest = _final_manifest(draft, imported_from, waiver, episode)
-    if findings := blockers(draft, Results(replace(draft.snapshot, manifest=manifest))):
+    snapshot = _final(draft, imported_from, waivers or Waivers(), episode)
+    if findings := blockers(draft, snapshot):
         record_failure(draft)
         raise Blocked(findings)
-    check(replace(draft.snapshot, manifest=manifest))
+    check(snapshot)
     with magazine.store.transaction():
         episodes.hide_records(draft.magazine)
-        manifest = manifest.replace(seals=privacy.seal_all(draft.magazine))
+        privacy.add_salts(draft.magazine)
+        manifest = snapshot.manifest.replace(seals=privacy.seals(draft.magazine))
         article = episodes.article(magazine, manifest.episode)
-        if draft.previous and not episode and repeats(manifest, draft.previous):
+        if draft.previous and not episode and _repeats(manifest, draft.previous):
             if not article:
                 return None
             _refuse_stray_article(magazine, manifest, draft.previous)
-        snapshot = replace(draft.snapshot, manifest=manifest)
+        snapshot = replace(snapshot, manifest=manifest)
         privacy.refuse_leaks(draft.magazine, released, [snapshot])
         episodes.save(draft.magazine, snapshot)
     return snapshot
@@ -137,24 +161,52 @@ def _refuse_stray_article(magazine: Magazine, manifest: Manifest, previous: Mani
         )
 
 
-def _final_manifest(
-    draft: Draft, imported_from: str | None, waiver: str | None, episode: str | None
-) -> Manifest:
+def _final(
+    draft: Draft, imported_from: str | None, waivers: Waivers, episode: str | None
+) -> Snapshot:
     manifest = draft.snapshot.manifest
-    policy, episode = manifest.policy, slug(episode or manifest.episode)
+    episode = slug(episode or manifest.episode)
     if episode in {earlier.episode for earlier in draft.released}:
         raise AxyError(f"Episode '{episode}' is released already. To change it, use `axy correct`.")
     if draft.previous and manifest.date < draft.previous.date:
         raise AxyError(f"{manifest.date} is before the date of {draft.previous.title}.")
-    if waiver and waiver.strip():
-        cross_check = policy.rules.llm_cross_check_policy.replace(waived=waiver.strip())
-        policy = policy.replace(rules=policy.rules.replace(llm_cross_check_policy=cross_check))
-    return manifest.replace(
-        draft=False, episode=episode, imported_from=imported_from, policy=policy
+    is_coded = manifest.policy.rules.double_coding.enabled
+    if waivers.double_coding and not (is_coded and second_judge_problem(draft.results)):
+        raise AxyError(
+            "--waive-double-coding is only for a second coder that is the primary judge's own "
+            "model. Leave it out."
+        )
+    manifest = manifest.replace(draft=False, episode=episode, imported_from=imported_from)
+    return _waived(replace(draft.snapshot, manifest=manifest), waivers)
+
+
+def _waived(snapshot: Snapshot, waivers: Waivers) -> Snapshot:
+    manifest, rules = snapshot.manifest, snapshot.policy.rules
+    reasons = {check: (reason or "").strip() for check, reason in waivers._asdict().items()}
+    if reason := reasons.pop("cross_check"):
+        cross_check = rules.llm_cross_check_policy.replace(waived=reason)
+        rules = rules.replace(llm_cross_check_policy=cross_check)
+    if reasons["double_coding"]:  # A model's agreement with itself is not published as a kappa.
+        rules = rules.replace(double_coding=rules.double_coding.replace(enabled=False))
+        manifest, snapshot = manifest.replace(coding=None), replace(snapshot, second_verdicts={})
+    manifest = manifest.replace(
+        policy=manifest.policy.replace(rules=rules),
+        waivers={check: reason for check, reason in reasons.items() if reason},
     )
+    return relisted(replace(snapshot, manifest=manifest))
 
 
-def repeats(manifest: Manifest, previous: Manifest | None) -> bool:
+def is_released(draft: Draft) -> bool:
+    """Whether the working folder holds nothing that the last episode does not."""
+    if (previous := draft.previous) is None:
+        return False
+    cross_check = previous.policy.rules.llm_cross_check_policy.waived
+    waivers = Waivers(cross_check, previous.waivers.get("double_coding"))
+    manifest = _waived(draft.snapshot, waivers).manifest
+    return _repeats(manifest.replace(seals=previous.seals), previous)
+
+
+def _repeats(manifest: Manifest, previous: Manifest | None) -> bool:
     if previous is None or set(manifest.overrides) != set(previous.overrides):
         return False
     return all(getattr(manifest, key) == getattr(previous, key) for key in _SUBSTANCE)

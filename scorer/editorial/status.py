@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from scorer.editorial.draft import Draft
-from scorer.editorial.release import blockers, held_back, repeats
+from scorer.editorial.release import blockers, held_back, is_released
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
@@ -13,6 +13,7 @@ from scorer.results.cross_check import family
 from scorer.results.gates import Finding, drift_findings, listed
 from scorer.results.rotation import due_dates, months_after
 
+_WAIVABLE = ("kappa", "cross_check", "seals", "untested")
 NOTICE = datetime.timedelta(days=30)
 _LAPSES = {
     "prompt": "lapsed when the question or an earlier turn changed",
@@ -24,9 +25,9 @@ _LAPSES = {
 def findings(draft: Draft) -> list[Finding]:
     """In the order of work: what is unfinished, what blocks a release, then what to know."""
     work = [*_answers(draft), *_verdicts(draft)]
-    gates = blockers(draft, draft.results) if draft.graded.verdicts or draft.verdicts.stale else []
+    gates = blockers(draft, draft.snapshot) if draft.graded.verdicts or draft.verdicts.stale else []
     if is_released(draft):
-        gates = [finding for finding in gates if finding.kind not in ("kappa", "cross_check")]
+        gates = [finding for finding in gates if finding.kind not in _WAIVABLE]
     return [
         *work,
         *(f for f in gates if f not in work and not (work and f.command == "status")),
@@ -47,22 +48,10 @@ def first_step(draft: Draft, found: list[Finding]) -> str:
     if is_released(draft) and not any(finding.blocks for finding in found):
         return "build"
     # Work that no gate waits for, such as one failed cell, does not hold up a release.
-    if not any(finding.blocks for finding in found) and not blockers(draft, draft.results):
+    if not any(finding.blocks for finding in found) and not blockers(draft, draft.snapshot):
         return "release"
     steps = [f.command for f in found if f.blocks or f.kind in ("answers", "verdicts")]
     return steps[0] or "status" if steps else "status"
-
-
-def is_released(draft: Draft) -> bool:
-    """Whether the working folder holds nothing that the last episode does not."""
-    manifest, previous = draft.snapshot.manifest, draft.previous
-    if previous is None:
-        return False
-    waiver = previous.policy.rules.llm_cross_check_policy
-    policy = manifest.policy.replace(
-        rules=manifest.policy.rules.replace(llm_cross_check_policy=waiver)
-    )
-    return repeats(manifest.replace(policy=policy, seals=previous.seals), previous)
 
 
 def _answers(draft: Draft) -> Iterator[Finding]:

@@ -23,6 +23,9 @@ Vendor = Literal[
     "other",
 ]
 _PATH = re.compile(r"^[/~.\\]|^[a-z]:[/\\]|\.gguf$", re.IGNORECASE)
+_VARIANT = re.compile(
+    r"([-_.](gguf|i?q\d\w*|b?f16|f32|latest)|:(free|nitro|floor|online|latest))+$"
+)
 WITHHELD = "(withheld)"
 _SECRET_NAME = re.compile(
     "key|token(?!s|_id|iz)|secret|passw|auth|credential|cookie|signature|session|header|user|account",
@@ -113,6 +116,14 @@ class Connection(Record):
     def is_local(self) -> bool:
         """Whether llama.cpp runs it in this process."""
         return self.kind == "gguf"
+
+    def runs_same_model(self, other: "Connection") -> bool:
+        """Whether both name one model, whatever its maker's prefix, route or quantisation."""
+        own, theirs = (
+            _VARIANT.sub("", PureWindowsPath(side.file or side.model or "").name.lower())
+            for side in (self, other)
+        )
+        return "manual" not in (self.kind, other.kind) and own == theirs != ""
 
     def disclosed(self) -> Self:
         """The copy that readers see: no address, key name, local path or secret parameter."""

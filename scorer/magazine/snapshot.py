@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, Literal, Self, TypeVar
+from typing import Annotated, Final, Literal, Self, TypeVar
 
 from pydantic import Field, PositiveInt
 
@@ -103,13 +103,16 @@ class Reveal(Record):
 
 
 class DriftGap(Record):
-    """A model's public mean less its private mean in a category."""
+    """A model's public mean less its private mean in a category.
+
+    Format 2 publishes no numbers: those of two episodes would give away a private cell's score.
+    """
 
     model: Slug
     category: str
-    gap: float
-    low: float
-    high: float
+    gap: float | None = None
+    low: float | None = None
+    high: float | None = None
     public: PositiveInt
     private: PositiveInt
     flagged: bool
@@ -156,6 +159,10 @@ class Manifest(Record):
     """A salted hash of each private question."""
     reveals: tuple[Reveal, ...] = ()
     drift: tuple[DriftGap, ...] = ()
+    waivers: dict[Literal["double_coding", "drift"], Annotated[str, Field(min_length=1)]] = Field(
+        default_factory=dict
+    )
+    """Why the episode goes without a check. The cross-check's waiver is in the policy."""
 
     @property
     def title(self) -> str:

@@ -1,8 +1,10 @@
 """The cross-check: which neighbouring answers are compared, by whom, and with what outcome."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import Literal
 
 from scorer.magazine.cell import Cell
@@ -15,6 +17,11 @@ from scorer.results.points import CellResult
 # `tie`: no preference, or one that flipped with the order. `even`: a preference between answers
 # that have equal points. `skipped`: no judge is eligible. `pending`: not compared yet.
 Outcome = Literal["agrees", "disagrees", "tie", "even", "skipped", "pending"]
+
+# A judge that gives this share of its picks to one position is not reading the answers.
+ONE_SIDED = 0.9
+# Nor is one that prefers neither answer in this many pairs that lie this far apart in points.
+FEWEST_CLEAR_PAIRS, CLEAR_POINTS = 5, 10
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,11 @@ def eligible_judge(snapshot: Snapshot, *models: str) -> str | None:
     taken = {family(snapshot.models[model].family, model) for model in models}
     taken.add(family(policy.judge(primary).family, primary))
     for key in rules.judges:
-        judge = policy.judges.get(key)
-        if judge and not (rules.different_family and family(judge.family, key) in taken):
+        if not (judge := policy.judges.get(key)):
+            continue
+        is_primary = snapshot.manifest.format >= 2 and judge.runs_same_model(policy.judge(primary))
+        is_kin = family(judge.family, key) in taken or (is_primary and not judge.family)
+        if not (rules.different_family and is_kin):
             return key
     return None
 
@@ -79,4 +89,26 @@ def pairs(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> list[Pair]
             else:
                 outcome = "agrees" if preferred == {higher} else "disagrees"
             found.append(Pair(question, higher, lower, judge, outcome))
+    return found
+
+
+def useless_judges(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> dict[str, str]:
+    """The judges whose comparisons check nothing, each with what it does instead."""
+    by_judge = defaultdict(list)
+    for c in snapshot.comparisons:
+        first, second = (cells[CellKey(model, c.question)].points or 0 for model in c.models)
+        by_judge[c.judge].append((c, abs(first - second)))
+    found = {}
+    for judge, compared in by_judge.items():
+        # Between equally good answers, an honest judge may well go by position.
+        telling = [c for c, apart in compared if apart] or [c for c, _ in compared]
+        # The first order shows the models alphabetically, and the second the other way round.
+        picks = [w == m for c in telling for w, m in zip(c.winners, c.models, strict=False) if w]
+        clear = [c for c, apart in compared if apart >= CLEAR_POINTS]
+        if len(picks) > 1 and not 1 - ONE_SIDED < fmean(picks) < ONE_SIDED:
+            position = "first" if fmean(picks) > 0.5 else "second"
+            count = picks.count(position == "first")
+            found[judge] = f"picked the answer shown {position} {count} times out of {len(picks)}"
+        elif len(clear) >= FEWEST_CLEAR_PAIRS and not any(any(c.winners) for c, _ in compared):
+            found[judge] = f"called all {len(compared)} pairs a tie"
     return found

@@ -1,13 +1,17 @@
 """The rules that a snapshot has to meet before it is released."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from scorer.magazine.snapshot import DriftGap
+from scorer.magazine.snapshot import DriftGap, Manifest
 from scorer.results.agreement import Agreement
-from scorer.results.rotation import overdue
+from scorer.results.cross_check import useless_judges
+from scorer.results.rotation import FEWEST_PRIVATE_TO_PUBLISH, overdue
 from scorer.results.summary import Results
+from scorer.rounding import half_up
+
+WAIVE_DRIFT = "`axy release --waive-drift REASON`"
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,22 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     return ", ".join(shown[:most]) + rest
 
 
-def broken_gates(results: Results) -> list[Finding]:
-    return [
+def broken_gates(
+    results: Results, previous: Manifest | None = None, gaps: Sequence[DriftGap] | None = None
+) -> list[Finding]:
+    """`gaps` stands in for the published drift, where the private questions are at hand."""
+    manifest = results.snapshot.manifest
+    gaps = manifest.drift if gaps is None else gaps
+    found = [
         *_coverage(results),
         *_double_coding(results),
         *_cross_check(results),
         *_rotation(results),
-        *drift_findings(gap for gap in results.snapshot.manifest.drift if gap.confirmed),
+        *drift_findings(gap for gap in gaps if gap.confirmed),
     ]
+    if manifest.format >= 2 and "drift" not in manifest.waivers:
+        found += [*_dropped_seals(manifest, previous), *untested_for_drift(results, gaps)]
+    return found
 
 
 def _coverage(results: Results) -> Iterator[Finding]:
@@ -68,15 +80,24 @@ def _double_coding(results: Results) -> Iterator[Finding]:
 
 
 def second_judge_problem(results: Results) -> str | None:
-    policy = results.policy
+    policy, snapshot = results.policy, results.snapshot
     first, second = policy.rules.primary_judge, policy.rules.double_coding.judge
     settings = policy.judge(second).settings()
-    if first == second or (settings and settings == policy.judge(first).settings()):
-        return (
-            f"Kappa needs two different judges, and '{second}' is the primary judge too. "
-            "Name another under policy.double_coding.judge in scoring.yaml."
-        )
-    return None
+    is_same = first == second or bool(settings and settings == policy.judge(first).settings())
+    if snapshot.manifest.format >= 2:
+        files = [
+            {verdict.provenance.get("model_sha256") for verdict in verdicts.values()} - {None}
+            for verdicts in (snapshot.verdicts, snapshot.second_verdicts)
+        ]
+        is_same |= policy.judge(second).runs_same_model(policy.judge(first))
+        is_same |= bool(files[0] & files[1])
+    if not is_same:
+        return None
+    return (
+        f"Kappa needs two different judges, and '{second}' is the primary judge or its own model. "
+        "Name another under policy.double_coding.judge in scoring.yaml, or go without: "
+        "`axy release --waive-double-coding REASON`."
+    )
 
 
 def describe_failure(agreement: Agreement) -> str:
@@ -109,6 +130,16 @@ def _cross_check(results: Results) -> Iterator[Finding]:
             "policy.llm_cross_check_policy.judges in scoring.yaml, or waive it."
         )
         yield Finding("cross_check", message, waive)
+    elif results.snapshot.manifest.format >= 2:
+        useless = useless_judges(results.snapshot, results.cells)
+        compared = [comparison.judge for comparison in results.snapshot.comparisons]
+        if 2 * sum(judge in useless for judge in compared) > len(compared):
+            habits = "; ".join(f"'{judge}' {habit}" for judge, habit in useless.items())
+            message = (
+                f"The cross-check checked nothing: {habits}. Under policy.llm_cross_check_policy "
+                "in scoring.yaml, list a stronger judge and keep `orders: 2`, or waive it."
+            )
+            yield Finding("cross_check", message, waive)
 
 
 def _rotation(results: Results) -> Iterator[Finding]:
@@ -118,14 +149,47 @@ def _rotation(results: Results) -> Iterator[Finding]:
         yield Finding("overdue", message, "rotate")
 
 
-def drift_findings(gaps: Iterable[DriftGap]) -> Iterator[Finding]:
-    for gap in gaps:
-        if gap.flagged:
-            yield Finding(
-                "drift",
-                f"{'Confirmed' if gap.confirmed else 'Unconfirmed'} drift in {gap.category}: "
-                f"{gap.model} is {gap.gap:.1f} points better on public questions "
-                f"(interval {gap.low:.1f} to {gap.high:.1f}).",
-                "rotate" if gap.confirmed else "rotate --flagged",
-                blocks=gap.confirmed,
+def _dropped_seals(manifest: Manifest, previous: Manifest | None) -> Iterator[Finding]:
+    if previous and previous.seals and not manifest.seals:
+        waiting = len(previous.seals) - sum(r not in previous.reveals for r in manifest.reveals)
+        if waiting > 0:
+            message = (
+                f"{waiting} private questions that {previous.title} sealed are not here, so drift "
+                "cannot be tested. Git leaves out private/: release from the folder that has it, "
+                f"or copy it here. If it is lost for good, use {WAIVE_DRIFT}."
             )
+            yield Finding("seals", message)
+
+
+def untested_for_drift(
+    results: Results, gaps: Sequence[DriftGap], categories: Iterable[str] = ()
+) -> Iterator[Finding]:
+    """Where any model is tested for drift, and in the categories given, every model has to be."""
+    questions = results.snapshot.questions
+    for category in sorted({*categories, *(gap.category for gap in gaps)}):
+        counts = Counter({gap.model: gap.private for gap in gaps if gap.category == category})
+        needed = min(max(counts.values(), default=1), FEWEST_PRIVATE_TO_PUBLISH)
+        if untested := {
+            results.snapshot.models[key.model].name
+            for key, cell in results.cells.items()
+            if cell.state == "scored"
+            and questions[key.question].category == category
+            and counts[key.model] < needed
+        }:
+            message = (
+                f"Drift in {category} is untested for {listed(sorted(untested))}: too few private "
+                f"answers are scored. Collect and judge them, or use {WAIVE_DRIFT}."
+            )
+            yield Finding("untested", message, "status")
+
+
+def drift_findings(gaps: Iterable[DriftGap]) -> Iterator[Finding]:
+    """Only confirmed drift calls for rotation. Chance raises most other flags."""
+    flagged = [gap for gap in gaps if gap.flagged]
+    for gap in (gap for gap in flagged if gap.confirmed):
+        size = "" if gap.gap is None else f"{half_up(gap.gap, '.1f')} points "
+        message = f"Confirmed drift in {gap.category}: {gap.model} is {size}better on public "
+        yield Finding("drift", f"{message}questions than on private ones.", "rotate")
+    if chance := [f"{gap.model} in {gap.category}" for gap in flagged if not gap.confirmed]:
+        message = f"Unconfirmed drift, which is mostly chance and needs nothing: {listed(chance)}."
+        yield Finding("drift", message, blocks=False)

@@ -12,7 +12,7 @@ from scorer.results.boards import observations, scope, threads
 from scorer.results.points import DECIMALS, CellResult
 from scorer.stats.drift import gaps
 
-# With fewer private questions, a published gap would give away a private cell's score.
+# With fewer private questions, even a flag would say too much of a private cell's score.
 FEWEST_PRIVATE_TO_PUBLISH = 3
 
 
@@ -49,6 +49,12 @@ def overdue(manifest: Manifest) -> list[str]:
 def seal(question: Question, salt: str) -> str:
     """What a release publishes of a private question."""
     return sha256(canonical_json([salt, question.prompt.strip(), question.image_digests]).encode())
+
+
+def publishable(gaps: Iterable[DriftGap]) -> tuple[DriftGap, ...]:
+    """Who was tested and flagged, with no number from which a private score would follow."""
+    enough = (gap for gap in gaps if gap.private >= FEWEST_PRIVATE_TO_PUBLISH)
+    return tuple(gap.replace(gap=None, low=None, high=None) for gap in enough)
 
 
 def drift(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> list[DriftGap]:

@@ -23,7 +23,6 @@ from scorer.bundle.write import KINDS, result_file
 from scorer.errors import AxyError, Problems
 from scorer.indices.records import exam_problems
 from scorer.magazine.text import sha256
-from scorer.rounding import half_up
 
 # Results are rounded to six decimals, and another processor may round the other way.
 TOLERANCE = 2e-6
@@ -130,11 +129,8 @@ def _unchecked(publication: Publication) -> Iterator[str]:
             yield f"the gates of {manifest.title}, which is a draft"
         if manifest.revision > 1:
             continue
-        for gap in manifest.drift:
-            yield (
-                f"{manifest.title}: the drift gap of {gap.model} in {gap.category} "
-                f"({half_up(gap.gap, '+.1f')}), which rests on private questions"
-            )
+        if tests := len(manifest.drift):
+            yield f"{manifest.title}: {tests} tests for drift, which rest on private questions"
         if early := drawn_early(publication, snapshot):
             yield f"{manifest.title}: that {early} more cells were drawn before the pool was whole"
         if failed := len(manifest.failed_codings):

@@ -285,7 +285,9 @@ def gate_problems(publication: Publication) -> Iterator[Problem]:
                 if o not in overrides and not _made_before_release(o, results.snapshot, verdicts)
             ]
             if not manifest.draft:
-                messages += [f"broken gate: {f.message}" for f in broken_gates(results) if f.blocks]
+                before = publication.previous(manifest)
+                broken = broken_gates(results, before.snapshot.manifest if before else None)
+                messages += [f"broken gate: {f.message}" for f in broken if f.blocks]
         earlier.append(manifest)
         overrides.update(manifest.overrides)
         verdicts.update(manifest.verdicts.values())

@@ -100,6 +100,9 @@ how_ties: How ties are decided
 second_agreement: Agreement between two judges
 no_double_coding: Double coding is off.
 double_coding_pending: Double coding is not finished.
+waived:
+  double_coding: "The second coder was the first one's own model, so double coding was waived:"
+  drift: "The test against private questions was waived, in part or whole:"
 cross_check_waived: "The cross-check was waived:"
 imported: The answers and verdicts come unchanged from another evaluation ({}), under its own conditions.
 every_model: Every model

@@ -95,7 +95,7 @@ rules:
     more: |
       An overdue question blocks the next episode.
 
-      Private questions are a second check. A model that does **{points} points or more** better on a category's public questions flags them for replacement. With so few questions most flags are chance, so one is called confirmed only when its gap also stands out from the other models'. A private question's hash is published in advance, which proves its age when it is revealed. Boards use public questions only.
+      Private questions are a second check. A model that does **{points} points or more** better on a category's public questions is flagged. With so few questions most flags are chance, so questions are replaced only when the gap also stands out from the other models'. A private question's hash is published in advance, which proves its age when it is revealed. Boards use public questions only.
 
 tie_formula_title: The formula
 tie_formula: |
@@ -145,7 +145,9 @@ disagreements: Where they disagreed ({shown} of {all})
 we_preferred: More points
 they_preferred: Preferred by the cross-check
 seals: "Private questions sealed in this episode: {sealed}. Sealed earlier and now revealed: {revealed}."
-drift_caption: Public mean less private mean, with its interval
+drift_caption: Public questions against private ones
+drift_clear: no gap
+drift_untested: This episode publishes no test against private questions, since too few of them were answered.
 drift_flagged: flagged
 drift_confirmed: confirmed
 judges: Who graded

@@ -100,6 +100,9 @@ how_ties: 동률을 정하는 법
 second_agreement: 두 채점자의 일치도
 no_double_coding: 이중 채점을 하지 않았습니다.
 double_coding_pending: 이중 채점을 아직 마치지 않았습니다.
+waived:
+  double_coding: "2차 채점자가 1차 채점자와 같은 모델이어서 이중 채점을 생략했습니다. 사유:"
+  drift: "비공개 문항과 견주는 검사를 일부 또는 전부 생략했습니다. 사유:"
 cross_check_waived: "교차 검증을 생략했습니다. 사유:"
 imported: 다른 평가({})의 답변과 채점을 그대로 가져왔습니다. 측정 조건은 원래 평가의 것입니다.
 every_model: 모든 모델

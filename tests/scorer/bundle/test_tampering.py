@@ -6,7 +6,7 @@ from scorer.bundle import layout
 from scorer.bundle.publication import gather
 from scorer.bundle.write import Bundle
 from scorer.magazine.records import CellKey
-from scorer.magazine.snapshot import Override
+from scorer.magazine.snapshot import DriftGap, Override
 from scorer.results import sampling
 from tests.support.bundles import (
     edit_text,
@@ -139,6 +139,17 @@ def _unwaived(snapshot):
     return with_manifest(snapshot, policy=policy)
 
 
+def _coded_by_the_primarys_own_model(snapshot):
+    hosted = snapshot.policy.judges["other"]
+    judges = snapshot.policy.judges | {"editor": hosted, "second": hosted.replace(rubric="naive")}
+    return with_manifest(snapshot, policy=snapshot.policy.replace(judges=judges))
+
+
+def _drift_tested_for_one_model(snapshot):
+    counts = {"public": 3, "private": 3, "flagged": False, "confirmed": False}
+    return with_manifest(snapshot, drift=(DriftGap(model="owl", category="P1", **counts),))
+
+
 def _rejuvenated(snapshot):
     dates = dict.fromkeys(snapshot.questions, snapshot.manifest.date)
     return with_manifest(snapshot, first_released=dates)
@@ -154,6 +165,10 @@ def _rejuvenated(snapshot):
         (_silent_override, "no correction explains the override of fox/q3"),
         (lambda s: _silent_override(s, reason="뒤늦은 이유"), "no correction explains"),
         (_unwaived, "broken gate: The cross-check"),
+        (_coded_by_the_primarys_own_model, "is the primary judge or its own model"),
+        (_drift_tested_for_one_model, "Drift in P1 is untested for Fox, Mole"),
+        (lambda s: with_manifest(s, seals=(), reveals=()), "sealed are not here"),
+        (lambda s: with_manifest(s, format=1), "claims an older format"),
         (_rejuvenated, "was first released on 2026-01-10"),
         (lambda s: with_manifest(s, previous="0" * 64), "builds on changed or is gone"),
     ],
@@ -228,5 +243,5 @@ def test_what_the_data_cannot_bear_out_is_listed(folder, tmp_path):
     folder.axy("release")
     Bundle(gather(folder.open())).write(tmp_path / "data")
     unchecked = "\n".join(axy_json("verify", tmp_path / "data")["unchecked"])
-    for claim in ("drift gap of owl in P1", "drawn before the pool was whole", "failed double"):
+    for claim in ("1 tests for drift", "drawn before the pool was whole", "failed double"):
         assert claim in unchecked

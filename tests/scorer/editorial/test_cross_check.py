@@ -77,3 +77,31 @@ def test_a_waiver_goes_into_the_snapshot(unchecked):
         unchecked.root / "content/episodes/001/snapshot-1.json"
     ).read_text("utf-8")
     assert unchecked.json("status")["next"] == "build"
+
+
+@pytest.mark.parametrize(
+    ("winner", "orders", "habit"),
+    [
+        ("A", 2, "picked the answer shown first 12 times out of 12"),
+        ("B", 2, "picked the answer shown second 12 times out of 12"),
+        ("A", 1, "picked the answer shown first 6 times out of 6"),
+        ("tie", 2, "called all 6 pairs a tie"),
+    ],
+)
+def test_a_judge_that_does_not_read_the_answers_is_no_check(unchecked, winner, orders, habit):
+    for question in ("r", "s"):
+        unchecked.question(question)
+        levels = {"long": TOP, "mid": TOP | {"Q1": 1}, "short": BOTTOM}
+        unchecked.grade({(model, question): given for model, given in levels.items()})
+    unchecked.set(f"{RULES}.orders", orders)
+    check(unchecked, lambda call: preference(winner))
+    assert habit in unchecked.axy("release", status=1).stderr
+    unchecked.axy("release", "--waive-cross-check", "심사가 위치만 봅니다.")
+    assert unchecked.json("status")["next"] == "build"
+
+
+def test_the_primarys_own_model_is_no_cross_checker_under_another_id(unchecked):
+    with Vendor() as vendor:
+        unchecked.set("judges.editor", vendor.connection(model="maker/mock-1"))
+        unchecked.axy("score")
+    assert check(unchecked, longer, family=None) == (["skipped", "skipped"], 0)

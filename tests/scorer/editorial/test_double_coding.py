@@ -225,3 +225,27 @@ def test_a_wrong_sheet_that_nobody_saw_fail_is_no_attempt(coded_once, tmp_path):
     coded_once.axy("release")
     released = json.loads((coded_once.root / "content/episodes/001/snapshot-1.json").read_bytes())
     assert released["manifest"]["failed_codings"] == []
+
+
+@pytest.mark.parametrize("model", ["mock-1", "maker/Mock-1:free", "mock-1-Q4_K_M.gguf"])
+def test_the_primarys_own_model_under_another_rubric_needs_a_waiver(folder, model):
+    folder.set("policy.double_coding.enabled", True)
+    folder.model("owl")
+    folder.question("q")
+    folder.answer({("owl", "q"): "답"})
+    waive = ("release", "--waive-double-coding", "모델이 하나뿐입니다.")
+    with Vendor() as vendor:
+        folder.set("judges.editor", vendor.connection())
+        folder.axy("score")
+        assert "Leave it out" in folder.axy(*waive, status=1).stderr
+        folder.set("judges.second", vendor.connection(model=model, rubric="anchored"))
+        for command in ("double-code", "release"):
+            assert "its own model" in folder.axy(command, status=1).stderr
+    assert len(vendor.calls) == 1
+    folder.axy(*waive)
+    assert folder.json("status")["next"] == "build"
+    if model == "mock-1":
+        folder.axy("build")
+        folder.axy("verify", folder.root / "public")
+        board = (folder.root / "public/episodes/001/boards/all.html").read_text("utf-8")
+        assert "모델이 하나뿐입니다." in board and "κ" not in board

@@ -148,6 +148,48 @@ def test_drift_is_confirmed_past_the_others(ready, levels, confirmed):
     ]
 
 
+def test_status_advises_rotation_for_confirmed_drift_only(ready):
+    add_private(ready, dict.fromkeys("abc", TOP | {"Q5": 3}))
+    status = ready.json("status")
+    [drift] = [finding for finding in status["findings"] if finding["kind"] == "drift"]
+    assert (drift["command"], drift["blocks"], status["next"]) == (None, False, "release")
+    assert "--flagged" not in ready.axy("status").stdout + ready.axy("rotate").stdout
+    add_private(ready, {"a": BOTTOM})
+    assert ready.json("status")["next"] == "rotate"
+
+
+def test_published_drift_gives_away_no_private_score(ready, tmp_path):
+    def published(levels):
+        shutil.copytree(ready.root, other := tmp_path / str(levels["Q1"]))
+        folder = type(ready)(other)
+        folder.grade({("a", "hidden0"): levels})
+        folder.axy("release")
+        return released(folder)[0].snapshot.manifest.drift
+
+    add_private(ready, dict.fromkeys("abc", TOP | {"Q5": 1}))
+    assert published(TOP | {"Q1": 4}) == published(TOP | {"Q1": 2}) != ()
+
+
+def test_a_checkout_without_private_cannot_release_past_drift(ready):
+    add_private(ready, dict.fromkeys("abc", TOP))
+    ready.axy("release")
+    ready.model("d")
+    ready.grade({("d", question): TOP for question in QUESTIONS})
+    assert kinds(ready) == {"untested"}
+    add_private(ready, {"d": BOTTOM}, count=2)
+    assert kinds(ready) == {"untested", "drift"}
+    shutil.rmtree(ready.root / "private/answers")
+    assert kinds(ready) == {"untested"}
+    shutil.rmtree(ready.root / "private")
+    assert kinds(ready) == {"seals"}
+    ready.question("unsealed", "P2", private=True)
+    assert kinds(ready) == {"seals"}
+    ready.axy("release", "--waive-drift", "비공개 문항을 잃었습니다.")
+    ready.axy("build")
+    ready.axy("verify", ready.root / "public")
+    assert "비공개 문항을 잃었습니다." in (ready.root / "public/index.html").read_text("utf-8")
+
+
 def test_nothing_but_seals_leaves_private(ready):
     add_private(ready, dict.fromkeys("abc", TOP), count=2)
     ready.axy("release")
