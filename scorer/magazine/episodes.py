@@ -110,7 +110,7 @@ def snapshots(magazine: Magazine, released: list[Manifest] | None = None) -> lis
     if not released:
         return []
     verdicts = [verdict for judge in judges(released) for verdict in magazine.verdicts(judge)]
-    logged = (*magazine.answers, *verdicts, *magazine.comparisons)
+    logged = (*magazine.answer_records, *verdicts, *magazine.comparisons)
     records = {record.digest: record for record in logged}
     return [resolve(manifest, records) for manifest in released]
 

@@ -63,9 +63,20 @@ class Magazine:
         return rubric_source(name, self.root)
 
     @cached_property
-    def answers(self) -> list[Answer]:
-        """Every answer ever recorded, replaced and failed ones included."""
+    def answer_records(self) -> list[Answer]:
+        """Everything in the answer files, oldest first."""
         return self.store.read_lines([paths.answers(area, "*") for area in paths.AREAS], Answer)
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Every answer that was not withdrawn, replaced and failed ones included."""
+        kept: list[Answer] = []
+        for record in self.answer_records:
+            if record.withdraws:
+                kept = [a for a in kept if a.key != record.key or a.digest != record.withdraws]
+            else:
+                kept.append(record)
+        return kept
 
     def verdicts(self, judge_id: str) -> list[Verdict]:
         """Every verdict that a judge ever gave, stale and failed ones included."""
@@ -84,12 +95,12 @@ class Magazine:
     def forget_records(self) -> None:
         """Have records read again on their next use, as another process may have added some."""
         self._verdicts.clear()
-        self.__dict__.pop("answers", None)
+        self.__dict__.pop("answer_records", None)
         self.__dict__.pop("comparisons", None)
 
     def add_answers(self, answers: Iterable[Answer]) -> None:
         self._append(answers, lambda area, answer: paths.answers(area, answer.model))
-        self.__dict__.pop("answers", None)
+        self.__dict__.pop("answer_records", None)
 
     def add_verdicts(self, verdicts: Iterable[Verdict]) -> None:
         self._append(verdicts, lambda area, v: paths.verdicts(area, v.judge, v.model))

@@ -85,6 +85,8 @@ class Answer(CellRecord):
     web_search: bool | None = None
     citations: tuple[Source, ...] = ()
     """The pages that the vendor gave as sources, in the order of the text's [1], [2]."""
+    withdraws: str | None = None
+    """This is no answer: it takes back the unreleased one with that digest."""
 
     @property
     def place(self) -> str:
