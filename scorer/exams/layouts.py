@@ -49,7 +49,7 @@ COLUMNS = {
 # Of the other columns: those that are never part of a question, and those that may well be.
 _BESIDE = re.compile(
     r"(^|[\W_])(id|idx|no|type|src|url|note|memo)s?$|source|explan|rationale|reason|output|response"
-    r"|pred|comment|번호|유형|출처|해설|풀이|비고|메모"
+    r"|pred|comment|remark|번호|유형|출처|해설|풀이|비고|메모"
 )
 _WITHIN = re.compile(
     r"question|passage|context|paragraph|choice|option|image|figure|table|instruction|hint"
@@ -96,7 +96,8 @@ def check_other_columns(rows: Iterable[Row], ignored: Collection[str]) -> list[s
                     f"If it is text to read first, head it `passage`; if it is no part, pass "
                     f"--ignore {shlex.quote(column)}"
                 )
-            unread[column] = None
+            if not (column == "column 1" and text.isdecimal()):  # a row number with no header
+                unread[column] = None
     return list(unread)
 
 

@@ -26,7 +26,7 @@ from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.text import fingerprint, nfc, slug
 from scorer.tables.reader import Columns, header_key, read_table, spelled
 from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, parse, shortened
-from scorer.tables.values import as_typed, says_nothing
+from scorer.tables.values import says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
 # A header that could as well hold the editor's own notes, such as 비고 or 참고, is never listed.
@@ -163,12 +163,10 @@ def _stable_ids(questions: Sequence[Question], present: Iterable[Question]) -> l
     """
 
     def asked(question: Question) -> str:
-        return fingerprint(
-            as_typed(question.prompt).strip(), question.image_digests, question.follows
-        )
+        return fingerprint(question.prompt.split(), question.image_digests, question.follows)
 
     def whole(question: Question) -> str:
-        return fingerprint(asked(question), as_typed(question.reference).strip())
+        return fingerprint(asked(question), question.reference.split())
 
     alike = Counter({whole(question): asked(question) for question in questions}.values())
     known = {key(question): question.id for question in present for key in (asked, whole)}
@@ -298,14 +296,16 @@ def _model(row: Row, names: Names) -> Model:
         raise row.error(
             "api_key_env: give the variable's name, such as OPENAI_API_KEY, and never a key"
         )
-    prices = {side: row.number(f"{side}_price") for side in ("input", "output")}
+    prices = {side: _price(row, f"{side}_price") for side in ("input", "output")}
+    if list(prices.values()).count(None) == 1:
+        raise row.error("give both input_price and output_price, or neither")
     keys |= {
         "api_key_env": key_name,
         "vision": row.flag("vision"),
         "active": row.flag("active"),
         "max_tokens": row.number("max_tokens"),
         "aliases": _listed(row, "aliases", r"[\n;|,]"),
-        "prices": prices if set(prices.values()) != {None} else None,
+        "prices": None if None in prices.values() else prices,
     }
     given = {key: value for key, value in keys.items() if value not in (None, "", [])}
     if row.name("id"):
@@ -313,3 +313,8 @@ def _model(row: Row, names: Names) -> Model:
     known = names.known_model(name)
     identity = {"id": known.id, "name": known.name} if known else {"id": slug(name), "name": name}
     return parse(Model, given | identity, row.place)
+
+
+def _price(row: Row, column: str) -> float | None:
+    """US dollars for a million tokens, with or without the sign."""
+    return Row(row.place, {column: row.exact(column).removeprefix("$")}).number(column)

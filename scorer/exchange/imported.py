@@ -3,17 +3,19 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
 
 from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.documents import Question
 from scorer.magazine.text import nfc, sha256, slug, suggestion
-from scorer.tables.rows import parse
+from scorer.tables.rows import as_text, parse
 
 GENERAL = "general"  # the category of a question that came without one
+# A number may have gained a decimal point on its way through a table.
+ToolId = Annotated[str, BeforeValidator(lambda x: as_text(x) if isinstance(x, float) else x)]
 
 
 class ToolRecord(BaseModel):

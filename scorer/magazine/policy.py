@@ -90,7 +90,7 @@ def _with_share(label: str, level: Level) -> str:
 
 def _label_key(label: str) -> str | float:
     text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
-    is_number = re.fullmatch(r"(\d+[.,]?\d*|\.\d+)(e-\d+)?", text)
+    is_number = re.fullmatch(r"(\d+[.,]?\d*|\.\d+)(e[-+]?\d{1,2})?", text)
     return float(text.replace(",", ".")) if is_number else text
 
 

@@ -215,8 +215,11 @@ def _from_lines(
 
 
 def _is_rule(line: Line) -> bool:
-    """A row of dashes that only sets other rows apart."""
-    return all(isinstance(cell, str) and not cell.strip("-=_: ") for cell in line.cells)
+    """A row of dashes, or a Markdown fence, that only sets other rows apart."""
+    return all(
+        isinstance(cell, str) and not re.sub(r"^```(csv|tsv)?$", "", cell).strip("-=_: ")
+        for cell in line.cells
+    )
 
 
 def _from_objects(path: Path, header: _HeaderMatcher) -> Table:

@@ -17,6 +17,7 @@ from scorer.exchange.formats import chat
 from scorer.exchange.imported import (
     NewAnswer,
     NewQuestion,
+    ToolId,
     ToolRecord,
     ToolResults,
     ToolScore,
@@ -55,7 +56,7 @@ def _as_fastchat(record: dict[str, Any]) -> dict[str, Any]:
 
 
 class _QuestionLine(ToolRecord):
-    question_id: str
+    question_id: ToolId
     category: str | None = None
     turns: list[Annotated[str, BeforeValidator(_turn_text)]]
     reference: list[str | None] | None = None
@@ -66,14 +67,14 @@ class _AnswerTurns(ToolRecord):
 
 
 class _AnswerLine(ToolRecord):
-    question_id: str
+    question_id: ToolId
     model_id: str | None = None
     choices: list[_AnswerTurns] = Field(min_length=1)
     tstamp: datetime.datetime | None = None
 
 
 class _JudgmentLine(ToolRecord):
-    question_id: str
+    question_id: ToolId
     model: str
     judge: list[str] | str = "unknown"
     user_prompt: str | None = None

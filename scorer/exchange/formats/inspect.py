@@ -19,6 +19,7 @@ from scorer.exchange.imported import (
     GENERAL,
     NewAnswer,
     NewQuestion,
+    ToolId,
     ToolRecord,
     ToolResults,
     ToolScore,
@@ -63,7 +64,7 @@ class _LogScore(ToolRecord):
 
 
 class _LogSample(ToolRecord):
-    id: str
+    id: ToolId
     epoch: PositiveInt = 1
     input: str | list[dict[str, Any]]
     messages: list[dict[str, Any]] | None = None

@@ -14,12 +14,14 @@ from scorer.errors import AxyError
 from scorer.exchange.imported import (
     NewAnswer,
     NewQuestion,
+    ToolId,
     ToolRecord,
     ToolResults,
     ToolScore,
     new_thread,
     turn_name,
 )
+from scorer.magazine.text import nfc
 from scorer.tables.files import files_at, read_objects
 from scorer.tables.rows import parse
 from scorer.tables.values import storable_name
@@ -40,7 +42,7 @@ class _TurnGrade(ToolRecord):
 
 
 class _ResultLine(ToolRecord):
-    id: str
+    id: ToolId
     category: str = ""
     questions: list[str]
     references: list[str | None] | None = None
@@ -100,7 +102,8 @@ def _thread(copies: list[tuple[str, _ResultLine]]) -> list[NewQuestion]:
 
 
 def _is_rewording(asked: str, prompt: str) -> bool:
-    return asked == prompt or SequenceMatcher(None, asked[:2000], prompt[:2000]).ratio() > 0.5
+    texts = nfc(asked)[:2000], nfc(prompt)[:2000]
+    return asked == prompt or SequenceMatcher(None, *texts).ratio() > 0.5
 
 
 def _contestant(file: Path) -> _ModelName:

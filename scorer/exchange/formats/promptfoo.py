@@ -21,7 +21,7 @@ from scorer.exchange.imported import (
     new_question,
     thread_name,
 )
-from scorer.magazine.text import fingerprint, slug
+from scorer.magazine.text import canonical_json, nfc, sha256, slug
 from scorer.tables.files import files_at, parse_values, read_values
 from scorer.tables.rows import parse
 
@@ -186,7 +186,8 @@ def _question(entry: _PlacedResult, one_prompt: bool, by_content: bool = False) 
         prompt = row.given(*PROMPT_VARS) or listed
     # A test's position shifts from export to export, and its content does not.
     name = "" if by_content else row.given("id")
-    content = fingerprint(prompt, variables, row.given("category"), row.description)
+    parts = [prompt, variables, row.given("category"), row.description]
+    content = sha256(nfc(canonical_json(parts)).encode())
     return new_question(
         entry.place,
         thread_name(name) if name else f"q-{content[:8]}",

@@ -317,7 +317,7 @@ def test_grades_never_go_under_the_name_of_a_model_that_axy_runs(answered):
 
 MODELS = [
     ["이름", "제작사", "after", "kind", "model", "input price", "output price", "aliases"],
-    ["Owl 3", "숲", "Fox 1", "openai", "forest/owl-3", "0,5", "2", "owl3, owl-2027"],
+    ["Owl 3", "숲", "Fox 1", "openai", "forest/owl-3", "0,5", "$2", "owl3, owl-2027"],
     ["Fox 1", "들"],
     ["여우", "", "owl 2"],
 ]

@@ -1,6 +1,7 @@
 import base64
 import json
 import sys
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -487,7 +488,7 @@ def test_logickors_older_files_may_differ_in_a_prompt(tmp_path):
     row = logickor_row(1, 10, 8)
     for name, first in {
         "ant": "x질문 1",
-        "fox": "질문 1",
+        "fox": unicodedata.normalize("NFD", "질문 1"),
         "owl": "질문 1",
         "yak": "전혀 다름",
     }.items():
