@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -83,17 +84,17 @@ def _write(episodes: list[Episode], bundle: Bundle, writer: SiteWriter) -> Listi
     """Workers write the pages that have no chart, while this process writes the others."""
     latest, written = episodes[-1], Listing()
     jobs = [partial(_write_data, bundle, writer.folder)]
+    jobs.append(partial(writer.write_copies, answer.forwards(episodes)))
     for episode in episodes:
-        without_charts = [
-            *(own.pages() for own in answer.by_model(episode)),
-            question.pages(episode),
-        ]
-        jobs += [partial(writer.write, files, episode.snapshot_id) for files in without_charts]
+        threads = [question.thread_files(episode, first) for first in episode.threads]
+        # Most answers have their pages in the latest episode, so that one is shared out.
+        for files in threads if episode is latest else [chain.from_iterable(threads)]:
+            jobs.append(partial(writer.write, files, episode.snapshot_id))
     _prepare(episodes)
     answers = sum(len(episode.snapshot.answers) for episode in episodes)
     with workers.started(jobs, worthwhile=answers >= FEWEST_ANSWERS_FOR_WORKERS) as done:
         for episode in episodes:
-            for kind in (front, board, methodology, judge, model):
+            for kind in (front, board, methodology, judge, model, question):
                 written.add(writer.write(kind.pages(episode), episode.snapshot_id))
             written.add(writer.write(board.category_pages(episode), episode.snapshot_id))
         written.add(writer.write(_site_pages(episodes), latest.snapshot_id))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate, groupby
 
@@ -14,6 +14,8 @@ from scorer.rounding import half_up
 
 ABSENT = "–"
 SHORTEST_RANGE = 5  # of tied models that are written as "first ⋯ last"
+FACT_SIGNS = {"stated": "○", "wrong": "×", "missing": "–"}
+MOST_FIGURES = 6
 _AMOUNT = re.compile(r"\d[\d,.]*[천만억조]+ [원명개건]")
 
 
@@ -33,6 +35,10 @@ def headline(text: str) -> Markup:
 def short(value: float) -> str:
     """A number without trailing zeros."""
     return half_up(value, ".4f").rstrip("0").rstrip(".")
+
+
+def first_few(figures: Sequence[str]) -> str:
+    return " · ".join(figures[:MOST_FIGURES]) + (" …" if figures[MOST_FIGURES:] else "")
 
 
 def ems(text: str) -> float:

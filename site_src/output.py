@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -51,7 +51,7 @@ class SiteWriter:
 
     def write(self, files: Iterable[File], snapshot: str) -> Listing:
         """Pages get relative links, the data's digest and the id of the snapshot that they show."""
-        listing, folders = Listing(), set()
+        listing = Listing()
         for address, content in files:
             data = content.encode() if isinstance(content, str) else content
             if address.endswith(".html"):
@@ -61,20 +61,32 @@ class SiteWriter:
                 data = data.replace(b"<!--digest-->", self.digest.encode(), 1)
                 body = f'<body data-snapshot="{snapshot}">'
                 data = data.replace(b'<body data-snapshot="">', body.encode(), 1)
-            if (folder := address.rpartition("/")[0]) not in folders:
-                (self.folder / folder[1:]).mkdir(parents=True, exist_ok=True)
-                folders.add(folder)
             self._write(address, data)
             listing.hashes[address] = sha256(data)
         return listing
 
+    def write_copies(self, addresses: Mapping[bytes, list[str]]) -> Listing:
+        """Each content at all its addresses, just as it is."""
+        listing = Listing()
+        for data, (first, *rest) in addresses.items():
+            self._write(first, data)
+            for address in rest:
+                try:
+                    # Small files would each take a block of the disk, ten times their size.
+                    os.link(f"{self.folder}{first}", f"{self.folder}{address}")
+                except OSError:
+                    self._write(address, data)
+            listing.hashes |= dict.fromkeys((first, *rest), sha256(data))
+        return listing
+
     def _write(self, address: str, data: bytes) -> None:
-        path = f"{self.folder}{address}"
+        path = self.folder / address[1:]
         try:
-            with open(path, "wb") as file:  # noqa: PTH123  (pathlib costs as much as the write)
-                file.write(data)
+            if not path.parent.is_dir():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
         except OSError as error:
-            raise OSError(error.errno, error.strerror, path) from error
+            raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def check_destination(out: Path, root: Path) -> None:

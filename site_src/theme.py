@@ -5,7 +5,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,11 +17,13 @@ from scorer.magazine.documents import Site
 from scorer.magazine.store import Store
 from scorer.magazine.text import localized
 from site_src.charts.cache import ChartCache
-from site_src.formatting import ABSENT, fixed, headline, percent, short
+from site_src.formatting import ABSENT, FACT_SIGNS, first_few, fixed, headline, percent, short
 from site_src.markdown import render_answer, render_prose
 from site_src.strings import merged
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# A question stands on many pages.
+render_repeated = lru_cache(maxsize=1024)(render_answer)
 
 
 class Theme:
@@ -75,15 +77,16 @@ class Theme:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        environment.globals |= {"t": self.strings, "site": self.site}
+        environment.globals |= {"t": self.strings, "site": self.site, "signs": FACT_SIGNS}
         environment.filters |= {
             "local": self.local,
             "date": self.date,
             "fixed": fixed,
             "percent": percent,
             "short": short,
+            "first_few": first_few,
             "headline": headline,
-            "answer": render_answer,
+            "answer": render_repeated,
             "prose": render_prose,
         }
         return environment

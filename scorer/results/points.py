@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from scorer.magazine.cell import is_vision
 from scorer.magazine.policy import Policy, RefusalRule
 from scorer.magazine.records import REFUSALS, CellKey, Refusal
-from scorer.magazine.snapshot import Snapshot
+from scorer.magazine.snapshot import Override, Snapshot
 
 State = Literal["scored", "unscored", "not_applicable", "demonstration"]
 NO_ANSWER, NO_VERDICT = "no answer", "no verdict"
@@ -63,14 +63,22 @@ def score_levels(
     return CellResult("scored", total, tuple(axes), refusal)
 
 
-def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
-    """A result for every model on every question."""
-    overrides: dict[CellKey, dict[str, int]] = defaultdict(dict)
+def overrides_in_force(snapshot: Snapshot) -> dict[CellKey, dict[str, Override]]:
+    """By cell and axis. An override ends with the answer that it was made for."""
+    found: dict[CellKey, dict[str, Override]] = defaultdict(dict)
     for override in snapshot.manifest.overrides:
         key = CellKey(override.model, override.question)
         if key in snapshot.cells and snapshot.cells[key].answer_hash == override.answer:
-            overrides[key][override.axis] = override.level
+            found[key][override.axis] = override
+    return dict(found)
 
+
+def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
+    """A result for every model on every question."""
+    overrides = {
+        key: {axis: override.level for axis, override in own.items()}
+        for key, own in overrides_in_force(snapshot).items()
+    }
     policy, results = snapshot.policy, {}
     alike: dict[object, CellResult] = {}
     for question in snapshot.questions.values():

@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from scorer.magazine.policy import View
 from scorer.magazine.records import Answer, CellKey
-from scorer.magazine.snapshot import Snapshot
+from scorer.magazine.snapshot import Override, Snapshot
 from scorer.results.agreement import Agreement, measure
 from scorer.results.boards import Board, category_view, make_board, published_views
 from scorer.results.cross_check import Pair, pairs
-from scorer.results.points import DECIMALS, CellResult, score_cells
+from scorer.results.points import DECIMALS, CellResult, overrides_in_force, score_cells
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Results:
     @cached_property
     def cells(self) -> dict[CellKey, CellResult]:
         return score_cells(self.snapshot)
+
+    @cached_property
+    def overrides(self) -> dict[CellKey, dict[str, Override]]:
+        return overrides_in_force(self.snapshot)
 
     def board(self, view: View | None = None, category: str | None = None) -> Board:
         """Any board, published or not; by default the one that the site leads with."""

@@ -1,114 +1,140 @@
-"""The answer page: one model on one thread, with the arithmetic behind its points."""
+"""The answer page: one model on one thread, with the arithmetic behind its points.
+
+An answer that stays the same over several episodes has one page, in the last of them.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from urllib.parse import quote
 
 from markupsafe import Markup
 
 from scorer.magazine.documents import Question
-from scorer.magazine.records import Answer, CellKey, Verdict
-from scorer.magazine.snapshot import Override
-from scorer.results.points import CellResult
+from scorer.magazine.records import CellKey
+from scorer.results.facts import FactCheck, check_facts
+from site_src import forwarding
 from site_src.markdown import render_answer
 from site_src.output import File
 from site_src.pages.episode import Episode
 from site_src.quotes import highlight
+from site_src.theme import render_repeated
 
-_render_question = cache(render_answer)
 _quote_once = cache(quote)
 
 
-class AnswerTurn(NamedTuple):
-    question: Question
-    result: CellResult
-    answer: Answer | None
-    verdict: Verdict | None
-    second: Verdict | None
-    repeats: list[Answer]
-    erratum: str | None
-    refusal_overridden: bool
+class AnswerTurn:
+    """One model on one question. Its own page and the question's share what is rendered."""
+
+    def __init__(self, episode: Episode, model: str, question: Question) -> None:
+        self._episode, snapshot = episode, episode.snapshot
+        self.model, self.question = model, question
+        self.key = key = CellKey(model, question.id)
+        self.result = episode.results.cells[key]
+        self.answer, self.repeats = snapshot.answers.get(key), episode.repeats.get(key, [])
+        is_scored = self.result.state == "scored"
+        self.verdict = snapshot.verdicts[key] if is_scored else None
+        self.second = snapshot.second_verdicts.get(key) if is_scored else None
 
     @property
     def prompt(self) -> Markup:
-        return _render_question(self.question.prompt)
+        return render_repeated(self.question.prompt)
 
     @property
     def reference(self) -> Markup:
-        return _render_question(self.question.reference)
+        return render_repeated(self.question.reference)
 
-    @property
+    @cached_property
     def rendered(self) -> Markup:
         quotes = self.verdict.quotes.values() if self.verdict else ()
         return highlight(render_answer(self.answer.text if self.answer else ""), quotes)
 
+    @cached_property
+    def checked(self) -> FactCheck | None:
+        """None without an answer, and in a demonstration corner."""
+        is_shown = self.answer and self.result.state != "demonstration"
+        return check_facts(self._episode.results, self.key) if is_shown else None
 
-@dataclass(frozen=True)
-class ModelAnswers:
-    """One model's answer pages: a job for a worker."""
+    @property
+    def erratum(self) -> str | None:
+        """The anchor of the last correction of its answer or its points."""
+        revisions = reversed(self._episode.corrections_of([self.key]))
+        return next(
+            (r.anchor for r in revisions for c in r.changes.cells if c.key == self.key), None
+        )
 
-    episode: Episode
-    model: str
-    repeats: Mapping[CellKey, list[Answer]]
-    errata: Mapping[CellKey, str]
-    reclassed: Mapping[CellKey, Override]
-    """The editor's overrides of a refusal class."""
+    @cached_property
+    def overrides(self) -> dict[str, str]:
+        """The editor's reason for each axis that they overruled, and for `refusal`."""
+        own = self._episode.results.overrides.get(self.key, {})
+        return {axis: self._episode.history.reason(override) for axis, override in own.items()}
 
-    def pages(self) -> Iterator[File]:
-        episode = self.episode
-        judge_note = Markup(episode.theme.macro("parts/common.html", "judge_note", episode.judge))
-        for questions in episode.threads.values():
-            turns = list(map(self._turn, questions))
-            if not any(turn.answer for turn in turns):
-                continue
-            address = episode.urls.answer(self.model, turns[0].question.id)
-            yield episode.page(
-                address,
-                "answer.html",
-                model=episode.snapshot.models[self.model],
-                turns=turns,
-                judge_note=judge_note,
-                correction=self._correction_link(turns[0].question, address),
-            )
+    @property
+    def refusal_overridden(self) -> bool:
+        is_other = self.verdict and self.verdict.refusal != self.result.refusal
+        return bool(is_other and "refusal" in self.overrides)
 
-    def _correction_link(self, question: Question, address: str) -> str:
-        site, strings = self.episode.theme.site, self.episode.theme.strings
-        if not site.repository:
-            return "/errata.html#report"
-        repository = site.repository.rstrip("/").removesuffix(".git")
-        cell = f"{self.episode.manifest.episode} {self.model}/{question.id}"
-        page = (site.url or "").rstrip("/") + address
-        title = _quote_once(strings.correction_title) + quote(f" {cell}")
-        body = quote(f"{page}\n\n") + _quote_once(strings.correction_body)
-        return f"{repository}/issues/new?title={title}&body={body}"
 
-    def _turn(self, question: Question) -> AnswerTurn:
-        snapshot, key = self.episode.snapshot, CellKey(self.model, question.id)
-        result = self.episode.results.cells[key]
-        is_scored = result.state == "scored"
-        return AnswerTurn(
-            question,
-            result,
-            snapshot.answers.get(key),
-            snapshot.verdicts[key] if is_scored else None,
-            snapshot.second_verdicts.get(key) if is_scored else None,
-            self.repeats.get(key, []),
-            self.errata.get(key),
-            is_scored
-            and key in self.reclassed
-            and snapshot.verdicts[key].refusal != result.refusal,
+def pages(episode: Episode, answers: Mapping[str, Sequence[AnswerTurn]]) -> Iterator[File]:
+    """For one thread, given each model's turns."""
+    answered = [model for model, turns in answers.items() if any(turn.answer for turn in turns)]
+    answered.sort(key=lambda model: episode.names[model].casefold())
+    for at, model in enumerate(answered):
+        turns = answers[model]
+        if not (same := _episodes_with(episode, [turn.key for turn in turns])):
+            continue
+        keys, address = [turn.key for turn in turns], episode.urls.answer(*turns[0].key)
+        neighbours = answered[at - 1], answered[(at + 1) % len(answered)]
+        yield episode.page(
+            address,
+            "answer.html",
+            model=episode.snapshot.models[model],
+            turns=turns,
+            since=same[0],
+            neighbours=neighbours if len(answered) > 1 else (),
+            corrections=[revision for each in same for revision in each.corrections_of(keys)],
+            judge_note=_judge_note(episode),
+            correction=_correction_link(episode, turns[0].key, address),
         )
 
 
-def by_model(episode: Episode) -> list[ModelAnswers]:
-    snapshot = episode.snapshot
-    repeats = defaultdict(list)
-    for repeat in snapshot.repeats:
-        repeats[repeat.key].append(repeat)
-    errata = {c.key: r.anchor for r in episode.revisions for c in r.changes.cells}
-    overrides = episode.manifest.overrides
-    reclassed = {CellKey(o.model, o.question): o for o in overrides if o.axis == "refusal"}
-    return [ModelAnswers(episode, model, repeats, errata, reclassed) for model in snapshot.models]
+def forwards(episodes: list[Episode]) -> dict[bytes, list[str]]:
+    """Each forwarding page, with the addresses at which it stands."""
+    addresses = defaultdict(list)
+    for episode in episodes:
+        for model in episode.names:
+            for first, questions in episode.threads.items():
+                keys = [CellKey(model, question.id) for question in questions]
+                last = episode.unchanged_until(keys)
+                if last is not episode and any(key in episode.snapshot.answers for key in keys):
+                    addresses[last.manifest.episode, model, first].append(
+                        episode.urls.answer(model, first)
+                    )
+    language = episodes[-1].theme.site.language
+    return {forwarding.page(language, *target): own for target, own in addresses.items()}
+
+
+def _episodes_with(episode: Episode, keys: list[CellKey]) -> list[Episode]:
+    """Those whose page of these cells is this episode's, oldest first. None if a later one's is."""
+    same: list[Episode] = []
+    while (each := episode.others.get(episode.number - len(same))) and (
+        each.unchanged_until(keys) is episode
+    ):
+        same.insert(0, each)
+    return same
+
+
+@lru_cache(maxsize=1)
+def _judge_note(episode: Episode) -> Markup:
+    return Markup(episode.theme.macro("parts/common.html", "judge_note", episode.judge))
+
+
+def _correction_link(episode: Episode, key: CellKey, address: str) -> str:
+    site, strings = episode.theme.site, episode.theme.strings
+    if not site.repository:
+        return "/errata.html#report"
+    repository = site.repository.rstrip("/").removesuffix(".git")
+    page = (site.url or "").rstrip("/") + address
+    title = _quote_once(strings.correction_title) + quote(f" {episode.manifest.episode} {key}")
+    body = quote(f"{page}\n\n") + _quote_once(strings.correction_body)
+    return f"{repository}/issues/new?title={title}&body={body}"

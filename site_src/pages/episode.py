@@ -3,22 +3,27 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.errors import AxyError
-from scorer.magazine import paths
+from scorer.magazine import paths, yaml_files
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
+from scorer.magazine.policy import Category, Policy
+from scorer.magazine.records import Answer, CellKey
+from scorer.magazine.store import Store
 from scorer.magazine.text import nfc, slug
 from scorer.results.boards import Board, Row
 from scorer.results.changes import Changes
+from scorer.results.history import History, same_cells
+from scorer.results.rotation import due_dates
 from scorer.results.summary import Results
 from scorer.studies.records import Study
 from site_src import articles
@@ -110,6 +115,16 @@ class Revision:
     def anchor(self) -> str:
         return "e-" + snapshot_id(self.after.snapshot.manifest).replace("/", "-")
 
+    @cached_property
+    def touched(self) -> set[CellKey]:
+        """The cells of which anything changed, if only a reason or their question's title."""
+        return self.after.cells.keys() - same_cells(self.before, self.after)
+
+    @cached_property
+    def models(self) -> set[str]:
+        """Those whose cells, ranks or ties changed."""
+        return {key.model for key in self.touched} | {row.new.model for row in self.changes.rows}
+
 
 class Episode:
     def __init__(
@@ -119,16 +134,22 @@ class Episode:
         theme: Theme,
         magazine: Magazine,
         further_pages: dict[str, Article],
+        history: History,
+        others: Mapping[int, "Episode"],
     ) -> None:
+        """`others` has every episode by its number, this one too."""
+        self.history, self.others = history, others
         self.results, self.publication, self.theme = results, publication, theme
         self.snapshot, self.policy = results.snapshot, results.policy
         self.manifest = self.snapshot.manifest
-        self.snapshot_id = snapshot_id(self.manifest)
+        self.number, self.snapshot_id = self.manifest.number, snapshot_id(self.manifest)
         self.further_pages = further_pages
         self.label: str = theme.strings.episode_label.format(self.manifest.number)
         self.urls = Urls(self.manifest.episode, self.threads)
         self.names = {key: model.name for key, model in self.snapshot.models.items()}
         self.titles = {key: _title(q) for key, q in self.snapshot.questions.items()}
+        self.debuts = history.debuts(results)
+        self.newcomers = self.debuts if self.number > 1 else []
         self.board = next(iter(results.boards.values()), None)
         self._ties: dict[tuple[str, str], str] = {}
         untitled = theme.strings.untitled_episode.format(
@@ -138,8 +159,55 @@ class Episode:
         self.article = articles.read(magazine.store, name, untitled)
 
     def page(self, address: str, template: str, /, **context: object) -> File:
-        html = self.theme.render(template, frame=self.frame, address=address, ed=self, **context)
-        return address, html
+        """Its pages link to all its errata, unless `corrections` names those that changed one."""
+        is_own = address.startswith(f"{self.urls.base}/")
+        shared = {"frame": self.frame, "address": address, "ed": self}
+        shared["corrections"] = self.revisions if is_own else []
+        shared["newer"] = self._newer(address) if is_own else None
+        return address, self.theme.render(template, **shared | context)
+
+    def _newer(self, address: str) -> str | None:
+        """The same page in the latest released episode, or else its article."""
+        if self.number >= (latest := self.latest).number:
+            return None
+        same = latest.urls.base + address.removeprefix(self.urls.base)
+        return same if same in latest.addresses else latest.urls.home
+
+    @cached_property
+    def latest(self) -> "Episode":
+        return next((e for e in reversed([*self.others.values()]) if not e.manifest.draft), self)
+
+    @cached_property
+    def addresses(self) -> set[str]:
+        """Of the pages that other episodes may have too."""
+        urls = self.urls
+        return {
+            *(urls.models, urls.questions, urls.methodology),
+            *map(urls.board, self.results.boards.values()),
+            *map(urls.category, self.categories),
+            *map(urls.model, self.names),
+            *map(urls.question, self.threads),
+            *(urls.answer(*key) for key in self.snapshot.answers),
+        }
+
+    def unchanged_until(self, keys: Iterable[CellKey | str]) -> "Episode":
+        """The last episode that has these cells or questions as this one does."""
+        return self.others[self.history.unchanged_until(self.results, keys)]
+
+    def corrections_of(self, keys: Sequence[CellKey]) -> list[Revision]:
+        return [revision for revision in self.revisions if not revision.touched.isdisjoint(keys)]
+
+    @cached_property
+    def due(self) -> dict[str, datetime.date]:
+        """When each question has to be replaced."""
+        return due_dates(self.manifest)
+
+    @cached_property
+    def repeats(self) -> dict[CellKey, list[Answer]]:
+        grouped = defaultdict(list)
+        for repeat in self.snapshot.repeats:
+            grouped[repeat.key].append(repeat)
+        return dict(grouped)
 
     @cached_property
     def frame(self) -> Frame:
@@ -189,6 +257,11 @@ class Episode:
             for turn in turns:
                 grouped[turn.category].append(turn)
         upcoming = [key for key, category in self.policy.categories.items() if category.upcoming]
+        if self.manifest.format > 1:
+            # One that stands as `axy init` wrote it is no announcement by the editor.
+            upcoming = [
+                key for key in upcoming if self.policy.categories[key] != _starter().get(key)
+            ]
         return grouped | {key: [] for key in upcoming if key not in grouped}
 
     @property
@@ -213,11 +286,7 @@ class Episode:
 
     @cached_property
     def revisions(self) -> list[Revision]:
-        own = [
-            results
-            for results in self.publication.results.values()
-            if results.snapshot.manifest.episode == self.manifest.episode
-        ]
+        own = self.history.revisions[self.number]
         return [Revision(old, new, Changes(old, new)) for old, new in pairwise(own)]
 
     @property
@@ -307,9 +376,18 @@ def all_episodes(magazine: Magazine, publication: Publication, theme: Theme) -> 
                 f"{name} and {further[address].name} would share an address; rename one."
             )
         further[address] = articles.read(magazine.store, name, stem)
-    return [
-        Episode(r, publication, theme, magazine, further) for r in publication.episodes.values()
-    ]
+    history, episodes = History(publication.results.values()), dict[int, Episode]()
+    for number, results in history.episodes.items():
+        episodes[number] = Episode(
+            results, publication, theme, magazine, further, history, episodes
+        )
+    return list(episodes.values())
+
+
+@cache
+def _starter() -> dict[str, Category]:
+    source = Store(paths.TEMPLATES).read_bytes(f"starter/{paths.POLICY}")
+    return yaml_files.load(source, paths.POLICY).parse(Policy).categories
 
 
 def _title(question: Question) -> str:

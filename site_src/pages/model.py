@@ -39,13 +39,23 @@ def pages(episode: Episode) -> Iterator[File]:
     yield episode.page(episode.urls.models, "models.html", models=models)
     views = _places(episode, list(episode.results.boards.values()))
     categories = _places(episode, list(episode.results.category_boards.values()))
-    charts = [_dots(episode, places) for places in categories.values()]
+    later = {model: _printed_in(episode, model) for model in episode.names}
+    charts = [_dots(episode, places) for model, places in categories.items() if not later[model]]
     plots.prepare_intervals(episode.theme.cache, filter(None, charts))
     for model in models:
-        yield from _pages(episode, model, views[model.id], categories[model.id])
+        yield from _pages(episode, model, views[model.id], categories[model.id], later[model.id])
 
 
-def _pages(episode: Episode, model: Model, views: Places, categories: Places) -> Iterator[File]:
+def _printed_in(episode: Episode, model: str) -> Episode | None:
+    """The later episode with the same results, if this one leaves charts and answers to it."""
+    last = episode.unchanged_until(CellKey(model, question) for question in episode.titles)
+    is_same = last is not episode and len(last.titles) == len(episode.titles)
+    return last if is_same and model not in episode.debuts else None
+
+
+def _pages(
+    episode: Episode, model: Model, views: Places, categories: Places, later: Episode | None
+) -> Iterator[File]:
     questions = [turn.id for turns in episode.threads.values() for turn in turns]
     cells = {q: episode.results.cells[CellKey(model.id, q)] for q in questions}
     answers = {
@@ -57,13 +67,15 @@ def _pages(episode: Episode, model: Model, views: Places, categories: Places) ->
         (q for q in questions if cells[q].points is not None),
         key=lambda q: -(cells[q].points or 0),
     )
-    shown = min(EXTREMES, len(by_points) // 2)
-    axes = profile(episode, model.id)
-    by_category = _category_figure(episode, model.id, categories)
+    shown = 0 if later else min(EXTREMES, len(by_points) // 2)
+    axes = Profile(model.id, {}, None) if later else profile(episode, model.id)
+    by_category = None if later else _category_figure(episode, model.id, categories)
     yield episode.page(
         episode.urls.model(model.id),
         "model.html",
         model=model,
+        later=later,
+        corrections=[r for r in episode.revisions if model.id in r.models],
         views=views,
         categories=categories,
         profile=axes,

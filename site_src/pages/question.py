@@ -1,34 +1,73 @@
-"""The question page, with every model's result, and the list of all questions."""
+"""The question page: who got which fact, and every answer. And the list of all questions."""
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from scorer.magazine.records import CellKey
+from markupsafe import Markup
+
 from scorer.results.points import CellResult
-from scorer.results.rotation import due_dates
 from site_src.output import File
+from site_src.pages import answer
+from site_src.pages.answer import AnswerTurn
 from site_src.pages.episode import Episode
-from site_src.pages.highlights import excerpt
 
-MOST_MODELS_WITH_EXCERPTS = 12
+# With more models, the best answers are printed as far as the page stays light on a phone.
+MOST_MODELS_IN_FULL = 30
+ANSWER_BYTES = 50_000
+
+
+class ResultRow(NamedTuple):
+    model: str
+    result: CellResult
+    url: str | None
+    """Of its answer, if it gave one."""
+    text: Markup
+    """The answer, if this page prints it."""
 
 
 def pages(episode: Episode) -> Iterator[File]:
-    """The list, and a page for each thread."""
     yield episode.page(episode.urls.questions, "questions.html")
-    due = due_dates(episode.manifest)
-    for first, turns in episode.threads.items():
-        results = [(question, _results(episode, question.id)) for question in turns]
-        yield episode.page(episode.urls.question(first), "question.html", turns=results, due=due)
 
 
-def _results(episode: Episode, question: str) -> list[tuple[str, CellResult, str | None, str]]:
-    """Each model's result, its answer's address and how that begins, the best first."""
-    with_excerpts = len(episode.names) <= MOST_MODELS_WITH_EXCERPTS
-    rows = []
-    for model in episode.names:
-        key = CellKey(model, question)
-        answer = episode.snapshot.answers.get(key)
-        address = episode.urls.answer(model, question) if answer else None
-        opening = excerpt(answer.text) if answer and with_excerpts else ""
-        rows.append((model, episode.results.cells[key], address, opening))
-    return sorted(rows, key=lambda row: (row[1].points is None, -(row[1].points or 0), not row[2]))
+def thread_files(episode: Episode, first: str) -> Iterator[File]:
+    """All that prints the answers to one thread, so that each is rendered once."""
+    questions = episode.threads[first]
+    answers = {m: [AnswerTurn(episode, m, q) for q in questions] for m in episode.names}
+    yield from answer.pages(episode, answers)
+    # Earlier episodes list the points, and leave the answers to the last one that has them.
+    last = episode.unchanged_until(question.id for question in questions)
+    room = math.inf if len(answers) <= MOST_MODELS_IN_FULL else ANSWER_BYTES / len(questions)
+    turns, grids = [], {}
+    for at, question in enumerate(questions):
+        ranked = sorted((own[at] for own in answers.values()), key=_best_first)
+        turns.append((question, list(_rows(episode, ranked, room if last is episode else 0))))
+        grids[question.id] = ranked
+    yield episode.page(
+        episode.urls.question(first),
+        "question.html",
+        turns=turns,
+        grids=grids,
+        later=None if last is episode else last,
+        due=episode.due,
+        corrections=episode.corrections_of([t.key for own in answers.values() for t in own]),
+    )
+
+
+def grid(episode: Episode, question: str) -> list[AnswerTurn]:
+    asked = episode.snapshot.questions[question]
+    return sorted((AnswerTurn(episode, model, asked) for model in episode.names), key=_best_first)
+
+
+def _best_first(turn: AnswerTurn) -> tuple[bool, float, bool]:
+    points = turn.result.points
+    return points is None, -(points or 0), not turn.answer
+
+
+def _rows(episode: Episode, turns: list[AnswerTurn], room: float) -> Iterator[ResultRow]:
+    """`room` is for the answers' texts, in bytes."""
+    for turn in turns:
+        text = turn.rendered if turn.answer and room > 0 else Markup()
+        room -= len(text.encode())
+        url = episode.urls.answer(*turn.key) if turn.answer else None
+        yield ResultRow(turn.model, turn.result, url, text if room >= 0 else Markup())

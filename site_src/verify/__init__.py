@@ -13,9 +13,9 @@ from scorer.bundle.report import Problem, Report
 from scorer.bundle.verify import changes, verified, verify_bundle
 from scorer.errors import AxyError
 from scorer.magazine.text import sha256
-from site_src import workers
+from site_src import forwarding, workers
 from site_src.verify.lookup import Mismatch, SiteData, board_id
-from site_src.verify.page import PageCheck, PageFindings, Shown, target
+from site_src.verify.page import PageCheck, PageFindings, Shown, check_forward, target
 
 FILES_FOR_A_WORKER = 250
 
@@ -92,18 +92,22 @@ def _check_files(
     findings = PageFindings()
     for name in names:
         found[name] = sha256(content := site.read(name))
-        if _is_page(name):
+        if _is_page(name) and (episode := forwarding.episode_of(content)):
+            check_forward(name, content, episode, data, findings)
+        elif _is_page(name):
             PageCheck(name, content, data, site.read).check(findings)
     return found, findings
 
 
-def _required(publication: Publication) -> Iterator[Shown]:
+def _required(publication: Publication, forwarded: set[tuple[str, str, str]]) -> Iterator[Shown]:
     for results in publication.episodes.values():
         snapshot = snapshot_id(results.snapshot.manifest)
         for board in (*results.boards.values(), *results.category_boards.values()):
             if board.rows:
                 yield "table", snapshot, board_id(board)
         for key in results.snapshot.answers:
+            if (snapshot, *key) in forwarded:
+                continue  # The later episode has to show it.
             yield "raw", snapshot, str(key)
             yield "rendered", snapshot, str(key)
             if results.cells[key].state == "scored":
@@ -113,7 +117,7 @@ def _required(publication: Publication) -> Iterator[Shown]:
 def _missing(
     site: _SiteFiles, publication: Publication, findings: PageFindings
 ) -> Iterator[Problem]:
-    for shown in _required(publication):
+    for shown in _required(publication, findings.forwarded):
         if shown not in findings.shown:
             field, snapshot, name = shown
             yield Problem("", f"no page has its `{field}` mark", f"snapshot {snapshot}, {name}")

@@ -1,13 +1,14 @@
 """Each value of `data-shows`, and how its text is compared with the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborNode
 
 from scorer.magazine.text import spellings
-from site_src.formatting import tie_text
+from scorer.results.facts import FactCheck
+from site_src.formatting import FACT_SIGNS, first_few, tie_text
 from site_src.verify import charts
-from site_src.verify.lookup import Lookup, Mismatch
+from site_src.verify.lookup import Lookup, Mismatch, numbered
 from site_src.verify.texts import excerpt, numbers, one_line, rendered, same, verbatim
 
 FINE = 0.01  # for values between -1 and 1
@@ -53,6 +54,30 @@ def _second_level(at: Lookup) -> int:
     return at.pick("axis", at.second_verdict.levels)
 
 
+def _fact_count(text: str, at: Lookup) -> None:
+    numbers(text, at.fact_result.found, at.fact_result.figures)
+
+
+def grid_row(at: Lookup) -> Iterator[tuple[str, str | None]]:
+    """The marks of a model's row in a question's grid, each with its fact."""
+    is_checked = at.key in at.results.snapshot.answers and at.cell.state != "demonstration"
+    checked = at.checked if is_checked else FactCheck(())
+    yield "name", None
+    for number, fact in enumerate(checked.facts, 1):
+        own = {"fact-sign": fact.mark, "fact-count": fact.figures}
+        yield from ((field, str(number)) for field in own if own[field])
+    rest = {
+        "points": at.cell.state == "scored",
+        "figures-found": checked.found,
+        "figures-other": checked.others,
+    }
+    yield from ((field, None) for field in rest if rest[field])
+
+
+def _override_reason(text: str, at: Lookup) -> None:
+    same(text, at.data.history.reason(at.pick("axis", at.results.overrides.get(at.key, {}))))
+
+
 def _digest(text: str, at: Lookup) -> None:
     if (shown := "".join(text.split())) != at.data.digest:
         raise Mismatch("shows another digest", at.data.digest, shown)
@@ -82,9 +107,17 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "excerpt": lambda text, at: excerpt(text, at.answer.text, at.is_format_1),
     "reason": _reason,
     "quote": lambda text, at: same(text, at.pick("axis", at.verdict.quotes)),
+    "figures-found": lambda text, at: same(text, first_few(at.checked.found)),
+    "figures-other": lambda text, at: same(text, first_few(at.checked.others)),
+    # One required fact.
+    "fact": lambda text, at: same(text, at.pick("fact", numbered(at.question.facts))),
+    "fact-sign": lambda text, at: same(text, FACT_SIGNS.get(at.fact_result.mark or "", "")),
+    "fact-count": _fact_count,
     # One axis of a cell.
     "level": lambda text, at: numbers(text, at.axis.level),
     "label": lambda text, at: _label(text, at, at.axis.level),
+    "judged-label": lambda text, at: _label(text, at, at.axis.judged_level),
+    "override-reason": _override_reason,
     "ratio": _ratio,
     "weight": lambda text, at: numbers(text, at.weight),
     "axis-points": lambda text, at: numbers(text, at.axis.points),

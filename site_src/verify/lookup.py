@@ -1,16 +1,19 @@
 """What a mark's scope names in the data."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
 from typing import TypeVar
 
 from scorer.bundle.publication import Publication
 from scorer.indices.records import IndexEntry
+from scorer.magazine.cell import thread
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import Answer, CellKey, Verdict
 from scorer.magazine.text import spellings
-from scorer.results.boards import Board, Row
+from scorer.results.boards import Board, Row, threads
+from scorer.results.facts import FactCheck, FactResult, check_facts
+from scorer.results.history import History
 from scorer.results.points import AxisPoints, CellResult
 from scorer.results.summary import Results
 from scorer.stats.kappa import Kappa
@@ -30,12 +33,26 @@ def board_id(board: Board) -> str:
     return f"{board.view}/{board.category}" if board.category else board.view
 
 
+def numbered(items: Iterable[T]) -> dict[str, T]:
+    return {str(number): item for number, item in enumerate(items, 1)}
+
+
+def _threads(results: Results) -> dict[str, list[str]]:
+    """The ids of each conversation's questions, by that of the first."""
+    questions = results.snapshot.questions
+    return {
+        thread(questions[ids[0]], questions)[0].id: ids for ids in threads(questions, questions)
+    }
+
+
 class SiteData:
     """A publication, with the boards that pages have asked for."""
 
     def __init__(self, publication: Publication, digest: str) -> None:
         self.publication = publication
         self.digest = digest
+        self.history = History(publication.results.values())
+        self.threads, self.check_facts = cache(_threads), cache(check_facts)
         self._boards: dict[tuple[Results, str], Board] = {
             (results, board_id(board)): board
             for results in publication.results.values()
@@ -148,6 +165,14 @@ class Lookup:
     def second_verdict(self) -> Verdict:
         return self._recorded(self.results.snapshot.second_verdicts, "a second verdict")
 
+    @property
+    def checked(self) -> FactCheck:
+        return self.data.check_facts(self.results, self.answer.key)
+
+    @property
+    def fact_result(self) -> FactResult:
+        return self.pick("fact", numbered(self.checked.facts))
+
     def _recorded(self, records: Mapping[CellKey, T], what: str) -> T:
         if self.key not in records:
             raise Mismatch(f"shows {what} that the data does not have")
@@ -157,8 +182,7 @@ class Lookup:
     def kappa(self) -> Kappa:
         agreement = self.results.agreement
         if "attempt" in self.scope:
-            failed = self.results.failed_attempts
-            agreement = self.pick("attempt", {str(n): a for n, a in enumerate(failed, 1)})
+            agreement = self.pick("attempt", numbered(self.results.failed_attempts))
         if agreement is None:
             return Kappa(None, None, None, 0, None)
         return self.pick("axis", agreement.axes) if "axis" in self.scope else agreement.pooled

@@ -15,11 +15,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scorer.bundle import limits
 from scorer.bundle.limits import at_most
+from scorer.bundle.publication import snapshot_id
 from scorer.bundle.report import Problem
+from scorer.magazine.records import CellKey
+from site_src import forwarding
 from site_src.verify import charts, fields
 from site_src.verify.lookup import Lookup, Mismatch, Scope, SiteData
 
-_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index"
+_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index fact"
 _SCOPES = {f"data-{name}": name for name in _SCOPE_NAMES.split()}
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/>]*)[^<>]*?(/?)>")
 # Elements that need no end tag.
@@ -31,6 +34,7 @@ _ENTRIES = (
 )
 _SMALL_PAGE_TAGS = 5_000
 _LINK = re.compile(rb'<a\s[^<>]*?href="([^"#?:/][^"#?:]*)["#?]')
+_ANSWER_PAGE = re.compile(r"episodes/([^/]+)/answers/([^/]+)/([^/]+)\.html")
 _TIES = {"ties", "tie-runs", "tie-count"}
 _BARE_NUMBER = re.compile(r"\d[\d.–]*[%점]?")
 # By an entry's scope, the marks that its numbers have.
@@ -132,12 +136,15 @@ class PageFindings:
     shown: set[Shown] = field(default_factory=set)
     links: dict[tuple[str, bytes], str] = field(default_factory=dict)
     """By folder and link as written, a page that has it."""
+    forwarded: set[tuple[str, str, str]] = field(default_factory=set)
+    """By snapshot, model and question, the answers whose address leads to a later episode."""
     marks: int = 0
 
     def add(self, other: "PageFindings") -> None:
         self.problems += other.problems
         self.shown |= other.shown
         self.links |= other.links
+        self.forwarded |= other.forwarded
         self.marks += other.marks
 
 
@@ -145,6 +152,23 @@ def target(folder: str, link: str) -> str:
     """The file that a relative link leads to."""
     name = posixpath.normpath(posixpath.join(folder, unquote(link)))
     return posixpath.normpath(f"{name}/index.html") if link.endswith("/") else name
+
+
+def check_forward(name: str, html: bytes, to: str, data: SiteData, findings: PageFindings) -> None:
+    """A forwarding page shows nothing, and leads to the same answers with the same grades."""
+    episodes, address = data.publication.episodes, _ANSWER_PAGE.fullmatch(name)
+    episode, model, first = address.groups() if address else ("", "", "")
+    if {episode, to} <= episodes.keys() and html == forwarding.page(
+        data.publication.site.language, to, model, first
+    ):
+        own = episodes[episode]
+        keys = [CellKey(model, question) for question in data.threads(own).get(first, ())]
+        manifest, later = own.snapshot.manifest, episodes[to].snapshot.manifest
+        if manifest.number < later.number <= data.history.unchanged_until(own, keys):
+            findings.forwarded.update((snapshot_id(manifest), *key) for key in keys)
+            findings.links["", f"episodes/{to}/answers/{model}/{first}.html".encode()] = name
+            return
+    findings.problems.append(Problem(name, "forwards, but not to the same answer and grades"))
 
 
 class PageCheck:
@@ -157,10 +181,10 @@ class PageCheck:
         self._lookups: dict[int, Lookup] = {}
 
     def check(self, findings: PageFindings) -> None:
-        marks = list(self._document.marks())
+        marks, shown = list(self._document.marks()), set[Shown]()
         for mark in marks:
             try:
-                self._check(mark, findings.shown)
+                self._check(mark, shown)
             except Mismatch as e:
                 problem = Problem(self._name, e.message, str(mark), e.expected, e.found)
                 findings.problems.append(problem)
@@ -173,6 +197,8 @@ class PageCheck:
         if not any(mark.field == "digest" for mark in marks):
             findings.problems.append(Problem(self._name, "does not show the data's digest"))
         findings.marks += len(marks)
+        # Other pages print answers too, which does not excuse an answer's own page.
+        findings.shown |= {s for s in shown if s[0] != "rendered" or ("raw", *s[1:]) in shown}
         findings.links |= {(self._folder, link): self._name for link in _LINK.findall(self._html)}
 
     def _check(self, mark: MarkedElement, shown: set[Shown]) -> None:
@@ -193,6 +219,8 @@ class PageCheck:
         elif name == "table":
             shown.add((name, at.name_of("snapshot"), at.name_of("board")))
             self._check_table(mark, at)
+        elif name == "grid":
+            self._check_grid(mark, at)
         else:
             raise Mismatch("is not a mark that this axy knows")
 
@@ -226,3 +254,21 @@ class PageCheck:
                 missing.add("ties")
             if missing:
                 raise Mismatch(f"the row of {row.model} marks no {', '.join(sorted(missing))}")
+
+    def _check_grid(self, grid: MarkedElement, at: Lookup) -> None:
+        """Every model has its row, the best first, with all its marks and figures in order."""
+        marked: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
+        for mark in self._document.marks(grid.node):
+            if any(mark.scope.get(key) != at.name_of(key) for key in ("snapshot", "question")):
+                raise Mismatch("holds a value of another question", None, str(mark))
+            if "model" in mark.scope:
+                marked[mark.scope["model"]].append((mark.field, mark.scope.get("fact")))
+        if marked.keys() != at.names.keys():
+            raise Mismatch("has other rows", list(at.names), list(marked))
+        rows = [Lookup(self._data, at.scope | {"model": model}) for model in marked]
+        points = [row.cell.points for row in rows if row.cell.points is not None]
+        if points != sorted(points, reverse=True):
+            raise Mismatch("has its rows in another order")
+        for row, (model, found) in zip(rows, marked.items(), strict=True):
+            if found != (expected := list(fields.grid_row(row))):
+                raise Mismatch(f"the row of {model} has other marks", expected, found)

@@ -81,6 +81,7 @@ def full(root):
     site |= {"url": "https://example.org/axy/", "repository": "https://github.com/example/axy"}
     folder.write("content/site.yaml", site)
     folder.set("policy.double_coding.enabled", True)
+    folder.set("categories.T3.name", "건축 도면")
     folder.model("owl", name="부엉이", vision=True)
     folder.model("peacock", name="공작", vision=True)
     folder.model("magpie", name="까치")

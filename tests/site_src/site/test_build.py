@@ -96,9 +96,11 @@ def test_a_later_episode_leaves_the_first_as_it_was(copy, site):
     later = sites.build(copy)
 
     def first_episode(folder):
-        digest = re.compile(rb'"digest">\w+')
+        changing = re.compile(rb'"digest">\w+|<p class="updates">.*?</p>\n', re.DOTALL)
         return {
-            name: digest.sub(b"", data) for name, data in files(folder / "episodes/001").items()
+            name: changing.sub(b"", data)
+            for name, data in files(folder / "episodes/001").items()
+            if not name.endswith("p6-1.html")  # No weight moves it, so the later episode prints it.
         }
 
     assert first_episode(later) == first_episode(site)
