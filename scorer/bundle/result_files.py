@@ -63,6 +63,8 @@ class KappaLine:
     n: int
     exact: float | None
     confusion: list[list[int]] | None
+    plain_kappa: float | None
+    """The pooled kappa of the sample alone, where earlier cells count toward chance."""
 
 
 @dataclass
@@ -122,6 +124,9 @@ def _kappas(publication: Publication) -> Iterator[KappaLine]:
                 yield KappaLine(
                     *(name, attempt, axis, _rounded(k.value), _rounded(k.low), _rounded(k.high)),
                     *(k.n, _rounded(k.exact), None if axis is None else agreement.confusion[axis]),
+                    _rounded(agreement.plain.value)
+                    if axis is None and agreement.coding.earlier
+                    else None,
                 )
 
 

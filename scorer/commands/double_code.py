@@ -13,58 +13,76 @@ from scorer.commands.common import (
     say_next,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.double_code import draw, record_failure
+from scorer.editorial.double_code import code, draw, drawn_so_far, record_failure, record_trial
 from scorer.editorial.draft import Draft
-from scorer.editorial.score import Scoring
 from scorer.editorial.status import next_step
-from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import CellKey, Verdict
+from scorer.magazine.snapshot import Coding
+from scorer.magazine.text import localized, printable
 from scorer.models.runner import Runner
-from scorer.results.agreement import Agreement
-from scorer.results.gates import describe_failure
+from scorer.results.agreement import Agreement, LevelPair, differences
+from scorer.results.gates import describe_failure, listed
+from scorer.rounding import half_up
+
+MOST_CAUSES = 3
 
 
 @click.command("double-code")
+@click.option(
+    "--trial", is_flag=True, help="Try reworded anchors on the drawn sample, with both judges."
+)
 @budget_option
 @dry_run_option
 @json_option
-def command(budget: float | None, dry_run: bool, as_json: bool) -> None:
+def command(trial: bool, budget: float | None, dry_run: bool, as_json: bool) -> None:
     """Draw the sample, have the second judge code it blind, and report kappa."""
-    magazine = open_magazine()
-    judge, sample = magazine.policy.rules.double_coding.judge, draw(magazine, dry_run)
-    manual = magazine.policy.judge(judge).kind == "manual"
-    if not manual:
-        runner = Runner(magazine_root(), budget, dry_run)
-        runner.run(Scoring(WorkingCopy(magazine), judge, sample))
-        print_receipt(runner.receipt)
+    magazine, runner = open_magazine(), Runner(magazine_root(), budget, dry_run)
+    rules = magazine.policy.rules
+    judges = [*([rules.primary_judge] if trial else []), rules.double_coding.judge]
+    sample = drawn_so_far(Draft(magazine)) if trial else draw(magazine, dry_run)
+    if trial and not sample:
+        raise AxyError(f"No sample is drawn to try it on. Run: {invocation('double-code')}")
+    manual = [judge for judge in judges if code(magazine, judge, sample, runner) is None]
+    print_receipt(runner.receipt)
     draft = Draft(magazine.reopen())
+    coded = {judge: draft.working.verdicts(judge).current for judge in judges}
+    left = [key for key in sample if any(key not in own for own in coded.values())]
     agreement = None  # A dry run shows no kappa, since a failure that is shown goes on the record.
-    if not dry_run:
-        record_failure(draft)
-        agreement = draft.results.agreement
-    left = [key for key in sample if key not in draft.second_verdicts.current]
-    if as_json:
-        print_json(_report(draft, agreement, left))
-    elif agreement:
-        _print_agreement(agreement)
-    elif left:
-        cells = ([*magazine.names(key).values(), "no" if key in left else "yes"] for key in sample)
-        print_table(["Model", "Question", "Coded"], cells)
-    if left and not (dry_run and not manual):
-        raise AxyError(
-            f"'{judge}' has {len(left)} of {len(sample)} cells left. {_how(judge, manual)}"
-        )
-    if not draft.graded.verdicts:
+    if not (dry_run or left):
+        agreement = record_trial(draft, sample) if trial else record_failure(draft)
+    _show(draft, sample, left, agreement, as_json)
+    for judge, own in coded.items():
+        if (count := sum(key not in own for key in sample)) and (judge in manual or not dry_run):
+            how = _how(judge, judge in manual)
+            raise AxyError(f"'{judge}' has {count} of {len(sample)} cells left. {how}")
+    if not draft.graded.verdicts and not trial:
         raise AxyError(f"No cell is scored yet. Run: {invocation(next_step(magazine))}")
     if agreement and not agreement.passed:
         raise AxyError(describe_failure(agreement))
     say_next(next_step(magazine))
 
 
+def _show(
+    draft: Draft,
+    sample: list[CellKey],
+    left: list[CellKey],
+    agreement: Agreement | None,
+    as_json: bool,
+) -> None:
+    if as_json:
+        print_json(_report(draft, sample, left, agreement))
+    elif agreement:
+        print_agreement(draft, agreement)
+    elif left:
+        names = draft.magazine.names
+        cells = ([*names(key).values(), "no" if key in left else "yes"] for key in sample)
+        print_table(["Model", "Question", "Coded"], cells)
+
+
 def _how(judge: str, manual: bool) -> str:
     if not manual:
-        return f"Run again: {invocation('double-code')}"
+        return "The same command tries them again."
     return (
         f"Code them blind with `{invocation(f'desk --judge {judge}')}`, or fill in "
         f"`{invocation('export sheet FILE --sample')}` and run "
@@ -72,10 +90,12 @@ def _how(judge: str, manual: bool) -> str:
     )
 
 
-def _report(draft: Draft, agreement: Agreement | None, left: list[CellKey]) -> dict[str, Any]:
+def _report(
+    draft: Draft, sample: list[CellKey], left: list[CellKey], agreement: Agreement | None
+) -> dict[str, Any]:
     names = draft.magazine.names
     report: dict[str, Any] = {
-        "sample": [names(key) for key in draft.sample],
+        "sample": [names(key) for key in sample],
         "uncoded": [names(key) for key in left],
         "kappa": None,
         "axes": {axis: {"kappa": None} for axis in draft.magazine.policy.axes},
@@ -93,7 +113,11 @@ def _report(draft: Draft, agreement: Agreement | None, left: list[CellKey]) -> d
         | {
             "kappa": agreement.pooled.value,
             "axes": axes,
-            "passed": agreement.passed,
+            "passed": agreement.passed and not agreement.coding.trial,
+            "trial": bool(agreement.coding.trial),
+            "plain_kappa": agreement.plain.value,
+            "leans": {model: lean._asdict() for model, lean in agreement.leans.items()},
+            "causes": None if agreement.passed else _causes(draft, agreement),
             "shortfalls": agreement.shortfalls,
             "reported_apart": agreement.junk,
             "episode": agreement.coding.episode,
@@ -101,9 +125,11 @@ def _report(draft: Draft, agreement: Agreement | None, left: list[CellKey]) -> d
     )
 
 
-def _print_agreement(agreement: Agreement) -> None:
+def print_agreement(draft: Draft, agreement: Agreement) -> None:
     coding = agreement.coding
     judges = f"'{coding.first_judge}' and '{coding.second_judge}'"
+    if coding.trial:
+        click.echo("A trial: it is published, and the gate still takes the whole sample afresh.")
     click.echo(f"{judges} on {len(coding.cells)} cells of episode {coding.episode}")
     print_table(
         ["Axis", "Kappa", "Interval", "Exact", "n"],
@@ -124,3 +150,53 @@ def _print_agreement(agreement: Agreement) -> None:
             f"Apart: {agreement.junk} cells called a full refusal or zeroed throughout, "
             f"{agreement.junk_agreed} of them by both."
         )
+    if coding.earlier:
+        plain = "undefined" if (k := agreement.plain.value) is None else half_up(k, ".3f")
+        click.echo(f"Chance counts {len(coding.earlier)} earlier cells too; without them: {plain}.")
+    for model, lean in agreement.leans.items():
+        gap, low, high = (half_up(value, "+.1f") for value in lean)
+        click.echo(f"The second coder's lean on {model}: {gap} points ({low} to {high}).")
+    if not agreement.passed and agreement.disputed:
+        _print_causes(_causes(draft, agreement), coding)
+
+
+def _causes(draft: Draft, agreement: Agreement) -> dict[str, list[dict[str, Any]]]:
+    """The questions and pairs of levels behind most of the disagreement, with examples."""
+    (questions, pairs), coding = agreement.causes(), agreement.coding
+    axes, language = draft.magazine.policy.axes, draft.magazine.site.language
+
+    def side(axis: str, level: int, verdict: Verdict | None) -> dict[str, str]:
+        return {
+            "level": axes[axis].level_name(level, language),
+            "anchor": localized(axes[axis].grading_levels[level - 1].anchor, language),
+            "reason": verdict.reasons.get(axis, verdict.reason) if verdict else "",
+        }
+
+    def described(pair: LevelPair, share: float) -> dict[str, Any]:
+        keys = [cell.key for cell in agreement.disputed if pair in differences(cell, coding)]
+        return {
+            "axis": pair.axis,
+            "share": share,
+            "cells": list(map(str, keys)),
+            "first": side(pair.axis, pair.first, draft.verdicts.current.get(keys[0])),
+            "second": side(pair.axis, pair.second, draft.second_verdicts.current.get(keys[0])),
+        }
+
+    same_scales = coding.scales == draft.magazine.policy.scales
+    return {
+        "questions": [{"question": q, "share": share} for q, share in questions[:MOST_CAUSES]],
+        "levels": [described(*each) for each in pairs[:MOST_CAUSES] if same_scales],
+    }
+
+
+def _print_causes(causes: dict[str, list[dict[str, Any]]], coding: Coding) -> None:
+    shares = (f"{q['question']} ({half_up(q['share'], '.0%')})" for q in causes["questions"])
+    click.echo(f"\nThe questions with most of the disagreement: {', '.join(shares)}.")
+    for pair in causes["levels"]:
+        share, example = half_up(pair["share"], ".0%"), pair["cells"][0]
+        click.echo(f"\n{pair['axis']}: {share} of it, on {listed(pair['cells'], 3)}")
+        for judge, side in ((coding.first_judge, "first"), (coding.second_judge, "second")):
+            click.echo(printable("  {}: {level} ({anchor})".format(judge, **pair[side])))
+            click.echo(
+                printable(f"    on {example}: {pair[side]['reason'] or '(no reason given)'}")
+            )

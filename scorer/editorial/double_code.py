@@ -1,36 +1,78 @@
-"""Drawing the second coder's sample, and keeping failed attempts on the record."""
+"""Drawing the second coder's sample, and keeping failed attempts and trials on the record."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from scorer.editorial.draft import Draft
+from scorer.editorial.score import Scoring
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Coding, Draw
+from scorer.models.runner import Runner, Tally
 from scorer.results import sampling
+from scorer.results.agreement import Agreement, measure
 from scorer.results.gates import Finding, listed, second_judge_problem
 from scorer.results.summary import Results
 
 
 def draw(magazine: Magazine, dry_run: bool = False) -> list[CellKey]:
     """The sample. The draw goes on the record, so that a cell once drawn stays in."""
-    rules = magazine.policy.rules.double_coding
-    if not rules.enabled:
+    if not magazine.policy.rules.double_coding.enabled:
         raise AxyError("Double coding is off: see policy.double_coding.enabled in scoring.yaml.")
     with nullcontext() if dry_run else magazine.store.transaction():
         draft = Draft(magazine)
+        wording = magazine.policy.axis_wording()
+        if any(verdict.basis.axes != wording for verdict in draft.verdicts.stale.values()):
+            raise AxyError(
+                f"The axes were reworded. Judge all answers again (`axy {draft.grading_command}`), "
+                "or first try the new wording on the sample (`axy double-code --trial`)."
+            )
         if problem := second_judge_problem(Results(draft.graded)):
             raise AxyError(problem)
         if finding := fitted_on_sample(draft):
             raise AxyError(finding.message)
-        earlier = [
-            sampling.lowest(d.pool, draft.number, rules) for d in draft.graded.manifest.draws
-        ]
-        if not dry_run and set(draft.sample).difference(*earlier):
+        if not dry_run and set(draft.sample).difference(drawn_so_far(draft)):
             pool = tuple(sampling.pool(draft.graded, draft.previous))
             magazine.store.append(paths.DRAWS, [Draw(episode=draft.number, pool=pool)])
     return draft.sample
+
+
+def code(magazine: Magazine, judge_id: str, keys: list[CellKey], runner: Runner) -> Tally | None:
+    """Have a model judge code the cells that it has not. A manual judge is left to the editor."""
+    if magazine.policy.judge(judge_id).kind == "manual":
+        return None
+    return runner.run(Scoring(WorkingCopy(magazine), judge_id, keys))
+
+
+def drawn_so_far(draft: Draft) -> list[CellKey]:
+    """The cells of this episode's recorded draws. A trial uses these, and draws none of its own."""
+    rules = draft.magazine.policy.rules.double_coding
+    drawn = [sampling.lowest(d.pool, draft.number, rules) for d in draft.graded.manifest.draws]
+    return sorted(set().union(*drawn) & draft.working.judged_cells.keys())
+
+
+def record_trial(draft: Draft, keys: list[CellKey]) -> Agreement:
+    """The agreement of both judges' current verdicts on the drawn cells, kept for publication."""
+    policy = draft.magazine.policy
+    trial = Coding(
+        episode=draft.number,
+        first_judge=policy.rules.primary_judge,
+        second_judge=policy.rules.double_coding.judge,
+        scales=policy.scales,
+        cells=(),
+        trial=policy.axis_wording(),
+    )
+    # The other models' cells are not judged again for a trial, so they keep their last levels.
+    for attempt in draft.magazine.store.read_lines(paths.FAILED_CODINGS, Coding):
+        if (attempt.episode, attempt.scales) == (trial.episode, trial.scales):
+            trial = trial.replace(earlier=attempt.earlier, newcomers=attempt.newcomers)
+    snapshot = replace(draft.graded, second_verdicts=draft.second_verdicts.current)
+    trial = trial.replace(cells=sampling.pair_up(snapshot, keys, gaps=bool(trial.newcomers)))
+    _record(draft, trial)
+    return measure(trial, policy.rules)
 
 
 def fitted_on_sample(draft: Draft) -> Finding | None:
@@ -48,10 +90,16 @@ def fitted_on_sample(draft: Draft) -> Finding | None:
     return None
 
 
-def record_failure(draft: Draft) -> None:
-    """Keep a failed coding for publication. Only a command that shows the failure calls this."""
-    agreement, store = draft.results.agreement, draft.magazine.store
+def record_failure(draft: Draft) -> Agreement | None:
+    """The agreement, for a command that shows it. One that fails is kept for publication."""
+    agreement = draft.results.agreement
     if agreement and not agreement.passed and agreement.coding.episode == draft.number:
-        with store.transaction():
-            if agreement.coding not in store.read_lines(paths.FAILED_CODINGS, Coding):
-                store.append(paths.FAILED_CODINGS, [agreement.coding])
+        _record(draft, agreement.coding)
+    return agreement
+
+
+def _record(draft: Draft, attempt: Coding) -> None:
+    store = draft.magazine.store
+    with store.transaction():
+        if attempt not in store.read_lines(paths.FAILED_CODINGS, Coding):
+            store.append(paths.FAILED_CODINGS, [attempt])

@@ -50,6 +50,12 @@ class CodedCell(Record):
     second: dict[str, PositiveInt]
     first_refusal: Refusal = "none"
     second_refusal: Refusal = "none"
+    gap: float = 0
+    """The second judge's points less the first's, where the coding has newcomers."""
+
+    @property
+    def key(self) -> CellKey:
+        return CellKey(self.model, self.question)
 
 
 class Coding(Record):
@@ -61,6 +67,12 @@ class Coding(Record):
     scales: dict[str, int]
     """Each axis's number of levels."""
     cells: tuple[CodedCell, ...]
+    earlier: tuple[CodedCell, ...] = ()
+    """Cells of earlier samples whose verdicts are in force. They count toward chance alone."""
+    newcomers: tuple[Slug, ...] = ()
+    """The sample's models that the last episode lacked, each tested for a leaning coder."""
+    trial: str | None = None
+    """For a trial of new wording, a hash of that wording. A trial never meets the gate."""
 
 
 class Override(Record):
@@ -152,6 +164,7 @@ class Manifest(Record):
     coding: Coding | None = None
     """The double coding in force: this episode's, or the last one if no cell is new."""
     failed_codings: tuple[Coding, ...] = ()
+    """Earlier attempts for this episode: those that failed, and trials."""
     rejudged: tuple[str, ...] = ()
     """Cells that corrections judged again, which the next episode's pool counts as new."""
 

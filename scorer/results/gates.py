@@ -110,7 +110,9 @@ def describe_failure(agreement: Agreement) -> str:
     if agreement.disputed:
         cells = listed((f"{cell.model}/{cell.question}" for cell in agreement.disputed), 5)
         parts.append(f"Cells furthest apart: {cells}.")
-    return " ".join([*parts, "Mend the anchors or change the judge, then code again."])
+    return " ".join(
+        [*parts, "Mend the anchors, try them with `axy double-code --trial`, or change the judge."]
+    )
 
 
 def _cross_check(results: Results) -> Iterator[Finding]:

@@ -1,13 +1,14 @@
 """The double-coding sample, which any reader can draw again."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from scorer.magazine.policy import DoubleCoding, Rules
-from scorer.magazine.records import CellKey, Verdict
+from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import CodedCell, Coding, Manifest, Snapshot, Ticket
 from scorer.magazine.text import sha256
 from scorer.results.agreement import measure
+from scorer.results.points import DECIMALS, score_levels
 
 
 def pool(snapshot: Snapshot, previous: Manifest | None) -> list[Ticket]:
@@ -42,56 +43,82 @@ def sample(snapshot: Snapshot, previous: Manifest | None) -> list[CellKey]:
     return sorted(drawn & {CellKey(ticket.model, ticket.question) for ticket in tickets})
 
 
-def pair_up(
-    snapshot: Snapshot, drawn: list[CellKey], second: Mapping[CellKey, Verdict]
-) -> Coding | None:
-    """Both judges' levels for a sample, or None while the second has not coded all of it."""
-    if not drawn or any(key not in second for key in drawn):
-        return None
-    policy = snapshot.policy
-    return Coding(
-        episode=snapshot.manifest.number,
-        first_judge=policy.rules.primary_judge,
-        second_judge=policy.rules.double_coding.judge,
-        scales=policy.scales,
-        cells=tuple(
-            CodedCell(
-                model=key.model,
-                question=key.question,
-                first=snapshot.verdicts[key].levels,
-                second=second[key].levels,
-                first_refusal="over_refusal"
-                if snapshot.answers[key].blocked
-                else snapshot.verdicts[key].refusal,
-                second_refusal=second[key].refusal,
-            )
-            for key in drawn
-        ),
-    )
+def pair_up(snapshot: Snapshot, keys: Iterable[CellKey], gaps: bool) -> tuple[CodedCell, ...]:
+    """Both judges' own levels, whatever the editor overrode."""
+
+    def coded(key: CellKey) -> CodedCell:
+        first, second = snapshot.verdicts[key], snapshot.second_verdicts[key]
+        refusal = "over_refusal" if snapshot.answers[key].blocked else first.refusal
+        category = snapshot.questions[key.question].category
+        a = score_levels(snapshot.policy, category, first.levels, refusal).points or 0
+        b = score_levels(snapshot.policy, category, second.levels, second.refusal).points or 0
+        return CodedCell(
+            model=key.model,
+            question=key.question,
+            first=first.levels,
+            second=second.levels,
+            first_refusal=refusal,
+            second_refusal=second.refusal,
+            gap=round(b - a, DECIMALS) if gaps else 0,
+        )
+
+    return tuple(map(coded, keys))
 
 
 def expected_coding(snapshot: Snapshot, previous: Manifest | None) -> Coding | None:
-    """The coding that a snapshot has to state, given its verdicts and the snapshot before it."""
-    if not snapshot.policy.rules.double_coding.enabled:
+    """The coding that a snapshot has to state; None while its sample is not all coded."""
+    manifest, rules = snapshot.manifest, snapshot.policy.rules
+    if not rules.double_coding.enabled:
         return None
     last = previous.coding if previous else None
-    if snapshot.manifest.revision > 1 or not (drawn := sample(snapshot, previous)):
+    if manifest.revision > 1 or not (drawn := sample(snapshot, previous)):
         return last
-    coding = pair_up(snapshot, drawn, snapshot.second_verdicts)
-    return _topped_up(coding, last, snapshot.policy.rules) if coding and last else coding
+    if any(key not in snapshot.second_verdicts for key in drawn):
+        return None
+    coding = Coding(
+        episode=manifest.number,
+        first_judge=rules.primary_judge,
+        second_judge=rules.double_coding.judge,
+        scales=snapshot.policy.scales,
+        cells=pair_up(snapshot, drawn, gaps=False),
+    )
+    if last and (topped_up := _topped_up(coding, last, rules)):
+        return topped_up
+    return (
+        _with_earlier(coding, snapshot, previous) if previous and manifest.format >= 2 else coding
+    )
 
 
-def _topped_up(coding: Coding, last: Coding, rules: Rules) -> Coding:
+def _with_earlier(coding: Coding, snapshot: Snapshot, previous: Manifest) -> Coding:
+    """One strong model's levels hardly vary, so the other coded cells set the level of chance."""
+    drawn, published = [cell.key for cell in coding.cells], set(previous.second_verdicts.values())
+    earlier = sorted(
+        key
+        for key, verdict in snapshot.second_verdicts.items()
+        if verdict.digest in published and key not in drawn and not snapshot.verdicts[key].failure
+    )
+    newcomers = {key.model for key in drawn}.difference(model.id for model in previous.models)
+    return coding.replace(
+        cells=pair_up(snapshot, drawn, gaps=bool(newcomers)),
+        earlier=pair_up(snapshot, earlier, gaps=bool(newcomers)),
+        newcomers=tuple(sorted(newcomers)),
+    )
+
+
+def _topped_up(coding: Coding, last: Coding, rules: Rules) -> Coding | None:
     """A few new cells may not vary enough to have a kappa. They then join the last coding."""
-    gate = rules.double_coding
+    gate, alike = rules.double_coding, {"first_judge", "second_judge", "scales"}
     if (
         len(coding.cells) >= gate.minimum_cells
-        or last.replace(episode=coding.episode, cells=coding.cells) != coding
+        or last.model_dump(include=alike) != coding.model_dump(include=alike)
         or not measure(coding, rules).is_undefined(gate.minimum_axis_kappa)
     ):
-        return coding
-    cells = {(cell.model, cell.question): cell for cell in (*last.cells, *coding.cells)}
-    return coding.replace(cells=tuple(cells[key] for key in sorted(cells)))
+        return None
+    cells = {cell.key: cell for cell in (*last.cells, *coding.cells)}
+    return coding.replace(
+        cells=tuple(cells[key] for key in sorted(cells)),
+        earlier=tuple(cell for cell in last.earlier if cell.key not in cells),
+    )
 
 
 def rejudged(before: Manifest, after: Manifest) -> tuple[str, ...]:

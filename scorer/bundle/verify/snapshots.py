@@ -62,6 +62,7 @@ def _check_size(manifests: Sequence[Manifest]) -> None:
         cells += models * questions
         axis_results += len(manifest.verdicts) * len(policy.axes)
         pairs += (len(categories) + 3) * (models**2 + questions)
+        pairs += sum(len(c.newcomers) * len(c.cells + c.earlier) for c in _codings(manifest))
         pairs += sum(scale**2 for coding in _codings(manifest) for scale in coding.scales.values())
     at_most(limits.CELLS, cells, "cells")
     at_most(limits.AXIS_RESULTS, axis_results, "levels in verdicts")
@@ -137,7 +138,7 @@ def _coding_mistakes(coding: Coding) -> Iterator[str]:
     scales = coding.scales
     if not scales or not all(2 <= scale <= limits.LEVELS for scale in scales.values()):
         yield f"a double coding needs axes of 2 to {limits.LEVELS} levels"
-    for cell in coding.cells:
+    for cell in (*coding.cells, *coding.earlier):
         for levels in (cell.first, cell.second):
             if levels.keys() != scales.keys() or any(levels[a] > scales[a] for a in levels):
                 yield f"the double coding of {cell.model}/{cell.question} is not on its scales"
@@ -253,7 +254,7 @@ def sample_problems(publication: Publication) -> Iterator[Problem]:
 
 
 def _coded(coding: Coding | None) -> dict[CellKey, CodedCell]:
-    return {CellKey(cell.model, cell.question): cell for cell in (coding.cells if coding else ())}
+    return {cell.key: cell for cell in (coding.cells if coding else ())}
 
 
 def drawn_early(publication: Publication, snapshot: Snapshot) -> int:
