@@ -13,7 +13,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Comparison
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner, Work
-from scorer.results.cross_check import Pair
+from scorer.results.cross_check import Pair, pairs
 
 
 class CrossChecking(Work[Pair, Comparison]):
@@ -32,7 +32,8 @@ class CrossChecking(Work[Pair, Comparison]):
         return Draft(self.magazine.reopen())
 
     def missing(self) -> list[Pair]:
-        return [pair for pair in self.draft.results.cross_check if pair.outcome == "pending"]
+        everything = pairs(self.draft.snapshot, self.draft.results.cells)  # even under a waiver
+        return [pair for pair in everything if pair.outcome == "pending"]
 
     def attempt(
         self, items: Sequence[Pair], runner: Runner
@@ -46,13 +47,13 @@ class CrossChecking(Work[Pair, Comparison]):
             self.magazine.add_comparisons([outcome])
 
     def _compare(
-        self, pairs: list[Pair], judge_id: str, runner: Runner
+        self, own: list[Pair], judge_id: str, runner: Runner
     ) -> Iterator[tuple[Pair, Comparison | Failure]]:
         working, orders = self.draft.working, self.rules.orders
         if working.policy.judge(judge_id).kind == "manual":
             raise AxyError(f"'{judge_id}' is a manual judge, and the cross-check needs a model.")
         # Alphabetical order first, which says nothing of which answer has more points.
-        shown = [(p, order) for p in pairs for order in (p.models, p.models[::-1])[:orders]]
+        shown = [(p, order) for p in own for order in (p.models, p.models[::-1])[:orders]]
 
         def case(model: str, pair: Pair) -> Case:
             return case_of(working.magazine, working.cells[CellKey(model, pair.question)])
