@@ -20,6 +20,7 @@ from scorer.errors import AxyError
 STEPS = {
     "Set up": {
         "init": ("scorer", "Make a magazine: empty, the sample, or from another tool's results."),
+        "add": ("scorer", "Add a model, with prices and abilities from its vendor."),
         "import": ("scorer", "Bring in questions, answers, models, verdicts or outside indices."),
         "pull": ("scorer", "Download a local model and convert it to GGUF."),
         "schema": ("scorer", "Print the JSON Schema of a YAML file, for autocompletion."),

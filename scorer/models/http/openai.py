@@ -1,5 +1,7 @@
 """Chat Completions, as spoken by OpenAI, OpenRouter, Upstage, CLOVA, vLLM, Ollama and llama.cpp."""
 
+import math
+
 from scorer.magazine.records import Usage
 from scorer.models.http.dialect import (
     Json,
@@ -124,3 +126,30 @@ def _usage(usage: object) -> Usage:
         web_searches=count_at(usage, "server_tool_use", "web_search_requests"),
         cost=None if cost is None else max(cost, 0),
     )
+
+
+def listed_settings(entry: Json) -> Json:
+    """What an entry of OpenRouter's listing says of a model, as the keys of its file."""
+    settings: Json = {}
+    prices = given(
+        input=_price(entry, "prompt"),
+        output=_price(entry, "completion"),
+        cached_input=_price(entry, "input_cache_read"),
+        web_search=_price(entry, "web_search", units=1) or None,
+    )
+    if prices.keys() >= {"input", "output"}:
+        settings["prices"] = prices
+    if modalities := list_at(entry, "architecture", "input_modalities"):
+        settings["vision"] = "image" in modalities
+    if supported := list_at(entry, "supported_parameters"):
+        settings["temperature_support"] = "applied" if "temperature" in supported else "rejected"
+    return settings
+
+
+def _price(entry: Json, key: str, units: int = 1_000_000) -> float | None:
+    """A router lists -1, since its price depends on the model that it picks."""
+    try:
+        price = round(float(dig(entry, "pricing", key)) * units, 8)
+    except (TypeError, ValueError):
+        return None
+    return price if 0 <= price < math.inf else None
