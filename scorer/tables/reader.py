@@ -18,8 +18,10 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet", *JSON_SUFFIXES)
 # Each column's name, with its other spellings from the most to the least fitting.
 Columns = Mapping[str, Sequence[str]]
-# A remark in brackets after a header, unless it says that the column is for the editor alone.
-_REMARK = re.compile(r"[(\[](?!.*(메모|비고|내부|비공개|memo|note|comment|internal|private)).*")
+# A header whose remark in brackets says that the column is for the editor alone.
+_EDITORS_OWN = re.compile(
+    r"(?!private|비공개).*[(\[].*(메모|비고|내부|비공개|memo|note|comment|internal|private)"
+)
 
 
 class MissingColumns(AxyError):
@@ -94,7 +96,9 @@ class _HeaderMatcher:
         """Where each known column stands. A remark in brackets after a header is set aside."""
         texts = [plain(as_text(cell)[:200]) for cell in cells]
         exact = [header_key(text) for text in texts]
-        bare = [header_key(_REMARK.sub("", text)) for text in texts]
+        bare = [
+            "" if _EDITORS_OWN.match(t) else header_key(re.split(r"[(\[]", t)[0]) for t in texts
+        ]
         found: dict[str, int] = {}
         for keys in (exact, bare):
             for column, spellings in self.spellings.items():

@@ -82,6 +82,7 @@ def privacy(folder):
     ("header", "marks", "private"),
     [
         ("공개/비공개", ["비공개", "공개"], [True, False]),
+        ("private (비공개)", ["yes", ""], [True, False]),
         ("구분", ["비공개 문항", ""], [True, False]),
         ("분류", ["비공개", "세무"], [True, False]),
         ("", ["(Private)", ""], [True, False]),
