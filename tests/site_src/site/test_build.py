@@ -100,7 +100,8 @@ def test_a_later_episode_leaves_the_first_as_it_was(copy, site):
         return {
             name: changing.sub(b"", data)
             for name, data in files(folder / "episodes/001").items()
-            if not name.endswith("p6-1.html")  # No weight moves it, so the later episode prints it.
+            # No weight of theirs moves, so the later episode prints these.
+            if not name.endswith(("p6-1.html", "vl-1.html"))
         }
 
     assert first_episode(later) == first_episode(site)
