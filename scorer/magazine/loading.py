@@ -78,6 +78,9 @@ class _DocumentReader:
                 else:
                     other = first.relative_to(self.root).as_posix()
                     self.problems.append(f"{name}: has the same id as {other}")
+            elif path.name.lower().endswith(".yaml.txt") and not path.with_suffix("").exists():
+                name = well_formed(path.relative_to(self.root).as_posix())
+                self.problems.append(f"{name}: take .txt off the name, or axy cannot read it")
 
     def policy(self) -> Policy | None:
         judges = {}
@@ -137,6 +140,9 @@ class _DocumentReader:
         if question.private and not private:
             message = "content/ is published; move the file under private/questions/"
             self.problems += file.locate([(("private",), message)])
+        elif not private and nfc(path.parent.name).lower() in ("private", "비공개"):
+            message = "this folder is published; private questions go under private/questions/"
+            self.problems.append(f"{file.name}: {message}")
         digests = []
         for position, name in enumerate(question.images):
             try:

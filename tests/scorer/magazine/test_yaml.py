@@ -188,3 +188,12 @@ def test_prose_is_read_as_typed(typed, meant, encoding):
 def test_prose_that_could_be_read_two_ways_is_refused(folder, typed, remedy):
     folder.write("content/questions/p1/q.yaml", f"prompt: 질문\n{typed}\n")
     assert remedy in mistakes(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"),
+    [("비공개/q.yaml", "go under private/questions/"), ("p1/q.yaml.txt", "take .txt off")],
+)
+def test_a_misplaced_question_is_neither_published_nor_ignored(folder, name, remedy):
+    folder.write(f"content/questions/{name}", "prompt: 질문\n")
+    assert remedy in mistakes(folder)
