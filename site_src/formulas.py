@@ -10,17 +10,21 @@ LONGEST_FORMULA = 2_000
 # An inline formula cannot wrap, so past this length it may have to scroll on a phone.
 _WIDE = 16
 
-_BODY = rf"(.{{1,{LONGEST_FORMULA}}}?)"
+_SOME = f"{{1,{LONGEST_FORMULA}}}"
 _DELIMITED = re.compile(
-    rf"\\\({_BODY}\\\)|\\\[{_BODY}\\\]|\$\${_BODY}\$\$"
-    rf"|(\\begin\{{[a-z]+\*?\}}.{{1,{LONGEST_FORMULA}}}?\\end\{{(?:equation|align|gather)\*?\}})"
-    rf"|(?<![A-Za-z0-9$])\$((?:\\.|[^\\$\n]){{1,{LONGEST_FORMULA}}}+)\$(?![A-Za-z0-9${{])",
+    rf"\\\((?P<parentheses>.{_SOME}?)\\\)"
+    rf"|\\\[(?P<brackets>.{_SOME}?)\\\]"
+    rf"|\$\$(?P<dollars>.{_SOME}?)\$\$"
+    rf"|(?P<environment>\\begin\{{.{_SOME}?\\end\{{(?:equation|align|gather)\*?\}})"
+    rf"|(?<![A-Za-z0-9$])\$(?P<dollar>(?:\\.|[^\\$\n]){_SOME}+)\$(?![A-Za-z0-9${{])",
     re.DOTALL,
 )
 _COMMAND = re.compile(r"\\[A-Za-z]{2}")
 _OPERATOR = re.compile(r"[=<>^_+*/\\]")
 _HANGUL = re.compile("[가-힣]")
-_PRICE = re.compile(r"\d[\d,.]*(?:$|.*[A-Za-z]{2})|.*[-–~+/(,]$")
+_NUMBER = re.compile(r"\d[\d,.]*")
+# Between the signs of two prices stands an amount with words, or something that ends in a dash.
+_PRICE = re.compile(r"\d[\d,.]*+(?:$|.*[A-Za-z]{2})|.*[-–~+/(,]$")
 
 # A few macros can expand to gigabytes.
 _MACRO = re.compile(r"\\(?:[a-z]*command|[a-z]?def|let)(?![A-Za-z])")
@@ -37,29 +41,34 @@ _converter = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 def match(text: str, start: int, end: int) -> re.Match[str] | None:
     """The formula that opens at `start`, with its delimiters."""
     found = _DELIMITED.match(text, start, end)
-    if not found or found[1] or _COMMAND.search(latex := found[found.lastindex or 0]):
-        return found
-    if found[2]:  # Markdown also writes a plain bracket as \[.
-        return found if _OPERATOR.search(latex) or "\n" in latex else None
-    if found[3]:
-        return found if _OPERATOR.search(latex) or not _HANGUL.search(latex) else None
-    is_padded = latex[0].isspace() or latex[-1].isspace()
+    return found if found and _is_formula(found.lastgroup, found[found.lastindex or 0]) else None
+
+
+def _is_formula(delimiter: str | None, latex: str) -> bool:
+    """Markdown also writes a plain bracket with a backslash, and a dollar sign may be money."""
+    if _COMMAND.search(latex):
+        return True
+    if delimiter == "brackets":
+        return bool(_OPERATOR.search(latex)) or "\n" in latex
+    if delimiter != "dollar":
+        return bool(_OPERATOR.search(latex)) or not _HANGUL.search(latex)
     if _HANGUL.search(latex) or latex[0].isspace() != latex[-1].isspace() or latex.isspace():
-        return None
-    is_number = not is_padded and latex.replace(".", "").replace(",", "").isdigit()
-    return found if is_number or not _PRICE.match(latex.strip()) else None
+        return False
+    return bool(_NUMBER.fullmatch(latex)) or not _PRICE.match(latex.strip())
 
 
 def typeset(formula: re.Match[str]) -> str:
     """MathML that loads and hides nothing, or else the formula as it was typed."""
     latex = formula[formula.lastindex or 0].strip()
-    is_block = not (formula[1] or formula[5])
+    is_block = formula.lastgroup not in ("parentheses", "dollar")
     mathml = ""
     if not _MACRO.search(latex):
         with suppress(LatexError, UnicodeError):
             mathml = _converter.convert_with_local_state(_as_meant(latex), displaystyle=is_block)
     if not mathml or _UNWANTED.search(mathml):
         return f"<code>{escape(formula[0])}</code>"
+    # links.py takes every quotation mark in a page for markup.
+    mathml = re.sub(">[^<]+", lambda text: text[0].replace('"', "&quot;"), mathml)
     # The pages' Content Security Policy allows no style attribute.
     mathml = _STYLE_OR_ID.sub("", _ALIGNED.sub(r' class="align-\1"', mathml))
     mathml = re.sub("<mi>([가-힣])</mi>", r"<mtext>\1</mtext>", mathml)
