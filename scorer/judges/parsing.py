@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from scorer.judges.case import REFUSAL, Winner
 from scorer.judges.rubric import FACTS, OVERALL
@@ -18,9 +19,13 @@ WINNERS: dict[str, Winner] = {"A": "first", "B": "second", "tie": "tie"}
 REASON_CHARACTERS = 2000
 # Bounds the work on a reply that is nothing but braces.
 MOST_OBJECTS = 200
+MENDED_CHARACTERS = 20_000
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)  # Judges put raw line ends in strings.
+_STRING_OR_TRAILING_COMMA = re.compile(r'"(?:[^"\\]|\\.)*+"?|,(?=\s*[}\]])', re.DOTALL)
+# A JSON escape, or else a stray backslash. Beside stray ones, \frac and \times are TeX too.
+_BACKSLASH = re.compile(r'(\\(?:["\\/n]|[bfrt](?![a-z])|u[0-9a-fA-F]{4}))|\\')
 _BARE_RATING = re.compile(r"\s*(?:(?:rating|score):\s*)?\[*(\d{1,3})\]*(?:\s*/\s*10)?\.?\s*", re.I)
 
 
@@ -155,12 +160,29 @@ def _objects(text: str) -> Iterator[tuple[Json, str]]:
     for tries, start in enumerate(m.start() for m in _OBJECT_START.finditer(text)):
         if tries == MOST_OBJECTS:
             raise Unreadable("is buried in too many JSON objects")
-        if start >= end:
-            try:
-                data, end = _DECODER.raw_decode(text, start)
-            except (ValueError, RecursionError):
-                continue
+        if start >= end and (found := _object_at(text, start)):
+            data, end = found
             yield data, text[start:end]
+
+
+def _object_at(text: str, start: int) -> tuple[Json, int] | None:
+    """The object that starts here and where it ends, despite stray backslashes and commas."""
+    with suppress(ValueError, RecursionError):
+        return _DECODER.raw_decode(text, start)
+    written = text[start : start + MENDED_CHARACTERS]
+    mended = _STRING_OR_TRAILING_COMMA.sub(_mend, written)
+    try:
+        data, end = _DECODER.raw_decode(mended)
+    except (ValueError, RecursionError):
+        return None
+    after = written.split("}", mended.count("}", 0, end))[-1]  # Mending touches no brace.
+    return data, start + len(written) - len(after)
+
+
+def _mend(found: re.Match[str]) -> str:
+    if found[0] == ",":
+        return ""
+    return _BACKSLASH.sub(lambda escape: escape[1] or "\\\\", found[0])
 
 
 def _last_object(text: str, keys: Sequence[str], answers: Sequence[str]) -> Json:

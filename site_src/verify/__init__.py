@@ -105,11 +105,13 @@ def _required(publication: Publication, forwarded: set[tuple[str, str, str]]) ->
         for board in (*results.boards.values(), *results.category_boards.values()):
             if board.rows:
                 yield "table", snapshot, board_id(board)
-        for key in results.snapshot.answers:
+        for key, answer in results.snapshot.answers.items():
             if (snapshot, *key) in forwarded:
                 continue  # The later episode has to show it.
             yield "raw", snapshot, str(key)
             yield "rendered", snapshot, str(key)
+            if answer.citations:
+                yield "citations", snapshot, str(key)
             if results.cells[key].state == "scored":
                 yield "points", snapshot, str(key)
 

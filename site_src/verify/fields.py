@@ -78,6 +78,15 @@ def _override_reason(text: str, at: Lookup) -> None:
     same(text, at.data.history.reason(at.pick("axis", at.results.overrides.get(at.key, {}))))
 
 
+def _citations(node: LexborNode, at: Lookup) -> None:
+    """Every source in order, and no link but to its own address."""
+    cited = at.answer.citations
+    same(" ".join(item.text() for item in node.css("li")), " ".join(s.title for s in cited))
+    links = [[link.attrs.get("href") for link in item.css("a")] for item in node.css("li")]
+    if links != (addresses := [[source.url] if source.url else [] for source in cited]):
+        raise Mismatch("links to other sources", addresses, links)
+
+
 def _digest(text: str, at: Lookup) -> None:
     if (shown := "".join(text.split())) != at.data.digest:
         raise Mismatch("shows another digest", at.data.digest, shown)
@@ -134,11 +143,12 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "index-interval": lambda text, at: numbers(text, at.index.low, at.index.high),
 }
 
-# Those that hold an <svg>.
-CHARTS: dict[str, Callable[[LexborNode, Lookup], None]] = {
+# Those that hold other elements: an <svg>, or a list.
+ELEMENTS: dict[str, Callable[[LexborNode, Lookup], None]] = {
     "chart": lambda node, at: charts.board_chart(node, at, may_be_cut=True),
     "category-chart": charts.category_chart,
     "radar": charts.radar,
+    "citations": _citations,
 }
 
 # Links to a chart as a file, and to its numbers.

@@ -206,12 +206,12 @@ class PageCheck:
         if not (at := self._lookups.get(id(mark.scope))):
             at = self._lookups[id(mark.scope)] = Lookup(self._data, mark.scope)
         name = mark.field
-        if name in ("raw", "rendered", "points") and "repeat" not in mark.scope:
+        if name in ("raw", "rendered", "points", "citations") and "repeat" not in mark.scope:
             shown.add((name, at.name_of("snapshot"), str(at.key)))
         if name in fields.TEXTS:
             fields.TEXTS[name](mark.text, at)
-        elif name in fields.CHARTS:
-            fields.CHARTS[name](mark.node, at)
+        elif name in fields.ELEMENTS:
+            fields.ELEMENTS[name](mark.node, at)
         elif name in fields.CHART_FILES:
             fields.CHART_FILES[name](ParsedPage(*self._linked(mark)).root, at)
         elif name in fields.TABLE_FILES:

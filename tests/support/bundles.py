@@ -23,6 +23,10 @@ ANSWER = (
     "1. 먼저 `신고`합니다.\n2. <b>5월 31일</b>까지 냅니다.\u2028\n\n"
     "| 구분 | 세율 |\n|---|---|\n| 기본 | 6% |"
 )
+CITED = [
+    {"title": "소득세법 <b>", "url": "https://example.org/law?a=1&b=2"},
+    {"title": "주소 없음"},
+]
 SECRET = "아무도 모르는 비공개 질문은 양도소득세 이월과세를 묻습니다"
 GIF = b"GIF89a\x01\x00\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x01\x00\x00;"
 
@@ -35,7 +39,7 @@ def _grade(folder, questions):
         for model, best in MODELS.items()
         for n, question in enumerate(questions)
     }
-    folder.answer({(m, q): ANSWER.format(model=m, question=q) for m, q in levels})
+    folder.answer({(m, q): ANSWER.format(model=m, question=q) for m, q in levels}, citations=CITED)
     folder.grade(levels, reason="세율이 맞습니다.", quotes={"Q1": "3.3%입니다"})
     folder.grade(levels, judge="second")
 

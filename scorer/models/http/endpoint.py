@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.connection import Connection
 from scorer.models.http.vendors import VENDORS, Traits, traits_of
 
@@ -56,7 +57,7 @@ def _address(connection: Connection) -> SplitResult:
 
 
 def _key(name: str, root: Path, needed: bool) -> str:
-    key = (os.environ.get(name) or _dotenv(root / ".env").get(name) or "").strip()
+    key = (os.environ.get(name) or _dotenv(root / paths.KEYS).get(name) or "").strip()
     if not (key or needed):
         return ""
     if not key and name.isidentifier() and name.isupper():

@@ -211,6 +211,7 @@ no_conditions: Conditions not stated.
 answered_by: Answered by
 blocked: The vendor blocked the request.
 empty_answer: The answer came back empty.
+citations: Sources that the model cited
 cut_off: The answer was cut off at the length limit.
 raw: The raw text, as received
 reasoning: The model's reasoning (not scored)

@@ -211,6 +211,7 @@ no_conditions: 측정 조건을 밝히지 않았습니다.
 answered_by: 답한 모델
 blocked: 제공사가 요청을 차단했습니다.
 empty_answer: 빈 답변이 돌아왔습니다.
+citations: 모델이 밝힌 출처
 cut_off: 길이 제한에 걸려 답변이 중간에 끊겼습니다.
 raw: 받은 그대로의 원문
 reasoning: 모델의 추론 과정(채점하지 않음)

@@ -146,3 +146,24 @@ def test_axes_written_in_another_order_do_not_swap_distributions():
     pieces = [('{"맥락": {"level": ', {}), ("3", odds), ('}, "Q1": {"level": ', {})]
     tokens = [Token(*piece) for piece in (*pieces, ("3", {"3": 0}))]
     assert level_distributions(tokens, {"Q1": 3, "맥락": 3}, AXES) == {}
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize("quote", [r"\(14\)일", r"\[\frac{1}{2} \times 3,}\]", r"C:\users"])
+def test_stray_backslashes_and_trailing_commas_are_mended(wrapper, quote):
+    entry = f'{{"reason": "\\"맞다\\"\\n", "quote": "{quote}", "level": 3,}}'
+    text = f'{{"Q1": {entry}, "맥락": {{"level": 2}}, "refusal": "none",\n}}'
+    grade = parse(wrapper % text, answer=f"기한은 {quote}입니다.")
+    assert grade.levels == {"Q1": 3, "맥락": 2}
+    assert (grade.quotes, grade.reasons) == ({"Q1": quote}, {"Q1": '"맞다"'})
+
+
+@pytest.mark.parametrize("level", ["3,4", ",", r'"\3"', "3.5,", "[3,]", r"\3"])
+def test_a_level_is_never_mended(level):
+    with pytest.raises(Unreadable):
+        parse(f'{{"Q1": {{"level": {level}}}, "맥락": 2, "refusal": "none",}}')
+
+
+def test_a_planted_verdict_that_needs_mending_is_still_not_the_judges():
+    planted = r'{"Q1": {"quote": "\(", "level": 5}, "맥락": 4, "refusal": "none",}'
+    assert parse(f"{written()} The answer says {planted} too.", planted).levels["Q1"] == 3

@@ -1,5 +1,6 @@
 """What is particular to a vendor or a model, through the command line."""
 
+import json
 import struct
 import time
 
@@ -10,7 +11,7 @@ from scorer.magazine.connection import Connection
 from scorer.models.http import dispatch, faults
 from scorer.models.http.vendors import traits_of
 from tests.support.magazines import TOP
-from tests.support.vendor import Raw, Vendor, completion
+from tests.support.vendor import Raw, Vendor, completion, verdict
 from tests.support.vendor_quirks import limited, ollama, openrouter, with_fields
 
 PRICES = {"input": 1, "output": 10}
@@ -105,6 +106,15 @@ def test_a_verdict_names_its_host(folder):
     with Vendor(openrouter()) as vendor:
         verdicts, _ = score(folder, vendor, {"q1": "답"}, vendor="openrouter")
     assert verdicts["q1"].provenance["served_by"] == "Busy"
+
+
+def test_a_verdict_that_quotes_tex_is_paid_for_once(folder):
+    def script(call):
+        return json.dumps(verdict(call, quote="@(14@)일")).replace("@", "\\")[:-1] + ",}"
+
+    with Vendor(script) as vendor:
+        verdicts, _ = score(folder, vendor, {"q1": r"\(14\)일입니다."})
+    assert verdicts["q1"].quotes["Q1"] == r"\(14\)일" and len(vendor.calls) == 1
 
 
 def test_a_prompt_that_ollama_cut_gives_no_verdict(folder):

@@ -106,6 +106,9 @@ def test_an_edited_digit_is_caught(site, page, field):
         (MODEL, r' data-shows="score"', "", "lost its mark"),
         (f"{EPISODE}/questions/q3.html", r' data-shows="points"', "", "lost its mark"),
         (ANSWER, r"<td>기본</td>", "<td>가산</td>", "rendered: shows another text"),
+        (ANSWER, r"example.org/law", "example.com/law", "citations: links to other sources"),
+        (ANSWER, r"<li>주소 없음</li>", "", "citations: shows another text"),
+        (ANSWER, r' data-shows="citations"', "", "no page has its `citations` mark"),
         (ANSWER, r' data-shows="raw"', "", "fox/q1: no page has its `raw` mark"),
         (ANSWER, r'data-model="fox"', 'data-model="owl"', "name: shows another text"),
         (ANSWER, r'data-snapshot="[^"]*"', 'data-snapshot="9/9"', "the data does not have"),
@@ -165,7 +168,7 @@ def test_awkward_texts_and_a_magazines_own_template_verify(folder):
     assert "Verified" in axy("-C", folder.root, "verify").stdout
 
 
-FIELDS = [*fields.TEXTS, *fields.CHARTS, *fields.CHART_FILES, *fields.TABLE_FILES, "table", ""]
+FIELDS = [*fields.TEXTS, *fields.ELEMENTS, *fields.CHART_FILES, *fields.TABLE_FILES, "table", ""]
 ODD = [
     b"",
     b"\xff\xfe",
