@@ -67,8 +67,6 @@ def typeset(formula: re.Match[str]) -> str:
             mathml = _converter.convert_with_local_state(_as_meant(latex), displaystyle=is_block)
     if not mathml or _UNWANTED.search(mathml):
         return f"<code>{escape(formula[0])}</code>"
-    # links.py takes every quotation mark in a page for markup.
-    mathml = re.sub(">[^<]+", lambda text: text[0].replace('"', "&quot;"), mathml)
     # The pages' Content Security Policy allows no style attribute.
     mathml = _STYLE_OR_ID.sub("", _ALIGNED.sub(r' class="align-\1"', mathml))
     mathml = re.sub("<mi>([가-힣])</mi>", r"<mtext>\1</mtext>", mathml)

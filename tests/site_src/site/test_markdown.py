@@ -208,7 +208,7 @@ def test_no_letter_or_digit_of_a_real_answer_is_lost_or_changed(outside_data):
         ("\\(\\nosuch{1}\\)", "<code>\\(\\nosuch{1}\\)</code>"),
         ("\\(1\\phantom{0}\\)", "<code>\\(1\\phantom{0}\\)</code>"),
         ("\\[1\\] 참고, \\(주\\)한빛", "[1] 참고, (주)한빛"),
-        ('\\(\\text{a href="/x"}\\)', "href=&quot;/x&quot;</mtext>"),
+        ('\\(\\text{a href="/x"}\\)', "href=”/x”</mtext>"),
     ],
 )
 def test_an_answer_is_shown_as_written(typed, shown):
