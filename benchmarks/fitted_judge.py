@@ -13,7 +13,7 @@ import click
 from benchmarks import local_judge, report
 from benchmarks.timing_model import timing_model
 from scorer.judges.case import Case, Judgement
-from scorer.judges.fitted import FittedJudge, Head, Readout, save_head
+from scorer.judges.fitted import FittedJudge, Head, Readout, save_fitted
 from scorer.judges.hidden_states import PROMPT, extract
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
@@ -53,7 +53,7 @@ def compare(name: str, path: Path, count: int) -> None:
     cases = [WARM_UP, *local_judge.korean_cases(count)]
     for head in blank_heads(judge, {key: len(a.grading_levels) for key, a in axes.items()}):
         with tempfile.TemporaryDirectory() as root:
-            save_head(Store(Path(root)), head)
+            save_fitted(Store(Path(root)), head)
             fitted = FittedJudge(judge.replace(head=head.digest), axes, Path(root))
             readings = fitted.grade(cases, Runner(Path(root)))
             assert next(readings)[0] == 0

@@ -85,20 +85,39 @@ def print_agreement(rows: Sequence[tuple[str, PairFigures | None]]) -> None:
     print_table(header, ([name, *cells(found)] for name, found in rows), right=range(1, 6))
 
 
-def print_labels(study: Study) -> None:
-    header = ["Label", "Answers", "Kappa", "Exact", "Kappa by length alone", "Recorded judge"]
+def print_held_out(name: str, study: Study) -> None:
+    """What `fit` measured."""
+    if study.figures:
+        print_agreement([(name, study.figures)])
+        click.echo(f"  The longer answer wins: {percent(study.figures.length_baseline)}")
+    else:
+        _print_labels(study)
+    if found := study.house:
+        rows = {
+            name: found.judge,
+            "Each question's mean": found.question_mean,
+            f"{name}, its least certain half regraded": found.regraded,
+        }
+        click.echo(f"Over all axes (models: {found.models}; makers: {found.makers}):")
+        print_table(
+            ["Grades by", "Kappa", "Points off in a model's score"],
+            ([by, _kappa(f.kappa), half_up(f.score_error, ".1f")] for by, f in rows.items()),
+            right=(1, 2),
+        )
+    print_details(study)
+
+
+def _print_labels(study: Study) -> None:
+    rivals = {"length_kappa": "Kappa by length alone", "recorded_kappa": "Recorded judge"}
+    if study.house:
+        rivals = {"question_mean_kappa": "Kappa of each question's mean"}
+    header = ["Label", "Answers", "Kappa", "Exact", *rivals.values()]
     rows = (
-        [
-            key,
-            found.answers,
-            _kappa(found.kappa),
-            percent(found.exact_agreement),
-            _kappa(found.length_kappa),
-            _kappa(found.recorded_kappa),
-        ]
+        [key, found.answers, _kappa(found.kappa), percent(found.exact_agreement)]
+        + [_kappa(getattr(found, rival)) for rival in rivals]
         for key, found in study.labels.items()
     )
-    print_table(header, rows, right=range(1, 6))
+    print_table(header, rows, right=range(1, len(header)))
 
 
 def print_details(study: Study) -> None:

@@ -31,6 +31,8 @@ OPENING = 240
 """In n-grams: some eighty characters, where the conclusion often is."""
 VIEW_WEIGHTS = np.array([0.7, 0.35, 0.15, 0.15])
 """What the wording, the topical wording, the opening and the figures count for in a similarity."""
+SIMILAR, COPY, SAME = 0.5, 0.7, 0.9
+"""Similarities of wording."""
 # Hangul, Latin and signs such as arrows; then Cyrillic, kana with Han, and broken characters.
 _SCRIPTS = np.array(
     [
@@ -55,15 +57,13 @@ class Evidence:
     """Of some answers to one question. Each array has a row for each answer."""
 
     features: Matrix
-    padding: Matrix
-    """What can only count against an answer."""
+    merits: Matrix
+    """What counts only one way: the share of the required figures, and of padding, negated."""
     similarity: Matrix
     """To each precedent, from 0 to 1."""
     figures: list[FigureMatch]
-    found: Matrix
-    """The share of the reference's figures, discounted if the answer gives very many."""
     altered: Matrix
-    """By precedent: how far the answer is a copy of it that has lost its figures."""
+    """How far the answer is a copy of a precedent that has lost its figures, from 0 to 1."""
 
 
 def common_grams(questions: Iterable[Sequence[Case]]) -> Grams:
@@ -149,7 +149,7 @@ class Precedents:
         closeness = np.eye(len(matches)) if matches is self._matches else wording
         nearest = closeness.argmax(axis=1)
         closeness = closeness * (np.arange(len(self._matches)) == nearest[:, None])
-        others = 1 - np.clip((closeness - 0.7) / 0.2, 0, 1)
+        others = 1 - _ramp(closeness, COPY, SAME)
         good = others * np.exp(4 * self._grades)
 
         found, conflicts = np.array([self._required_figures(match) for match in matches]).T
@@ -168,14 +168,13 @@ class Precedents:
                 [self._form(case, each) for case, each in zip(cases, answers, strict=True)],
             ]
         )
-        lost = [[_lost(m, self._matches[at])] for m, at in zip(matches, nearest, strict=True)]
+        lost = [_lost(m, self._matches[at]) for m, at in zip(matches, nearest, strict=True)]
         return Evidence(
             features,
-            padding=np.array([answer.padding for answer in answers]),
+            merits=np.column_stack([found, -np.array([answer.padding for answer in answers])]),
             similarity=np.tensordot(VIEW_WEIGHTS / VIEW_WEIGHTS.sum(), cosines[..., :-1], 1),
             figures=matches,
-            found=found,
-            altered=np.clip((closeness - 0.5) / 0.2, 0, 1) * lost,
+            altered=_ramp(closeness.max(axis=1), SIMILAR, COPY) * lost,
         )
 
     def _form(self, case: Case, answer: Substance) -> list[float]:
@@ -215,7 +214,7 @@ class _Index:
         return csr_array((present, columns, starts), (len(sets), len(self._known)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=8192)  # A report card meets each answer once in every fold.
 def _sentences(case: Case) -> Sentences:
     return read_sentences(case.answer, case.question, _longest_run(case.reference))
 
@@ -237,11 +236,16 @@ def _stated(match: FigureMatch) -> list[Figure]:
 
 
 def _lost(answer: FigureMatch, precedent: FigureMatch) -> float:
-    """The share of a precedent's figures that an answer lacks: the reference's, if it has any."""
-    if answer.found or answer.missed:
-        return max(0, 1 - len(answer.found) / len(precedent.found)) if precedent.found else 0
-    values = {figure.value for figure in precedent.others}
-    return len(values - {figure.value for figure in answer.others}) / max(len(values), 1)
+    """The share of a precedent's figures that an answer lacks, unless it has better ones."""
+    if len(answer.found) > len(precedent.found):
+        return 0
+    own = {figure.value for figure in _stated(answer)}
+    wholes = precedent.found, _stated(precedent)
+    return max(sum(f.value not in own for f in whole) / max(len(whole), 1) for whole in wholes)
+
+
+def _ramp(values: Matrix, start: float, end: float) -> Matrix:
+    return np.clip((values - start) / (end - start), 0, 1)
 
 
 def _mean(values: Matrix, weights: Matrix) -> Matrix:

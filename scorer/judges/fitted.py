@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ from scorer.progress import notice
 if TYPE_CHECKING:
     from scorer.models.gguf.model import LocalModel
 
+Stored = TypeVar("Stored", bound=Record)
 RELATIVE = (
     "This judge was fitted on pairs. Its one score orders the answers to a question; "
     "it does not grade the axes apart, or by their wording."
@@ -71,16 +72,16 @@ class Head(Record):
         return sorted({readout.depth for readout in self.parts.values()})
 
 
-def save_head(store: Store, head: Head) -> None:
-    store.write(paths.head(head.digest), head.line() + b"\n")
+def save_fitted(store: Store, record: Record, private: bool = False) -> None:
+    store.write(paths.fitted(paths.area(private), record.digest), record.line() + b"\n")
 
 
-def load_head(digest: str, root: Path) -> Head:
-    name = paths.head(digest)
-    heads = Store(root).read_lines(name, Head)
-    if [head.digest for head in heads] != [digest]:
+def load_fitted(kind: type[Stored], digest: str, root: Path, private: bool = False) -> Stored:
+    name = paths.fitted(paths.area(private), digest)
+    found = Store(root).read_lines(name, kind)
+    if [record.digest for record in found] != [digest]:
         raise AxyError(f"{name} is missing or was changed; restore it, or run `axy fit` again.")
-    return heads[0]
+    return found[0]
 
 
 class FittedJudge(Judge):
@@ -88,7 +89,7 @@ class FittedJudge(Judge):
 
     @cached_property
     def head(self) -> Head:
-        return load_head(self.settings.head or "", self.root)
+        return load_fitted(Head, self.settings.head or "", self.root)
 
     def check(self) -> None:
         head, scales = self.head, {key: len(a.grading_levels) for key, a in self.axes.items()}

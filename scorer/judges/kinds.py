@@ -14,6 +14,10 @@ def open_judge(settings: JudgeSettings, axes: Axes, root: Path) -> Judge:
     """A kind is imported when it is wanted, so that no command starts slower for the others."""
     if settings.kind == "manual":
         return ManualJudge(settings, axes, root)
+    if settings.house or settings.kind == "house":
+        from scorer.judges.house import HouseJudge
+
+        return HouseJudge(settings, axes, root)
     if settings.head:
         from scorer.judges.fitted import FittedJudge
 

@@ -38,8 +38,8 @@ class Sentences:
 
     texts: list[str]
     grams: Grams
-    sentence_of: NDArray[np.intp]
-    """For each n-gram."""
+    bounds: NDArray[np.intp]
+    """Where each sentence's n-grams begin, and where the last end."""
     figures: list[tuple[int, Figure]]
     """Each with its sentence."""
     length: int
@@ -78,7 +78,7 @@ def read_sentences(answer: str, question: str, longest_run: float) -> Sentences:
         return replace(read_sentences(rest, question, np.inf), length=len(whole))
     grams, positions = _grams_at(text)
     placed = list(zip(places, figures, strict=True))
-    return Sentences(fresh, grams, np.searchsorted(ends, positions, "right"), placed, len(whole))
+    return Sentences(fresh, grams, np.searchsorted(positions, [0, *ends]), placed, len(whole))
 
 
 def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
@@ -95,8 +95,8 @@ def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
 def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()) -> Substance:
     """`on_topic` has a flag for each n-gram, and `off_topic` sentences known to be so."""
     count = len(answer.texts)
-    sizes = np.bincount(answer.sentence_of, minlength=count)
-    hits = np.bincount(answer.sentence_of, on_topic, minlength=count)
+    sizes = np.diff(answer.bounds)
+    hits = np.diff(np.searchsorted(np.flatnonzero(on_topic), answer.bounds))
     relevant = (hits > LEAST_RELEVANCE * sizes).tolist()
     kept, keep = [True] * count, True
     for at in reversed(range(count)):
@@ -107,7 +107,7 @@ def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()
     fresh, length = sum(map(len, answer.texts)), max(answer.length, 1)
     return Substance(
         text.strip(),
-        answer.grams[np.array(kept, bool)[answer.sentence_of]],
+        answer.grams[np.repeat(np.array(kept, bool), sizes)],
         [figure for sentence, figure in answer.figures if kept[sentence]],
         [s.strip() for s, keep in zip(answer.texts, kept, strict=True) if not keep],
         (1 - fresh / length, (fresh - len(text)) / length),

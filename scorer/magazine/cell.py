@@ -74,8 +74,8 @@ def prompts_hash(question: Question, questions: Mapping[str, Question]) -> str:
 
 
 def rubric_of(judge: JudgeSettings) -> str | None:
-    """The rubric that a judge is prompted with; a person and a fitted head have none."""
-    return None if judge.kind == "manual" or judge.head else judge.rubric
+    """The rubric that a judge is prompted with; a person and a fitted judge have none."""
+    return None if judge.kind == "manual" or judge.is_fitted else judge.rubric
 
 
 def judge_hash(judge: JudgeSettings, rubric_source: Callable[[str], str]) -> str:

@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, NonNegativeFloat, NonNegativeInt, Positiv
 from scorer.magazine.base import Prose, Record
 from scorer.magazine.text import canonical_json, fingerprint
 
+Kind = Literal["gguf", "openai", "anthropic", "gemini", "manual"]
 Vendor = Literal[
     "openai",
     "openrouter",
@@ -75,7 +76,7 @@ class Prices(Record):
 
 
 class Connection(Record):
-    kind: Literal["gguf", "openai", "anthropic", "gemini", "manual"] = "manual"
+    kind: Kind = "manual"
     """`gguf` runs in process; `manual` is pasted, graded at the desk or imported."""
     model: str | None = None
     """The API's model id, a Hugging Face name or a GGUF path."""
@@ -146,6 +147,8 @@ class Connection(Record):
 
 
 class JudgeSettings(Connection):
+    kind: Kind | Literal["house"] = "manual"  # type: ignore[assignment]
+    """As for a contestant, or `house` for a house judge that runs no model."""
     name: Prose | None = None
     rubric: str = "brief"
     """The name of a file in templates/rubrics/."""
@@ -155,13 +158,22 @@ class JudgeSettings(Connection):
     """Who stands behind a manual judge."""
     head: str | None = None
     """The digest of a fitted head."""
+    house: str | None = None
+    """The digest of what a house judge has learnt."""
+    learnt_from: Prose | None = None
+    """The judge on whose verdicts it was fitted."""
     fitted_on: tuple[str, ...] = ()
-    """The answer hashes of the cells that the head was fitted on."""
+    """The answer hashes of the public cells that it was fitted on."""
+
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self.head or self.house)
 
     def settings(self) -> dict[str, JsonValue]:
         """What a verdict depends on. Addresses, prices and speed settings do not count."""
         if self.kind == "manual":
             return {}
-        keys = {"kind", "model", "file", "vision", "parameters", "rubric", "reading", "head"}
+        keys = {"kind", "model", "file", "vision", "parameters", "rubric", "reading"}
+        keys |= {"head", "house"}
         named = self.replace(model=self.model and without_folder(self.model))
         return named.model_dump(mode="json", include=keys, exclude_defaults=True)

@@ -126,10 +126,14 @@ class Magazine:
         self._create(paths.model(data.pop("id")), data)
         self.models = dict(sorted((self.models | {model.id: model}).items()))
 
-    def add_judge(self, judge_id: str, judge: JudgeSettings) -> None:
+    def add_judge(self, judge_id: str, judge: JudgeSettings, again: bool = False) -> None:
         """Add a judge beside those in scoring.yaml, which axy never rewrites."""
         judge = judge.replace(name=judge_id)
-        self._create(paths.judge(judge_id), {"kind": judge.kind} | judge.data())
+        name, data = paths.judge(judge_id), {"kind": judge.kind} | judge.data()
+        if again:
+            self.store.write(name, yaml_files.dump(data))
+        else:
+            self._create(name, data)
         self.policy = self.policy.replace(judges=self.policy.judges | {judge_id: judge})
 
     def add_question(self, question: Question, images: Iterable[bytes] = ()) -> None:

@@ -88,8 +88,9 @@ def comparisons(area: str, judge_id: str) -> str:
     return f"{area}/cross-checks/{_id(judge_id)}.jsonl"
 
 
-def head(digest: str) -> str:
-    return f"{CONTENT}/heads/{slug(digest)}.json"
+def fitted(area: str, digest: str) -> str:
+    """What a head or a house judge has learnt."""
+    return f"{area}/heads/{slug(digest)}.json"
 
 
 def study(judge_id: str, name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal, get_args
@@ -92,6 +92,17 @@ def _label_key(label: str) -> str | float:
     text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
     is_number = re.fullmatch(r"(\d+[.,]?\d*|\.\d+)(e[-+]?\d{1,2})?", text)
     return float(text.replace(",", ".")) if is_number else text
+
+
+def axis_wording(axes: Mapping[str, Axis]) -> str:
+    """A hash of the scales, a dash, and one of what a judge reads. Ratios do not count."""
+    scales = {key: len(axis.grading_levels) for key, axis in axes.items()}
+    wording = {
+        key: [axis.name, axis.description]
+        + [[level.label, level.anchor] for level in axis.grading_levels]
+        for key, axis in axes.items()
+    }
+    return f"{fingerprint(scales)[:6]}-{fingerprint(wording)}"
 
 
 class Category(Record):
@@ -219,13 +230,7 @@ class Policy(Record):
         return {key: len(axis.grading_levels) for key, axis in self.axes.items()}
 
     def axis_wording(self) -> str:
-        """A hash of the scales, a dash, and one of what a judge reads. Ratios do not count."""
-        wording = {
-            key: [axis.name, axis.description]
-            + [[level.label, level.anchor] for level in axis.grading_levels]
-            for key, axis in self.axes.items()
-        }
-        return f"{fingerprint(self.scales)[:6]}-{fingerprint(wording)}"
+        return axis_wording(self.axes)
 
     def disclosed(self) -> "Policy":
         return self.replace(judges={key: judge.disclosed() for key, judge in self.judges.items()})

@@ -1,4 +1,4 @@
-"""Fitting a head to labels, and adding it to a magazine as a judge with its report card."""
+"""Fitting a judge to labels, and adding it to a magazine with its report card."""
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,17 +8,19 @@ from itertools import chain
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
-from scorer.judges.fitted import Head, save_head
+from scorer.judges.fitted import Head, save_fitted
 from scorer.judges.judge import settle
+from scorer.magazine import paths
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis
 from scorer.magazine.text import slug
 from scorer.models.messages import Failure
-from scorer.models.names import resolve_name
+from scorer.models.names import listed_judge, resolve_name
 from scorer.studies import readouts, records, report_card
 from scorer.studies.calibration import RECORDED
-from scorer.studies.labels import Labelled, Labels
+from scorer.studies.house import FittedHouse, HouseFitting
+from scorer.studies.labels import Labelled, Labels, from_verdicts
 from scorer.studies.pairs import TIE, VotedPair, distinct_cases, question_key, vote_by
 from scorer.studies.readouts import Extraction, extract_features
 from scorer.studies.records import Caveat, DataSet, LabelFigures, Study
@@ -29,19 +31,95 @@ Settled = Mapping[Case, Case | Judgement | Failure]
 
 @dataclass(frozen=True)
 class Fitted:
-    head: Head
-    layers: int
+    judge: JudgeSettings
     studies: list[Study]
+    head: Head | None = None
+    states: Extraction | None = None
+    house: FittedHouse | None = None
+    replaces: JudgeSettings | None = None
 
 
-def fit(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
-    judge = _base_judge(magazine, base, name)
+def fit_to_files(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
+    _require_free(magazine, name)
+    fitted = _fit_head(magazine, labels, _base_judge(magazine, base), name)
+    learnt = [*distinct_cases(labels.pairs), *(each.case for each in labels.answers)]
+    return _save(magazine, name, fitted, learnt)
+
+
+def fit_to_verdicts(
+    magazine: Magazine,
+    name: str,
+    base: str | None,
+    teacher: str | None,
+    without: Sequence[str],
+    described: Mapping[str, str | None],
+) -> Fitted:
+    """The house judge. With a `base` it takes a head's readings, unless the head alone is better.
+
+    A judge that was fitted to verdicts before is replaced, and keeps its teacher by default.
+    """
+    listed = listed_judge(name, magazine.policy.judges)
+    earlier = magazine.policy.judges[listed] if listed else None
+    if listed and earlier and earlier.learnt_from and magazine.store.exists(paths.judge(listed)):
+        name, teacher = listed, teacher or earlier.learnt_from
+    else:
+        _require_free(magazine, name)
+    taught = from_verdicts(magazine, teacher, without, described)
+    if taught.judge == name:
+        raise AxyError(f"'{name}' cannot learn from itself; name another judge with --labels.")
+
+    fitted = Fitted(JudgeSettings(kind="house"), studies=[])
+    if base:
+        # A head is published, so it reads private answers and does not learn from them.
+        labels = Labels(answers=taught.public, answers_set=taught.data_set)
+        private = [each.case for each in taught.answers.values() if each.case.private]
+        fitted = _fit_head(magazine, labels, _base_judge(magazine, base), name, private)
+    fitting = HouseFitting(magazine, taught, fitted.states)
+    if (not base or fitting.is_possible) and (house := fitting.fit(name)).beats_head:
+        studies = [house.study, *fitted.studies] if house.study else fitted.studies
+        judge = fitted.judge.replace(house=house.house.digest)
+        fitted = replace(fitted, judge=judge, studies=studies, house=house)
+
+    # It shares its teacher's leanings, so it does not cross-check its teacher's family either.
+    family = fitted.judge.family or magazine.policy.judge(taught.judge).family
+    judge = fitted.judge.replace(learnt_from=taught.judge, family=family)
+    fitted = replace(fitted, judge=judge, replaces=earlier)
+    return _save(magazine, name, fitted, [each.case for each in taught.public])
+
+
+def _save(magazine: Magazine, name: str, fitted: Fitted, learnt: Sequence[Case]) -> Fitted:
+    """What an earlier fitting stored is kept, since released episodes name it."""
+    judge, store = fitted.judge.replace(fitted_on=_cells_among(magazine, learnt)), magazine.store
+    studies = [study.replace(settings=judge.settings()) for study in fitted.studies]
+    is_new = not fitted.replaces or fitted.replaces.settings() != judge.settings()
+    with store.transaction():
+        if fitted.head:
+            save_fitted(store, fitted.head)
+        if fitted.house:
+            save_fitted(store, fitted.house.house)
+            if fitted.house.private:
+                magazine.keep_private_out_of_git()
+                save_fitted(store, fitted.house.private, private=True)
+        for study in studies:
+            if is_new or not store.exists(study.file):
+                records.save(magazine, study)
+        magazine.add_judge(name, judge, again=bool(fitted.replaces))
+    return replace(fitted, judge=magazine.policy.judge(name), studies=studies)
+
+
+def _fit_head(
+    magazine: Magazine,
+    labels: Labels,
+    judge: JudgeSettings,
+    name: str,
+    unlabelled: Sequence[Case] = (),
+) -> Fitted:
     axes = magazine.policy.axes
     given = [*distinct_cases(labels.pairs), *(each.case for each in labels.answers)]
-    settled = {case: settle(case, axes) for case in given}
+    settled = {case: settle(case, axes) for case in (*given, *unlabelled)}
     cases = {case: shown for case, shown in settled.items() if isinstance(shown, Case)}
     _usable(labels, cases)
-    with_reference = any(case.reference or case.facts for case in cases)
+    with_reference = any(case.reference or case.facts for case in given)
     found = extract_features(list(cases.values()), judge, magazine.root, with_reference)
     cases = {case: shown for case, shown in cases.items() if shown in found.features}
     pairs, answers = _usable(labels, cases)
@@ -51,7 +129,7 @@ def fit(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
         model_sha256=found.model_sha256,
         prompt=found.prompt,
         reads_reference=with_reference,
-        questions=tuple(sorted({question_key(case) for case in cases})),
+        questions=tuple(sorted({question_key(case) for case in given if case in cases})),
     )
     studies = []
     if labels.pairs_set:
@@ -62,26 +140,20 @@ def fit(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
     if labels.answers_set:
         head, agreement = _with_answers(head, found, answers, axes)
         studies.append(_answers_study(name, labels.answers_set, agreement, len(answers)))
-
-    judge = judge.replace(head=head.digest, fitted_on=_cells_among(magazine, given))
-    studies = [study.replace(settings=judge.settings()) for study in studies]
-    with magazine.store.transaction():
-        save_head(magazine.store, head)
-        for study in studies:
-            records.save(magazine, study)
-        magazine.add_judge(name, judge)
-    return Fitted(head, found.layers, studies)
+    return Fitted(judge.replace(head=head.digest), studies, head, found)
 
 
-def _base_judge(magazine: Magazine, base: str, name: str) -> JudgeSettings:
-    judges = magazine.policy.judges
-    if not name.strip() or slug(name) in {RECORDED, *map(slug, judges)}:
+def _require_free(magazine: Magazine, name: str) -> None:
+    if not name.strip() or slug(name) in {RECORDED, *map(slug, magazine.policy.judges)}:
         raise AxyError(f"'{name}' is taken; choose another --name, so that no verdict goes stale")
-    base, judge = resolve_name(base, magazine.root, judges)
+
+
+def _base_judge(magazine: Magazine, base: str) -> JudgeSettings:
+    base, judge = resolve_name(base, magazine.root, magazine.policy.judges)
     if not judge.is_local:
         raise AxyError(f"'{base}' is not a local judge, and only those show their hidden states")
     plain = JudgeSettings()
-    return judge.replace(rubric=plain.rubric, reading=plain.reading)
+    return judge.replace(rubric=plain.rubric, reading=plain.reading, house=None, learnt_from=None)
 
 
 def _usable(
@@ -181,6 +253,10 @@ def _answers_study(
 def _cells_among(magazine: Magazine, cases: Sequence[Case]) -> tuple[str, ...]:
     """The public cells whose answers were learnt from, whether by a verdict or from a file."""
     texts = {tuple(case.answer.split()) for case in cases}
-    cells = (cell for cell in WorkingCopy(magazine).cells.values() if not cell.question.private)
+    cells = (
+        cell
+        for cell in WorkingCopy(magazine, magazine.models).cells.values()
+        if not cell.question.private
+    )
     learnt = {cell.answer_hash for cell in cells if tuple(cell.answer.text.split()) in texts}
     return tuple(sorted(learnt))

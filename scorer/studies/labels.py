@@ -1,15 +1,17 @@
-"""What a head can learn from: pairs, a table of refusal classes, or a magazine's verdicts."""
+"""What a judge can learn from: pairs, a table of refusal classes, or a magazine's verdicts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from scorer.editorial.draft import Draft, find_judge
 from scorer.editorial.score import case_of
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.judges.case import Case
+from scorer.judges.case import REFUSAL, Case
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import REFUSALS, Refusal
+from scorer.magazine.records import REFUSALS, CellKey, Refusal
 from scorer.magazine.text import fingerprint
 from scorer.studies.pairs import COLUMNS, VotedPair, case_key, data_set_of, pairs_data_set, pairs_in
 from scorer.studies.records import DataSet
@@ -47,6 +49,15 @@ class Labels:
     answers_set: DataSet | None = None
 
 
+class Taught(NamedTuple):
+    """The verdicts that a judge is to learn from."""
+
+    judge: str
+    answers: Mapping[CellKey, Labelled]
+    public: Sequence[Labelled]
+    data_set: DataSet
+
+
 def from_files(paths: Sequence[Path], described: Mapping[str, str | None]) -> Labels:
     """Files of pairs are joined into one data set, and tables of refusals into another."""
     votes: dict[Path, list[VotedPair]] = {}
@@ -76,29 +87,39 @@ def _labelled(row: Row) -> Labelled:
 
 
 def from_verdicts(
-    magazine: Magazine, judge_id: str | None, described: Mapping[str, str | None]
-) -> Labels:
-    """A judge's current verdicts on public questions. A head is published, so no private ones."""
-    working = WorkingCopy(magazine)
-    judge_id = judge_id or _busiest_teacher(working)
+    magazine: Magazine,
+    judge_id: str | None,
+    without: Sequence[str],
+    described: Mapping[str, str | None],
+) -> Taught:
+    """A judge's current verdicts with the editor's overrides, on retired models' answers too."""
+    draft = Draft(magazine, retired=magazine.models)
+    working, left_out = draft.working, {magazine.model(name).id for name in without}
+    judge_id = find_judge(magazine, judge_id) if judge_id else _busiest_teacher(working)
     judge = magazine.policy.judge(judge_id)
-    answers = [
-        Labelled(case_of(magazine, working.cells[key]), verdict.refusal, verdict.levels)
-        for key, verdict in working.verdicts(judge_id).current.items()
-        if not working.questions[key.question].private
-    ]
+    if judge.house:
+        raise AxyError(f"'{judge_id}' is a house judge; name the one that graded with --labels.")
+    answers = {}
+    for key, verdict in working.verdicts(judge_id).current.items():
+        if key.model not in left_out:
+            levels = verdict.levels | {REFUSAL: REFUSALS.index(verdict.refusal) + 1}
+            levels |= {override.axis: override.level for override in draft.overrides.get(key, ())}
+            refusal = REFUSALS[levels.pop(REFUSAL) - 1]
+            answers[key] = Labelled(case_of(magazine, working.cells[key]), refusal, levels)
     labeller = judge.labelled_by if judge.kind == "manual" else "model"
     told = {
         **described,
         "title": described.get("title") or f"{magazine.site.title} ({judge_id})",
         "labelled_by": "people" if labeller == "person" else labeller or "unknown",
     }
-    return Labels(answers=answers, answers_set=_answers_data_set([], answers, told))
+    public = [each for each in answers.values() if not each.case.private]
+    return Taught(judge_id, answers, public, _answers_data_set([], public, told))
 
 
 def _busiest_teacher(working: WorkingCopy) -> str:
     """The manual or hosted judge with the most current verdicts."""
-    teachers = [key for key, judge in working.policy.judges.items() if not judge.is_local]
+    judges = working.policy.judges
+    teachers = [key for key, judge in judges.items() if not (judge.is_local or judge.house)]
     counts = {key: len(working.verdicts(key).current) for key in teachers}
     if not any(counts.values()):
         raise AxyError(

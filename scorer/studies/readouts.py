@@ -4,8 +4,8 @@ import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +22,18 @@ from scorer.models.gguf.files import cache_folder
 from scorer.models.messages import Failure
 from scorer.progress import notice, track
 from scorer.stats import clustered, heads
-from scorer.stats.kappa import quadratic_kappa, unweighted_kappa
 from scorer.studies.labels import Labelled
 from scorer.studies.pairs import VotedPair, distinct_cases, question_key, vote_by
-from scorer.studies.records import Estimate, LabelFigures
-from scorer.studies.report_card import estimate
+from scorer.studies.records import LabelFigures
+from scorer.studies.report_card import (
+    Codes,
+    KappaOf,
+    class_kappa,
+    estimate,
+    kappa_estimate,
+    level_kappa,
+)
 
-Codes = NDArray[np.int64]
-Kappa = Callable[[Codes, Codes], float | None]
 FEWEST_REFUSALS = 10
 
 
@@ -107,9 +111,7 @@ def from_levels(
     def nearest(predictions: heads.Matrix) -> Codes:
         return np.asarray(predictions[:, 0].clip(1, scale) + 0.5, np.int64)
 
-    def kappa(first: Codes, second: Codes) -> float | None:
-        return quadratic_kappa(first[:, None], second[:, None], [scale]).value
-
+    kappa = partial(level_kappa, scales=[scale])
     return _fit(found, answers, heads.fit_levels, levels[:, None] * 1.0, nearest, kappa)
 
 
@@ -125,18 +127,14 @@ def from_refusals(
 ) -> tuple[Readout, LabelFigures]:
     one_hot = np.array([[each.refusal == name for name in classes] for each in answers], float)
     readout, figures = _fit(
-        found, answers, heads.fit_classes, one_hot, lambda logits: logits.argmax(1), _class_kappa
+        found, answers, heads.fit_classes, one_hot, lambda logits: logits.argmax(1), class_kappa
     )
     if rivalled := [each for each in answers if each.recorded]:
         labels = np.array([(each.refusal, each.recorded) for each in rivalled])
         questions = _questions([each.case for each in rivalled])
-        rival = _interval(_class_kappa, labels[:, 0], labels[:, 1], questions)
+        rival = kappa_estimate(class_kappa, labels[:, 0], labels[:, 1], questions)
         figures = figures.replace(recorded_kappa=rival)
     return readout, figures
-
-
-def _class_kappa(first: Codes, second: Codes) -> float | None:
-    return unweighted_kappa(first.tolist(), second.tolist())
 
 
 def _fit(
@@ -145,7 +143,7 @@ def _fit(
     learn: heads.Learner,
     targets: heads.Matrix,
     decide: Callable[[heads.Matrix], Codes],
-    kappa: Kappa,
+    kappa: KappaOf,
 ) -> tuple[Readout, LabelFigures]:
     """A readout for single answers' labels, beside the same learner given only their lengths."""
     cases = [each.case for each in answers]
@@ -159,18 +157,11 @@ def _fit(
     figures = LabelFigures(
         answers=len(answers),
         questions=len(set(questions)),
-        kappa=_interval(kappa, labels, held_out, questions),
+        kappa=kappa_estimate(kappa, labels, held_out, questions),
         exact_agreement=estimate(clustered.share(labels == held_out, questions)),
-        length_kappa=_interval(kappa, labels, baseline, questions),
+        length_kappa=kappa_estimate(kappa, labels, baseline, questions),
     )
     return _readout(learn(views, targets, questions), found), figures
-
-
-def _interval(
-    kappa: Kappa, first: Codes, second: Codes, questions: NDArray[Any]
-) -> Estimate | None:
-    interval = clustered.bootstrap(lambda rows: kappa(first[rows], second[rows]), questions)
-    return interval and estimate(interval)
 
 
 def _questions(cases: Sequence[Case]) -> NDArray[np.str_]:

@@ -22,6 +22,8 @@ Caveat = Literal[
     "prefers_long",
     "seen_in_fitting",
     "one_score_for_all_axes",
+    "few_makers",
+    "no_better_than_question_mean",
 ]
 CAVEATS: dict[Caveat, str] = {
     "too_few_pairs": "The sample is too small to tell a good judge from a poor one.",
@@ -33,6 +35,8 @@ CAVEATS: dict[Caveat, str] = {
     "prefers_long": "The judge picks the longer answer more often than the labels do.",
     "seen_in_fitting": "The judge was fitted on some of these questions, which flatters it.",
     "one_score_for_all_axes": "Fitted on pairs: it gives one relative score, on every axis alike.",
+    "few_makers": "Too few makers could be left out to tell how it fares on a new one.",
+    "no_better_than_question_mean": "Not shown to be better than giving each question's mean.",
 }
 
 
@@ -91,6 +95,29 @@ class LabelFigures(Record):
     """What a head that sees only the answer's length reaches."""
     recorded_kappa: Estimate | None = None
     """What another judge's labels, recorded in the same file, reach."""
+    question_mean_kappa: Estimate | None = None
+    """What a judge that knows only each question's mean reaches."""
+
+
+class BoardFigures(Record):
+    """How near some grades come to the recorded ones."""
+
+    kappa: Estimate | None = None
+    """Quadratic-weighted, and pooled over the axes."""
+    score_error: NonNegativeFloat
+    """How many points a model's score is off, on average."""
+
+
+class HouseFigures(Record):
+    """On public answers, each graded by a judge that had learnt nothing from its maker."""
+
+    makers: NonNegativeInt
+    models: NonNegativeInt
+    judge: BoardFigures
+    question_mean: BoardFigures
+    """Of a judge that gives each question's mean without reading the answer."""
+    regraded: BoardFigures
+    """Once the least certain half of the judge's grades are replaced by the recorded ones."""
 
 
 class Bin(Record):
@@ -116,9 +143,9 @@ class Study(Record):
     rubric_hash: str | None = None
     axes_hash: str | None = None
     """`Policy.axis_wording()`, where a rubric showed the judge the axes."""
-    reading: Literal["logits", "generate", "head", "recorded"]
-    method: Literal["measured", "cross_validated"] = "measured"
-    """`cross_validated` figures come from `fit`, on questions held out of its own labels."""
+    reading: Literal["logits", "generate", "head", "house", "recorded"]
+    method: Literal["measured", "cross_validated", "held_out_makers"] = "measured"
+    """The last two come from `fit`, on questions or makers held out of its own labels."""
     data_set: DataSet
     date: datetime.date
     sampled_from: NonNegativeInt | None = None
@@ -126,6 +153,7 @@ class Study(Record):
     figures: PairFigures | None = None
     labels: dict[str, LabelFigures] = Field(default_factory=dict)
     """By axis id, and under `refusal`."""
+    house: HouseFigures | None = None
     histogram: tuple[Bin, ...] = ()
     """The scores of distinct answers: from 0 to 100, or on a recorded judge's own scale."""
     answers: NonNegativeInt = 0
@@ -154,7 +182,7 @@ class Study(Record):
             return False
         if self.reading == "recorded" or judge.kind == "manual":
             return False
-        same_text = judge.head or rubric_source is None
+        same_text = judge.is_fitted or rubric_source is None
         same_text = same_text or self.rubric_hash == fingerprint(rubric_source)
         return _disclosed(self.settings) == _disclosed(judge.settings()) and bool(same_text)
 

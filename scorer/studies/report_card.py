@@ -1,13 +1,17 @@
 """From a judge's votes and scores to the figures and caveats of its report card. No I/O."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from scorer.stats import clustered
+from scorer.stats.kappa import quadratic_kappa, unweighted_kappa
 from scorer.studies.pairs import TIE, VotedPair, question_key
 from scorer.studies.records import Bin, Caveat, Estimate, PairFigures
 
+Codes = NDArray[np.int64]
+KappaOf = Callable[[Codes, Codes], float | None]
 Votes = Sequence[float | None]
 """A judge's vote on each pair, or None where it has no verdict on one of the answers."""
 ENOUGH_PAIRS = 100
@@ -18,6 +22,22 @@ BUNCHED_SHARE = 0.8
 
 def estimate(interval: clustered.Interval) -> Estimate:
     return Estimate(value=interval[0], low=round(interval[1], 4), high=round(interval[2], 4))
+
+
+def level_kappa(first: Codes, second: Codes, scales: Sequence[int]) -> float | None:
+    shape = len(first), len(scales)
+    return quadratic_kappa(first.reshape(shape), second.reshape(shape), scales).value
+
+
+def class_kappa(first: Codes, second: Codes) -> float | None:
+    return unweighted_kappa(first.tolist(), second.tolist())
+
+
+def kappa_estimate(
+    kappa: KappaOf, first: Codes, second: Codes, questions: ArrayLike, draws: int = 1000
+) -> Estimate | None:
+    found = clustered.bootstrap(lambda at: kappa(first[at], second[at]), questions, draws=draws)
+    return found and estimate(found)
 
 
 def _credit(vote: float, pair: VotedPair) -> float:

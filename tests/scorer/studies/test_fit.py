@@ -5,7 +5,7 @@ import random
 import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.judges.fitted import load_head
+from scorer.judges.fitted import Head, load_fitted
 from scorer.studies.records import load
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.models import random_gguf
@@ -125,7 +125,7 @@ def test_a_head_is_tied_to_its_file_its_prompt_and_its_model(folder, pairs, monk
         return folder.axy("calibrate", pairs, "--judge", "head", status=1).stderr
 
     folder.axy("fit", pairs, *FIT)
-    head = load_head(folder.open().policy.judge("head").head, folder.root)
+    head = load_fitted(Head, folder.open().policy.judge("head").head, folder.root)
     monkeypatch.setattr("scorer.judges.hidden_states.PROMPT", "a later version's")
     assert "another prompt" in complaint()
     random_gguf(folder.root / "other.gguf", "llama").replace(folder.root / "base.gguf")
