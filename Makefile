@@ -8,12 +8,15 @@ export CMAKE_ARGS += -DLLAVA_BUILD=OFF
 
 .PHONY: demo test lint bench install
 
-# The real judge works in a scratch copy, so the sample's own verdicts stay as they are.
+# The judges work in a scratch copy, so the sample's own verdicts stay as they are. tiny shows that
+# llama.cpp runs. The house judge never meets the peacock, which is fluent and often wrong.
 demo: $(INSTALLED)
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	$(BIN)/axy init "$$scratch/sample" --sample && \
 	$(BIN)/axy -C "$$scratch/sample" score --judge tiny --limit 10 && \
-	$(BIN)/axy -C "$$scratch/sample" board --judge tiny --view all
+	$(BIN)/axy -C "$$scratch/sample" fit --name house --without peacock && \
+	$(BIN)/axy -C "$$scratch/sample" score --judge house && \
+	$(BIN)/axy -C "$$scratch/sample" board --judge house --beside first-coder --view all
 	$(BIN)/axy build
 	$(BIN)/axy verify public
 	@echo "Open public/index.html in a browser."

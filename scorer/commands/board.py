@@ -10,13 +10,18 @@ from scorer.results.gates import listed
 from scorer.results.summary import Results
 from scorer.rounding import half_up
 
+_DETAILS = ["Interval", "Scored", "Unscored", "N/A", "Statistical tie with"]
+
 
 @click.command("board")
 @click.option("--view", type=click.Choice(VIEWS), help="By default, the one the site leads with.")
 @click.option("--category", metavar="C", help="One category, by id or name.")
 @click.option("--judge", metavar="J", help="By this judge's verdicts instead of the primary's.")
+@click.option("--beside", metavar="J", help="Print this judge's scores in a further column.")
 @json_option
-def command(view: View | None, category: str | None, judge: str | None, as_json: bool) -> None:
+def command(
+    view: View | None, category: str | None, judge: str | None, beside: str | None, as_json: bool
+) -> None:
     """Show the table for the working folder."""
     magazine = open_magazine()
     results = Results(Draft(magazine, judge=judge).graded)
@@ -28,10 +33,15 @@ def command(view: View | None, category: str | None, judge: str | None, as_json:
         if not magazine.policy.is_scored(category):
             raise AxyError(f"{category} is a demonstration corner, which has no scores.")
     board = results.board(view, category)
+    others = {}
+    if beside:
+        other = Draft(magazine, judge=beside)
+        rows = Results(other.graded).board(view, category).rows
+        others[other.judge] = {row.model: row.score for row in rows}
     if as_json:
-        print_json(results.board_json(board))
+        print_json(results.board_json(board) | ({"beside": others} if others else {}))
     else:
-        _print_board(results, board)
+        _print_board(results, board, others)
 
 
 def rank_range(row: Row) -> str:
@@ -40,18 +50,29 @@ def rank_range(row: Row) -> str:
     return f"{row.rank_min}" if row.rank_min == row.rank_max else f"{row.rank_min}-{row.rank_max}"
 
 
-def _print_board(results: Results, board: Board) -> None:
+def _score(score: float | None) -> str:
+    return "-" if score is None else half_up(score, ".2f")
+
+
+def _print_board(
+    results: Results, board: Board, others: dict[str, dict[str, float | None]]
+) -> None:
     rules, models = results.policy.rules, results.snapshot.models
     exceptions = results.temperature_exceptions
+    learnt = set(results.policy.judge(rules.primary_judge).fitted_on)
+    verdicts = results.snapshot.verdicts
+    seen = {key.model for key in verdicts if verdicts[key].basis.answer in learnt}
+    marks = {" *": exceptions, " †": seen}
     title = board.category or board.view
     click.echo(f"{title}: {len(board.questions)} questions, judged by {rules.primary_judge}")
     print_table(
-        ["Rank", "Model", "Score", "Interval", "Scored", "Unscored", "N/A", "Statistical tie with"],
+        ["Rank", "Model", "Score", *others, *_DETAILS],
         (
             [
                 rank_range(row),
-                models[row.model].name + (" *" if row.model in exceptions else ""),
-                "-" if row.score is None else half_up(row.score, ".2f"),
+                models[row.model].name + "".join(m for m in marks if row.model in marks[m]),
+                _score(row.score),
+                *(_score(scores.get(row.model)) for scores in others.values()),
                 "-".join("" if end is None else half_up(end, ".1f") for end in (row.low, row.high)),
                 row.scored,
                 row.unscored,
@@ -60,10 +81,12 @@ def _print_board(results: Results, board: Board) -> None:
             ]
             for row in board.rows
         ),
-        right=(0, 2, 3, 4, 5, 6),
+        right=(0, *range(2, 7 + len(others))),
     )
     if any(row.model in exceptions for row in board.rows):
         click.echo(f"* Not known to be sampled at temperature {rules.temperature:g}.")
+    if seen:
+        click.echo(f"† {rules.primary_judge} learnt from this model's answers, so it is no test.")
     if not rules.double_coding.enabled:
         click.echo("Double coding is off.")
     if waived := rules.llm_cross_check_policy.waived:

@@ -79,14 +79,18 @@ def fitted_on_sample(draft: Draft) -> Finding | None:
     """A judge that learnt from a cell's verdict would only be agreeing with itself."""
     if not draft.sample:
         return None
-    judge = draft.magazine.policy.rules.double_coding.judge
-    learnt = set(draft.magazine.policy.judge(judge).fitted_on)
-    if seen := [key for key in draft.sample if draft.working.cells[key].answer_hash in learnt]:
-        return Finding(
-            "kappa",
-            f"'{judge}' cannot be the second coder: it was fitted on {listed(seen)}. "
-            "Name another under policy.double_coding.judge in scoring.yaml.",
-        )
+    policy = draft.magazine.policy
+    first, second = policy.rules.primary_judge, policy.rules.double_coding.judge
+    pupils = [second, first] if policy.judge(first).learnt_from == second else [second]
+    for pupil in pupils:
+        learnt = set(policy.judge(pupil).fitted_on)
+        if seen := [key for key in draft.sample if draft.working.cells[key].answer_hash in learnt]:
+            return Finding(
+                "kappa",
+                f"'{second}' cannot be the second coder: '{pupil}' was fitted on {listed(seen)}. "
+                "Fit it `--without` the models to be coded, or name another second coder under "
+                "policy.double_coding.judge in scoring.yaml.",
+            )
     return None
 
 

@@ -12,16 +12,23 @@ from scorer.results.points import DECIMALS, score_levels
 
 
 def pool(snapshot: Snapshot, previous: Manifest | None) -> list[Ticket]:
-    """The scored cells that are new since the last double coding. A confirmed one is not."""
+    """The scored cells that are new since the last double coding. A confirmed one is not.
+
+    A fitted judge is tested on the answers that it did not learn from, if there are any.
+    """
     known: set[str] = set()
     if previous and previous.coding:
         rejudged = set(previous.rejudged)
         known = {digest for key, digest in previous.verdicts.items() if key not in rejudged}
-    return [
+    new = [
         Ticket(model=key.model, question=key.question, answer=verdict.basis.answer)
         for key, verdict in sorted(snapshot.verdicts.items())
         if not verdict.failure and verdict.is_new(known)
     ]
+    policy = snapshot.policy
+    first = policy.judges.get(policy.rules.primary_judge)
+    learnt = set(first.fitted_on if first and snapshot.manifest.format >= 2 else ())
+    return [ticket for ticket in new if ticket.answer not in learnt] or new
 
 
 def lowest(tickets: Iterable[Ticket], episode: int, rules: DoubleCoding) -> set[CellKey]:
