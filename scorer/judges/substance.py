@@ -5,6 +5,7 @@ nothing to do with the question. The house judge reads the rest, so adding them 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
@@ -72,13 +73,24 @@ def read_sentences(answer: str, question: str, longest_run: float) -> Sentences:
     text, ends = "".join(fresh), np.cumsum([len(sentence) for sentence in fresh])
     figures = read_figures(text)
     places = np.searchsorted(ends, [figure.start for figure in figures], "right").tolist()
-    if lists := [run for run in runs_of_figures(text, figures) if len(run) > longest_run]:
-        listed = {place for run in lists for place in range(places[run[0]], places[run[-1]] + 1)}
+    placed = list(zip(places, figures, strict=True))
+    if len(figures) > longest_run and (listed := _lists(text, [0, *ends], placed, longest_run)):
         rest = "".join(sentence for place, sentence in enumerate(fresh) if place not in listed)
         return replace(read_sentences(rest, question, np.inf), length=len(whole))
     grams, positions = _grams_at(text)
-    placed = list(zip(places, figures, strict=True))
     return Sentences(fresh, grams, np.searchsorted(positions, [0, *ends]), placed, len(whole))
+
+
+def _lists(
+    text: str, bounds: list[int], placed: list[tuple[int, Figure]], longest: float
+) -> set[int]:
+    """The sentences of a long run of figures, and those that many others match but for a figure."""
+    runs = runs_of_figures(text, [figure for _, figure in placed])
+    lists = [range(placed[r[0]][0], placed[r[-1]][0] + 1) for r in runs if len(r) > longest]
+    alike = defaultdict(set)
+    for at, figure in placed:
+        alike[text[bounds[at] : figure.start], text[figure.end : bounds[at + 1]].strip()].add(at)
+    return set().union(*lists, *(group for group in alike.values() if len(group) > longest))
 
 
 def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
@@ -98,6 +110,8 @@ def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()
     sizes = np.diff(answer.bounds)
     hits = np.diff(np.searchsorted(np.flatnonzero(on_topic), answer.bounds))
     relevant = (hits > LEAST_RELEVANCE * sizes).tolist()
+    for at, figure in answer.figures:  # A wrong amount is unlike the others' too, and has to count.
+        relevant[at] |= figure.kind != "number"
     kept, keep = [True] * count, True
     for at in reversed(range(count)):
         if relevant[at] or sizes[at] >= SHORT_SENTENCE:
