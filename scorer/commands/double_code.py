@@ -136,9 +136,10 @@ def print_agreement(draft: Draft, agreement: Agreement) -> None:
         (
             [
                 axis,
-                "undefined" if k.value is None else f"{k.value:.3f}",
-                "-" if k.value is None else f"{k.low:.2f} to {k.high:.2f}",
-                "-" if k.exact is None else f"{k.exact:.0%}",
+                "undefined" if k.value is None else half_up(k.value, ".3f"),
+                " to ".join(half_up(end, ".2f") for end in (k.low, k.high) if end is not None)
+                or "-",
+                "-" if k.exact is None else half_up(k.exact, ".0%"),
                 k.n,
             ]
             for axis, k in [*agreement.axes.items(), ("pooled", agreement.pooled)]

@@ -10,6 +10,7 @@ from scorer.magazine.records import Usage
 from scorer.models.http.endpoint import max_tokens
 from scorer.models.http.vendors import traits_of
 from scorer.models.messages import Failure, Request
+from scorer.rounding import half_up
 
 # Vendors that cache a prompt charge this much more for writing it.
 CACHE_WRITE_PREMIUM = 0.25
@@ -152,11 +153,12 @@ class Receipt:
             tokens = f"{self.input_tokens:,} tokens in{cached}, {self.output_tokens:,} out"
             parts.append(about + tokens)
         if self.cost or not self.unpriced_calls:
-            parts.append(f"{about}${self.cost:,.4f}")
+            parts.append(f"{about}${half_up(self.cost, ',.4f')}")
+        unconfirmed = half_up(self.unconfirmed_cost, ",.4f")
         if self.unconfirmed_cost and self.dry_run:
-            parts.append(f"${self.unconfirmed_cost:,.4f} if every reply fills `max_tokens`")
+            parts.append(f"${unconfirmed} if every reply fills `max_tokens`")
         elif self.unconfirmed_cost:
-            parts.append(f"up to ${self.unconfirmed_cost:,.4f} more for calls that gave no usage")
+            parts.append(f"up to ${unconfirmed} more for calls that gave no usage")
         if self.unpriced_calls:
             parts.append(
                 f"cost unknown for {self.unpriced_calls:,} (a price or the usage is missing)"

@@ -58,7 +58,7 @@ def _coverage(results: Results) -> Iterator[Finding]:
                 yield Finding(
                     "coverage",
                     f"{snapshot.models[row.model].name} is short of coverage: {row.observations} "
-                    f"of {board.observations} observations, and {minimum:.0%} are needed. "
+                    f"of {board.observations} observations, and {minimum * 100:g}% are needed. "
                     f"Complete it, or set `active: false` in content/models/{row.model}.yaml.",
                     "status",
                 )
@@ -104,9 +104,8 @@ def describe_failure(agreement: Agreement) -> str:
     defined = sorted((k.value, axis) for axis, k in agreement.axes.items() if k.value is not None)
     parts = [f"Double coding failed: {'; '.join(agreement.shortfalls)}."]
     if defined:
-        parts.append(
-            f"Weakest axes: {', '.join(f'{a} ({value:.2f})' for value, a in defined[:3])}."
-        )
+        weakest = (f"{axis} ({half_up(value, '.2f')})" for value, axis in defined[:3])
+        parts.append(f"Weakest axes: {', '.join(weakest)}.")
     if agreement.disputed:
         cells = listed((f"{cell.model}/{cell.question}" for cell in agreement.disputed), 5)
         parts.append(f"Cells furthest apart: {cells}.")

@@ -324,7 +324,7 @@ class Episode:
         first, second = judges.get(rules.primary_judge), judges.get(rules.double_coding.judge)
         if not (first and second) or "person" in (first.labelled_by, second.labelled_by):
             return ""
-        if first.model and first.model == second.model:
+        if first.runs_same_model(second) or (first.model and first.model == second.model):
             return str(strings.same_model)
         return str(strings.same_family) if first.family and first.family == second.family else ""
 

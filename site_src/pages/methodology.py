@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from scorer.magazine import yaml_files
 from scorer.magazine.policy import Rules
+from scorer.results.agreement import LEAN_POINTS
 from site_src.output import File
 from site_src.pages.episode import Episode
 
@@ -35,6 +36,7 @@ def page(episode: Episode, address: str) -> File:
             for key, grade in episode.policy.rules.authority_disclosure.items()
             if grade == Rules.model_fields["authority_disclosure"].default.get(key)
         ],
+        lean_points=LEAN_POINTS,
         refusals=Counter(cell.refusal for cell in results.cells.values()),
         outcomes=Counter(pair.outcome for pair in results.cross_check),
         disagreements=[p for p in results.cross_check if p.outcome == "disagrees"][:MOST_LISTED],

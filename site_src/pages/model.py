@@ -11,6 +11,7 @@ from scorer.magazine.records import CellKey
 from scorer.results.boards import Board, Row
 from site_src.charts import plots
 from site_src.charts.chart import Chart
+from site_src.formatting import fixed
 from site_src.output import File
 from site_src.pages import board as boards
 from site_src.pages.episode import Episode
@@ -102,7 +103,7 @@ def profile(episode: Episode, model: str) -> Profile:
         episode.results.cells[CellKey(model, question)].state == "scored"
         for question in episode.snapshot.questions
     )
-    ends = _ends([(names[axis], round(share, 2)) for axis, share in shares.items()])
+    ends = _ends([(names[axis], float(fixed(share, 2))) for axis, share in shares.items()])
     figure = Chart(
         address=f"{episode.urls.base}/figures/radar-{model}",
         title=theme.strings.radar_title.format(**ends) if ends else theme.strings.radar_even,
@@ -143,7 +144,7 @@ def _category_figure(episode: Episode, model: str, places: Places) -> Chart | No
     if not (dots := _dots(episode, places)):
         return None
     strings = episode.theme.strings
-    ends = _ends([(dot.name, round(dot.score, 1)) for dot in dots])
+    ends = _ends([(dot.name, float(fixed(dot.score))) for dot in dots])
     return Chart(
         address=f"{episode.urls.base}/figures/categories-{model}",
         title=strings.categories_title.format(**ends) if ends else strings.categories_even,

@@ -139,6 +139,12 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "kappa-interval": lambda text, at: numbers(text, at.kappa.low, at.kappa.high, coarsest=FINE),
     "kappa-n": lambda text, at: numbers(text, at.kappa.n),
     "kappa-exact": lambda text, at: numbers(text, at.kappa.exact and 100 * at.kappa.exact),
+    "kappa-sample": lambda text, at: numbers(text, len(at.agreement.coding.cells)),
+    "kappa-minimum": lambda text, at: numbers(
+        text, at.results.policy.rules.double_coding.minimum_kappa, coarsest=FINE
+    ),
+    "plain-kappa": lambda text, at: numbers(text, at.agreement.plain.value, coarsest=FINE),
+    "lean": lambda text, at: numbers(text, *at.agreement.leans.get(at.model.id, ())),
     "index-value": lambda text, at: numbers(text, at.index.value),
     "index-interval": lambda text, at: numbers(text, at.index.low, at.index.high),
 }

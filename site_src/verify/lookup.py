@@ -11,6 +11,7 @@ from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import Answer, CellKey, Verdict
 from scorer.magazine.text import spellings
+from scorer.results.agreement import Agreement
 from scorer.results.boards import Board, Row, threads
 from scorer.results.facts import FactCheck, FactResult, check_facts
 from scorer.results.history import History
@@ -179,12 +180,18 @@ class Lookup:
         return records[self.key]
 
     @property
-    def kappa(self) -> Kappa:
-        agreement = self.results.agreement
+    def agreement(self) -> Agreement:
         if "attempt" in self.scope:
-            agreement = self.pick("attempt", numbered(self.results.failed_attempts))
-        if agreement is None:
+            return self.pick("attempt", numbered(self.results.failed_attempts))
+        if self.results.agreement is None:
+            raise Mismatch("shows a double coding that the data does not have")
+        return self.results.agreement
+
+    @property
+    def kappa(self) -> Kappa:
+        if self.results.agreement is None and "attempt" not in self.scope:
             return Kappa(None, None, None, 0, None)
+        agreement = self.agreement
         return self.pick("axis", agreement.axes) if "axis" in self.scope else agreement.pooled
 
     @property

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from scorer.magazine.paths import SHIPPED
 from scorer.rounding import half_up
 
 
@@ -21,3 +24,14 @@ from scorer.rounding import half_up
 )
 def test_halves_round_away_from_zero(value, spec, shown):
     assert half_up(value, spec) == shown
+
+
+def test_nothing_else_rounds_for_readers():
+    python_format = re.compile(r":[z+,]*\.\d+[f%]\}|%\.\d+f|toFixed")
+    files = [
+        path
+        for folder in ("scorer", "site_src", "templates")
+        for path in (SHIPPED / folder).rglob("*")
+        if path.suffix in (".py", ".html", ".svg", ".js", ".yaml")
+    ]
+    assert [p.name for p in files if python_format.search(p.read_text("utf-8"))] == ["rounding.py"]

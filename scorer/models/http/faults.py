@@ -10,6 +10,7 @@ from email.utils import mktime_tz, parsedate_tz
 from scorer.magazine.text import printable
 from scorer.models.http.dialect import dig, list_at, text_at
 from scorer.models.messages import Failure, Reply, Request
+from scorer.rounding import half_up
 
 LONGEST_WAIT = 120
 DETAIL_CHARACTERS = 300
@@ -99,7 +100,8 @@ def classify(status: int, headers: Mapping[str, str], data: object, body: str) -
     if not _is_retryable(status, headers, error):
         return Failure(f"HTTP {status}: the request was rejected", detail)
     if wait is not None and wait > LONGEST_WAIT:
-        return Failure(f"HTTP {status}: the server asks to wait {wait:,.0f} s", detail, "fatal")
+        seconds = half_up(wait, ",.0f")
+        return Failure(f"HTTP {status}: the server asks to wait {seconds} s", detail, "fatal")
     cause = "rate limited" if status == 429 else "the server failed"
     return Failure(f"HTTP {status}: {cause}", detail, "transient", wait, status == 429)
 

@@ -14,7 +14,8 @@ levels: Levels
 axis: Axis
 default_weights: Default weights
 
-kappa_means: "Newly judged answers drawn at random and judged twice: {}. Kappa (κ) is 1 if the two judges always agree, and 0 if they agree only by chance."
+kappa_sample: "Answers drawn at random and judged twice: {}."
+kappa_means: Kappa (κ) is 1 if the two judges always agree, and 0 if they agree only by chance.
 kappa_needed: A release needs {} or more.
 reading_title: Reading a board
 reading:
@@ -115,6 +116,18 @@ undefined: undefined
 passed: passed
 failed: failed
 carried_over: nothing new was judged, so the last figure stands
+trial: attempt {}, a trial of new wording that cannot pass
+plain_kappa: sample alone, κ {}
+launch_kappa: Chance is worked out from earlier episodes' samples too. From this sample alone, κ is {}.
+launch_title: When a model is new
+launch: |
+  One strong model's answers nearly all score high, so kappa comes out low even if the judges agree as well as ever. So **disagreement is measured on the new sample**, and **the disagreement to expect by chance on earlier samples too**. The sample's plain kappa is printed beside it.
+
+  We also test whether a judge **leans for or against the new model**: the gap between the judges' points on it, less their gap on the other models. If the whole 95% interval of that lies over {} points from zero, nothing is released.
+
+  After a failure, the editor may try new wording for the levels on the sample already drawn. Every such trial is published, and none counts as a pass: all the answers have to be judged again under the new wording.
+leans: The second judge's extra points for a new model, with the interval
+lean_untested: too few answers to test
 failed_attempt: failed attempt {}
 junk: "Left out because a judge called them a full refusal or lowest on every axis: {cells} (both did: {agreed}). Spotting junk alone should not pass the gate."
 confusion: The two codings, level by level

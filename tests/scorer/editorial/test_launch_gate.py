@@ -2,12 +2,14 @@
 
 import json
 import random
+import re
 
 import pytest
 
 from scorer.magazine.snapshot import CodedCell, Coding
 from scorer.results.agreement import measure
 from scorer.results.points import score_levels
+from tests.support import sites
 from tests.support.bundles import forge, said, with_manifest
 from tests.support.magazines import TOP
 from tests.support.vendor import Vendor, answers_in, verdict
@@ -120,6 +122,13 @@ def test_a_strong_newcomer_passes_and_verify_recomputes_it(launched):
     assert f'"plain_kappa":{round(report["plain_kappa"], 6)}' in "".join(
         path.read_text("utf-8") for path in data.glob("results/*")
     )
+    page = launched.root / "public/methodology.html"
+    shown = page.read_text("utf-8")
+    marks = ("kappa-sample", "kappa-minimum", "plain-kappa", "lean")
+    digit = rf'(data-shows="(?:{"|".join(marks)})">\D*)(\d)'
+    page.write_text(re.sub(digit, lambda m: m[1] + str((int(m[2]) + 3) % 10), shown), "utf-8")
+    caught = said(launched.root / "public")
+    assert all(f"{mark}: shows another number" in caught for mark in marks)
     forge(data, lambda s: with_manifest(s, coding=s.manifest.coding.replace(newcomers=())))
     assert "does not follow from the verdicts" in said(data)
 
@@ -167,3 +176,5 @@ def test_new_wording_is_tried_on_the_drawn_sample_alone_and_published(folder):
     released = json.loads((folder.root / "content/episodes/001/snapshot-1.json").read_bytes())
     attempts = released["manifest"]["failed_codings"]
     assert [bool(attempt["trial"]) for attempt in attempts] == [False, True]
+    page = sites.text(sites.build(folder) / "methodology.html")
+    assert "통과하지 못한 시도 1" in page and "문구를 시험한 시도 2" in page
