@@ -11,7 +11,7 @@ from scorer.judges.case import Axes, Case, Judgement, Preference, Turn
 from scorer.magazine.cell import judge_hash
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import rubric_source
-from scorer.magazine.records import FactMark, Grade, Refusal, Verdict
+from scorer.magazine.records import Grade, Refusal, Verdict
 from scorer.models.gguf.files import weights_hash
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
@@ -51,10 +51,6 @@ class Judge(ABC):
         settings = judge_hash(self.settings, lambda name: rubric_source(name, self.root))
         return Identity(settings, weights_hash(self.settings, self.root))
 
-    @property
-    def marks_facts(self) -> bool:
-        return False
-
     @abstractmethod
     def check(self) -> None:
         """Raise whatever would keep it from grading, before anything is paid for."""
@@ -63,14 +59,12 @@ class Judge(ABC):
         """Each case's index and outcome, once, in the order in which they are ready."""
         open_cases: dict[int, Case] = {}
         for index, case in enumerate(cases):
-            settled = settle(case, self.axes)
+            settled = self._settle(case)
             if isinstance(settled, Case):
                 open_cases[index] = settled
                 continue
             if isinstance(settled, Failure):
                 runner.receipt.note(self.settings, settled)
-            elif self.marks_facts:
-                settled = settled.with_facts((FactMark(mark="missing"),) * len(case.facts))
             yield index, settled
         if open_cases:
             yield from self._grade(open_cases, runner)
@@ -89,6 +83,9 @@ class Judge(ABC):
                 yield index, Preference.by(lead, {"rule": "empty or blocked"})
         if open_pairs:
             yield from self._compare(open_pairs, runner)
+
+    def _settle(self, case: Case) -> Case | Judgement | Failure:
+        return settle(case, self.axes)
 
     @abstractmethod
     def _grade(self, cases: Cases, runner: Runner) -> Graded:

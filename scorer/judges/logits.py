@@ -67,23 +67,28 @@ class LogitJudge(RubricJudge):
         )
 
 
-def prompt_tokens(model: "LocalModel", prompt: Prompt) -> "Tokens":
+def prompt_tokens(model: "LocalModel", prompt: Prompt, question: str = "") -> "Tokens":
     """The rubric is the system's turn, so nothing in the answer's turn can pass for it."""
-    return model.chat.tokens([Message("user", prompt.question + prompt.answer)], prompt.shared)
+    turn = Message("user", prompt.question + prompt.answer + question)
+    return model.chat.tokens([turn], prompt.shared)
 
 
 def read_probes(model: "LocalModel", asked: Probed) -> Readings:
-    """A probe opens the judge's own turn, which leaves it nothing to write but a choice."""
+    """The probes fork after the answer, and each leaves the judge nothing to write but a choice."""
     from scorer.models.gguf.choices import Fork, Query
+    from scorer.models.gguf.tree import common_length
 
     @cache
-    def fork(probe: Probe) -> Fork:
-        return model.fork([f" {choice}" for choice in probe.choices], probe.text.strip())
+    def fork(label: str, choices: tuple[str, ...]) -> Fork:
+        return model.fork([f" {choice}" if label else choice for choice in choices], label)
 
     def query(index: int) -> Query[tuple[int, int]]:
         prompt, probes = asked[index]
-        tokens = prompt_tokens(model, prompt)
-        return Query((index, len(tokens)), tokens, list(map(fork, probes)))
+        whole = {q: prompt_tokens(model, prompt, q) for q in {probe.question for probe in probes}}
+        first = whole[probes[0].question]
+        shared = min(common_length(first, tokens) for tokens in whole.values())
+        forks = [fork(p.text, p.choices).after(whole[p.question][shared:]) for p in probes]
+        return Query((index, len(first)), first[:shared], forks)
 
     by_question = sorted(asked, key=lambda index: asked[index][0].question)
     for (index, length), result in model.read(map(query, by_question)):

@@ -15,8 +15,9 @@ from scorer.judges.judge import Judge
 from scorer.magazine.cell import PAIRWISE_RUBRIC
 from scorer.magazine.folder import rubric_source
 from scorer.magazine.policy import Axis, Level
-from scorer.magazine.records import REFUSALS, Grade
+from scorer.magazine.records import REFUSALS, FactMark, Grade
 from scorer.magazine.text import localized, sha256
+from scorer.models.messages import Failure
 
 OVERALL = "overall"
 """The one axis of a rubric that sets `scale`."""
@@ -31,6 +32,10 @@ _MARKUP = re.compile(
     rf"<(?=[\s/]{{0,8}}(?:{_TAGS})(?:\s*/?>|\s+code\b)|[|｜]|\w+\|>|/?(?:start|end)_of_\w+>|[be]os>)"
     r"|\[(?=/?INST\]|/?SYSTEM_PROMPT\]|\|\w+\|\])",
     re.IGNORECASE,
+)
+_UNSEEN = Failure(
+    "the judge cannot see the question's image; give the question a reference or facts, "
+    "or use a judge with `vision: true`"
 )
 _SPECIMEN = Case(question="(the question)", answer="(the answer)")
 
@@ -48,6 +53,8 @@ class Probe(NamedTuple):
 
     text: str
     choices: tuple[str, ...]
+    question: str = ""
+    """Put to the judge after the answer, before its turn begins."""
 
 
 def defuse(text: str) -> str:
@@ -70,8 +77,8 @@ class Rubric:
             raise self._mistake("`scale` has to be a whole number from 2 to 100")
         self.overall = scale is not None
         self.axes = {OVERALL: _plain_scale(scale)} if scale else axes
-        self.marks_facts = hasattr(self._module, "ask_fact")
-        if self.marks_facts and FACTS in self.axes:
+        self._marks_facts = hasattr(self._module, "ask_fact")
+        if self._marks_facts and FACTS in self.axes:
             raise self._mistake(f"it marks facts, so no axis may have the id `{FACTS}`")
 
     def prompt(self, case: Case, sees_images: bool = False) -> Prompt:
@@ -92,10 +99,11 @@ class Rubric:
 
     def facts(self, case: Case) -> tuple[str, ...]:
         """Those that the judge is asked to mark."""
-        return case.facts if self.marks_facts else ()
+        return case.facts if self._marks_facts else ()
 
     def fact_probes(self, case: Case) -> list[Probe]:
-        return [Probe(self._ask("ask_fact", defuse(f)), ("Yes", "No")) for f in self.facts(case)]
+        questions = (self._ask("ask_fact", defuse(fact)) for fact in self.facts(case))
+        return [Probe("", ("Yes", "No"), question) for question in questions]
 
     def on_given_axes(self, judgement: Judgement) -> Judgement:
         """An overall rating becomes the nearest level of every axis."""
@@ -144,16 +152,19 @@ class RubricJudge(Judge):
     def rubric(self) -> Rubric:
         return Rubric(self.settings.rubric, self.axes, self.root)
 
-    @property
-    def marks_facts(self) -> bool:
-        return self.rubric.marks_facts
-
     @cached_property
     def pairwise_rubric(self) -> Rubric:
         return Rubric(PAIRWISE_RUBRIC, self.axes, self.root)
 
     def check(self) -> None:
         _ = self.rubric
+
+    def _settle(self, case: Case) -> Case | Judgement | Failure:
+        settled = super()._settle(case)
+        if isinstance(settled, Judgement):
+            return settled.with_facts((FactMark(mark="missing"),) * len(self.rubric.facts(case)))
+        is_blind = case.images and (self.settings.is_local or not self.settings.vision)
+        return _UNSEEN if is_blind and not (case.reference.strip() or case.facts) else settled
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, tee
@@ -50,6 +51,12 @@ class Fork:
         self.length = shared + max(map(len, self._nodes))
         """The most tokens that this fork adds to a prompt."""
         self.reads = len(self._nodes)
+
+    def after(self, tokens: Tokens) -> "Fork":
+        """The same choices, with these tokens between the prompt and the suffix."""
+        later = copy(self)
+        later._suffix, later.length = join(tokens, self._suffix), len(tokens) + self.length
+        return later
 
     def sequences(self, prompt: Tokens) -> list[tuple[Tokens, Callable[[Logits], Probabilities]]]:
         return [

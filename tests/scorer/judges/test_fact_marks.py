@@ -101,13 +101,12 @@ def test_the_trees_fact_probabilities_are_those_of_each_prompt_alone(folder):
     asked = {n: (rubric.prompt(case), rubric.fact_probes(case)) for n, case in enumerate(cases)}
     with open_model(local(threads=1), folder.root) as model:
         together = [read.distributions for _, read in sorted(read_probes(model, asked))]
-        yes, no = (model.vocabulary.plain(word, continues=True)[0] for word in (" Yes", " No"))
+        yes, no = (model.vocabulary.plain(word, continues=True)[0] for word in ("Yes", "No"))
         alone = []
         for prompt, probes in asked.values():
             for probe in probes:
-                question = model.vocabulary.plain(probe.text, continues=True)
                 tree = PrefixTree(model.weights, 1)
-                logits = tree.after(np.concatenate([prompt_tokens(model, prompt), question]))
+                logits = tree.after(prompt_tokens(model, prompt, probe.question))
                 alone.append(1 / (1 + np.exp(logits[no] - logits[yes])))
                 tree.close()
     assert np.ravel(np.array(together)[..., 0]) == pytest.approx(alone, abs=0.02)

@@ -132,8 +132,16 @@ def test_an_answer_cannot_leave_its_tags(folder, rubric):
     assert shown.endswith("끝") and "{{ 7 * 7 }}" in shown and "<" not in shown
 
 
+def test_a_judge_that_has_neither_the_image_nor_a_reference_gives_no_score(folder):
+    with Vendor() as vendor:
+        (outcome,) = graded(
+            folder, vendor, [Case("질문", "답", images=(("image/png", b"pixels"),))]
+        )
+    assert "cannot see" in outcome.reason and not vendor.calls
+
+
 def test_images_go_only_to_a_judge_that_sees(folder):
-    case = Case("질문", "답", images=(("image/png", b"pixels"),))
+    case = Case("질문", "답", "기준", images=(("image/png", b"pixels"),))
     with Vendor() as vendor:
         graded(folder, vendor, [case], vision=True)
         graded(folder, vendor, [case])
