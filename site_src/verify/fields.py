@@ -54,6 +54,10 @@ def _second_level(at: Lookup) -> int:
     return at.pick("axis", at.second_verdict.levels)
 
 
+def _fact_quote(text: str, at: Lookup) -> None:
+    same(text, at.pick("fact", numbered(at.verdict.facts)).quote.replace("**", ""))
+
+
 def _fact_count(text: str, at: Lookup) -> None:
     numbers(text, at.fact_result.found, at.fact_result.figures)
 
@@ -117,11 +121,13 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "reason": _reason,
     "quote": lambda text, at: same(text, at.pick("axis", at.verdict.quotes)),
     "figures-found": lambda text, at: same(text, first_few(at.checked.found)),
+    "figures-missed": lambda text, at: same(text, first_few(at.checked.missed)),
     "figures-other": lambda text, at: same(text, first_few(at.checked.others)),
     # One required fact.
     "fact": lambda text, at: same(text, at.pick("fact", numbered(at.question.facts))),
     "fact-sign": lambda text, at: same(text, FACT_SIGNS.get(at.fact_result.mark or "", "")),
     "fact-count": _fact_count,
+    "fact-quote": _fact_quote,
     # One axis of a cell.
     "level": lambda text, at: numbers(text, at.axis.level),
     "label": lambda text, at: _label(text, at, at.axis.level),

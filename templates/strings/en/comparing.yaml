@@ -19,6 +19,11 @@ grid_marks_note: as the judge marked it.
 grid_counts_note: “2/3” means that the answer has two of that fact's three figures.
 text_match_note: Figures are a text match, not a judgment of right and wrong.
 figures_found: As in the reference
+figures_missed: Not in the answer
+figures_title: Figures against the reference
+unmarked: unmarked
+marks_note: As the judge marked them. The marks earn no points of their own.
+local_marks_note: They join a local model's yes or no to a text match, which can overlook a wrong fact.
 figures_other: Other figures
 to_marking: See the grade
 back_to_grid: Back to the table

@@ -19,6 +19,11 @@ grid_marks_note: 채점자의 판정입니다.
 grid_counts_note: ‘2/3’은 그 사실에 든 수치 셋 가운데 둘이 답에 나온다는 뜻입니다.
 text_match_note: 수치는 글자를 맞춰 본 것일 뿐 옳고 그름의 판정이 아닙니다.
 figures_found: 같은 수치
+figures_missed: 답에 없는 수치
+figures_title: 기준 답안과 수치 대조
+unmarked: 미표시
+marks_note: 채점자의 판정이며, 이 표시에 따로 점수를 주지는 않습니다.
+local_marks_note: 로컬 모델의 예·아니요와 글자 대조를 합쳐 정했으므로, 틀린 사실을 놓칠 수 있습니다.
 figures_other: 다른 수치
 to_marking: 채점 보기
 back_to_grid: 표로 돌아가기
