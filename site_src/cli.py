@@ -34,6 +34,7 @@ STEPS = {
     },
     "Check the grades": {
         "status": ("scorer", "Say what is missing, stale, failing or due."),
+        "review": ("scorer", "Rank the grades and questions that a person should check."),
         "board": ("scorer", "Show the table for the working folder."),
         "double-code": ("scorer", "Have a second judge code a random sample, and report kappa."),
         "cross-check": ("scorer", "Have another family's judge compare answers in both orders."),

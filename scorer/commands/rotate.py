@@ -44,7 +44,12 @@ def command(
         click.echo(f"{'Would reveal' if dry_run else 'Revealed'} {key}")
     for category, count in rotation.to_write.items():
         click.echo(f"{category} has no private question to replace {count} of its own; write more.")
-    if not (rotation.retire or rotation.reveal):
+    for category in rotation.kept:
+        click.echo(
+            f"{category} is due, and stays: nothing would be left in it. Write its next questions "
+            "and run this again, or empty it with --retire."
+        )
+    if not (rotation.retire or rotation.reveal or rotation.kept):
         click.echo("No question is overdue, and no drift is confirmed.")
         for finding in drift_findings(draft.drift):
             click.echo(with_remedy(finding))

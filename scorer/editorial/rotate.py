@@ -1,9 +1,11 @@
 """Retiring public questions and revealing private ones in their place."""
 
+import datetime
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
@@ -12,7 +14,7 @@ from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import nfc
-from scorer.results.rotation import overdue
+from scorer.results.rotation import due_dates, overdue
 
 
 @dataclass
@@ -22,6 +24,30 @@ class Rotation:
     reveal: list[str] = field(default_factory=list)
     to_write: dict[str, int] = field(default_factory=dict)
     """By category, how many retired questions have no private one to replace them."""
+    kept: list[str] = field(default_factory=list)
+    """Categories that are due and stay as they are, since nothing would be left in them."""
+
+
+class Need(NamedTuple):
+    date: datetime.date
+    category: str
+    due: int
+    """How many conversations fall due that day."""
+    to_write: int
+    """For how many of them no private one is left."""
+
+
+def forecast(draft: Draft) -> list[Need]:
+    """What rotation will take, by date."""
+    starts = [question for question in draft.working.questions.values() if not question.follows]
+    dates = due_dates(draft.graded.manifest)
+    due = Counter((dates[q.id], q.category) for q in starts if not q.private)
+    spare = Counter(question.category for question in starts if question.private)
+    needs = []
+    for (date, category), count in sorted(due.items()):
+        needs.append(Need(date, category, count, max(count - spare[category], 0)))
+        spare[category] = max(spare[category] - count, 0)
+    return needs
 
 
 def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collection[str]) -> Rotation:
@@ -35,6 +61,9 @@ def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collectio
             )
     causes = dict.fromkeys(retire, "named") if retire or reveal else _due(draft, flagged)
     retired = {first[key].id: cause for key, cause in causes.items()}
+    staying = {q.category for key, q in questions.items() if first[key].id not in retired}
+    kept = set() if retire else {questions[key].category for key in retired} - staying
+    retired = {key: cause for key, cause in retired.items() if questions[key].category not in kept}
     revealed = {first[key].id for key in reveal}
     wanted = Counter(questions[key].category for key in retired)
     wanted.subtract(questions[key].category for key in revealed)
@@ -51,6 +80,7 @@ def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collectio
         retire={key: retired[start.id] for key, start in first.items() if start.id in retired},
         reveal=[key for key, start in first.items() if start.id in revealed],
         to_write=dict(+wanted),
+        kept=sorted(kept),
     )
 
 

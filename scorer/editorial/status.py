@@ -134,14 +134,7 @@ def _questions(draft: Draft) -> Iterator[Finding]:
         yield Finding("erratum", message, "correct", blocks=False)
     counts = Counter(question.category for question in manifest.questions if not question.follows)
     wanted = policy.rules.questions_per_category
-    categories = [key for key, category in policy.categories.items() if not category.upcoming]
-    if counts and (
-        short := [
-            f"{key} ({counts[key]})"
-            for key in dict.fromkeys([*counts, *categories])
-            if counts[key] < wanted
-        ]
-    ):
+    if short := [f"{key} ({count})" for key, count in counts.items() if count < wanted]:
         message = f"Categories short of {wanted} public questions: {listed(short, 12)}."
         yield Finding("categories", message, "import questions FILE", blocks=False)
 
@@ -163,4 +156,4 @@ def _judges(draft: Draft) -> Iterator[Finding]:
         yield Finding("second_coder", message, "double-code", blocks=False)
     if disputed := [pair for pair in draft.results.cross_check if pair.outcome == "disagrees"]:
         message = f"The cross-check disagrees with the points on {len(disputed)} pairs."
-        yield Finding("disagreement", message, "desk", blocks=False)
+        yield Finding("disagreement", message, "review", blocks=False)

@@ -110,6 +110,7 @@ def test_a_question_is_due_after_its_lifespan(ready):
     assert kinds(ready, "--today", "2028-02-29") == {"overdue"}
     ready.set("policy.rotation_policy.lifespan_months", 7)
     ready.axy("release", "--today", "2028-02-29")
+    ready.question("next")
     rotation = ready.json("rotate", "--today", "2028-03-31")
     assert (rotation["retire"], rotation["to_write"]) == (
         dict.fromkeys(QUESTIONS, "overdue"),
@@ -326,6 +327,7 @@ def test_renaming_keeps_a_questions_age_and_a_retired_id_stays_taken(ready):
     ready.axy("release", *JANUARY)
     folder = ready.root / "content/questions/p1"
     (folder / "q0.yaml").rename(folder / "renamed.yaml")
+    ready.question("next")
     assert ready.json("rotate", "--today", "2027-08-01")["retire"]["renamed"] == "overdue"
     ready.question("q1", prompt="전혀 다른 질문")
     assert "reused" in kinds(ready, *JANUARY)

@@ -1,0 +1,170 @@
+"""The grades that a person should check, each with its evidence, the most suspect first."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from scorer.editorial.draft import Draft
+from scorer.editorial.score import case_of
+from scorer.figures import Figure, FigureMatch, match_figures, states
+from scorer.judges.case import Case
+from scorer.judges.judge import settle
+from scorer.magazine.cell import Cell
+from scorer.magazine.records import CellKey
+from scorer.results.points import score_levels
+from scorer.results.summary import Results
+
+# Points from its precedents or the second coder, or of a judge's own doubt, that list a grade.
+SUSPECT_POINTS = 15
+# How far, from 0 to 1, the first axis may lie from the share of facts or figures that are right.
+SUSPECT_SHARE = 0.6
+_DIGITS = set(range(-9, 10))
+
+
+class Evidence(NamedTuple):
+    kind: Literal[
+        "precedents", "figures", "facts", "second_coder", "cross_check", "repeats", "uncertain"
+    ]
+    weight: float
+    """About how many points it puts in doubt."""
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SuspectCell:
+    key: CellKey
+    points: float
+    evidence: list[Evidence]
+
+
+Found = Iterator[tuple[CellKey, Evidence]]
+
+
+def suspect_cells(draft: Draft, results: Results) -> list[SuspectCell]:
+    """`results` are those of `draft.with_private`. A cell that the editor overrode is settled."""
+    points = {key: cell.points for key, cell in results.cells.items() if cell.points is not None}
+    found: dict[CellKey, list[Evidence]] = defaultdict(list)
+    for check in (_precedents, _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain):
+        for key, evidence in check(draft, results, points):
+            if key in points and not draft.overrides.get(key):
+                found[key].append(evidence)
+    order = sorted(found, key=lambda key: (-sum(each.weight for each in found[key]), key))
+    return [SuspectCell(key, points[key], found[key]) for key in order]
+
+
+def key_figures(cell: Cell, answer: str | None = None) -> FigureMatch:
+    """An answer against the figures of the required facts, or else those of the reference."""
+    question = cell.question
+    asked = "\n".join(turn.question.prompt for turn in (*cell.earlier, cell))
+    in_facts = _telling(match_figures(asked, "", question.facts, "").missed)
+    text = cell.answer.text if answer is None else answer
+    match = match_figures(asked, "" if in_facts else question.reference, question.facts, text)
+    return FigureMatch(*map(_telling, match))
+
+
+def _telling(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    """A right answer need not cite an article, and any answer has small bare numbers."""
+    return tuple(
+        f for f in figures if f.kind != "article" and (f.kind != "number" or f.value not in _DIGITS)
+    )
+
+
+def _precedents(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    from scorer.judges.precedents import expected_grades
+
+    cases = {}
+    for key in points:
+        case = settle(case_of(draft.magazine, draft.working.cells[key]), results.policy.axes)
+        if isinstance(case, Case):
+            cases[key] = case
+    for key, expected in expected_grades(cases, {k: points[k] / 100 for k in cases}).items():
+        if (gap := abs(points[key] - 100 * expected.grade)) >= SUSPECT_POINTS:
+            nearest = [(other.model, points[other]) for other, _ in expected.nearest]
+            data = {"expected": 100 * expected.grade, "nearest": nearest}
+            yield key, Evidence("precedents", gap, data)
+
+
+def _facts(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    for key in points:
+        if marks := [fact.mark for fact in results.snapshot.verdicts[key].facts if fact.mark]:
+            ratio = results.cells[key].axes[0].ratio
+            gap = abs(ratio - marks.count("stated") / len(marks))
+            if gap >= SUSPECT_SHARE or (ratio == 1 and "wrong" in marks):
+                data = {mark: marks.count(mark) for mark in ("stated", "wrong", "missing")}
+                yield key, Evidence("facts", 40 * max(gap, SUSPECT_SHARE), data)
+
+
+def _figures(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    for key in points:
+        cell = draft.working.cells[key]
+        if not key_figures(cell, "").missed:
+            continue
+        match = key_figures(cell)
+        share = len(match.found) / (len(match.found) + len(match.missed))
+        gap = results.cells[key].axes[0].ratio - share
+        # One right figure does not make an answer right, nor do right ones beside wrong ones.
+        if gap >= SUSPECT_SHARE or (
+            -gap >= SUSPECT_SHARE and len(match.found) > len(match.others) + 1
+        ):
+            data = {"found": _texts(match.found), "missed": _texts(match.missed)}
+            yield key, Evidence("figures", 25 * abs(gap), data)
+
+
+def _second_coder(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    if not results.policy.rules.double_coding.enabled:
+        return
+    for key, second in draft.second_verdicts.current.items():
+        category = draft.working.questions[key.question].category
+        other = score_levels(results.policy, category, second.levels, second.refusal).points or 0
+        if (gap := abs(points.get(key, other) - other)) >= SUSPECT_POINTS:
+            yield key, Evidence("second_coder", gap, {"points": other})
+
+
+def _cross_check(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    for pair in draft.results.cross_check if draft.magazine.comparisons else ():
+        if pair.outcome == "disagrees":
+            higher, lower = (CellKey(model, pair.question) for model in (pair.higher, pair.lower))
+            weight = 5 + (points[higher] - points[lower]) / 2
+            for key, other in ((higher, lower), (lower, higher)):
+                data = {"other": other.model, "points": points[other], "preferred": key == lower}
+                yield key, Evidence("cross_check", weight, data)
+
+
+def _repeats(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    """A repeat contradicts the scored answer where each has a figure in place of the other's."""
+    seen = set()
+    for repeat in draft.working.repeats:
+        cell = draft.working.cells[repeat.key]
+        scored, again = key_figures(cell), key_figures(cell, repeat.text)
+        own, other = _only_in(scored, again), _only_in(again, scored)
+        differs = scored.found != again.found or not (scored.found or _shares_any(scored, again))
+        if differs and {f.kind for f in own} & {f.kind for f in other} and repeat.key not in seen:
+            seen.add(repeat.key)
+            data = {"scored": _texts(own), "repeat": _texts(other)}
+            yield repeat.key, Evidence("repeats", 20, data)
+
+
+def _only_in(match: FigureMatch, rival: FigureMatch) -> tuple[Figure, ...]:
+    others = rival.found + rival.others
+    return tuple(f for f in match.found + match.others if not any(states(o, f) for o in others))
+
+
+def _shares_any(match: FigureMatch, rival: FigureMatch) -> bool:
+    return len(_only_in(match, rival)) < len(match.found + match.others)
+
+
+def _uncertain(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+    """The points by which the judge's own probabilities expect its levels to be off."""
+    for key in points:
+        distributions, doubt = results.snapshot.verdicts[key].distributions, 0.0
+        for axis in results.cells[key].axes if distributions else ():
+            levels = results.policy.axes[axis.axis].grading_levels
+            shares = zip(levels, distributions.get(axis.axis, ()), strict=False)
+            doubt += axis.weight * sum(p * abs(level.ratio - axis.ratio) for level, p in shares)
+        if doubt >= SUSPECT_POINTS:
+            yield key, Evidence("uncertain", doubt / 2, {"points": doubt})
+
+
+def _texts(figures: tuple[Figure, ...]) -> list[str]:
+    return list(dict.fromkeys(figure.text for figure in figures))
