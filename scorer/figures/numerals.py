@@ -19,7 +19,7 @@ DIGITS = r"(?:\d{1,3}(?:(?:,|\{,\})\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,18})?"
 MONEY = "원|달러|엔|유로|위안"
 # 만 is also a particle and 조 an article, so a space before one and what follows the other count.
 _DIGIT_PIECE = re.compile(
-    rf" ?({DIGITS})(?:(?: (?=.만|. ?원))?([십백천]))?"
+    rf" ?({DIGITS})(?: ?(?:\\,)? ?\\text\{{(?= ?[천만억]))?(?:(?: (?=.만|. ?원))?([십백천]))?"
     rf"(?:(?: (?=억|. ?(?:{MONEY}|명)))?"
     rf"((?<!\b0\.\d)만(?!큼)|억|조(?= ?(?:개|[\d,]* ?(?:{MONEY})|[\d,]+[십백천만억]))))?"
 )

@@ -85,7 +85,7 @@ _WORD_ENDS = (
 )
 _UNIT = re.compile(
     r"(?:\*\*|여)?(?:[ -]|\\[, ]| ?\\text\{ ?)?"
-    r"(?!초과|주의[사하해]|일정|일반|일 때|일 경우|시간대|시간표)("
+    r"(?!초과|주의[사하해]|일정|일반|일 때|일 경우|분 ?음표|시간대|시간표)("
     + "|".join(map(re.escape, _AFTER_UNITS))
     + r")(?:(?<=[a-z])s?(?![a-z])|(?<=\S%)(?![a-z\d])|(?<= %)(?! ?[A-Za-z\d(])|(?<=[％€])"
     + rf"|(?<=개월|달러|시간|센트|인트)|(?<=[가-힣])(?:{_WORD_ENDS})|(?<=[원년%])(?=[대도선]))",
@@ -96,7 +96,8 @@ _COUNTED = re.compile(
     r"여| (?!초과|이상|이하|미만|정도|중 )[A-Za-z가-힣]|[A-Za-z㎡명개건회번자톤평권곳배보]"
 )
 _REST_OF_PERIOD = re.compile(
-    r"\}? ?(?:(\d\d?(?:\.\d+)?) ?(?:\\text\{ ?)?(개월|일|분|초)|반(?![가-힣])|반(?=[이은을에의]))"
+    r"\}?(?:(?<=[a-z]),?(?: and)?)? ?(?:(\d\d?(?:\.\d+)?) ?(?:\\text\{ ?)?"
+    r"(개월|일|분|초|month|day|minute|second)s?|반(?![가-힣])|반(?=[이은을에의]))"
 )
 _RANGE = re.compile(r"(?: ?[~∼～〜–] ?|-|에서 | ?내지 | to )[$₩€£¥]?(?=\d)")
 _ABOUT = re.compile(r"(?:(?<![가-힣])약|대략|about|around|roughly|approx\S*|[≈≒])[ *$₩]*$", re.I)
@@ -240,12 +241,12 @@ def _in_hangul(match: re.Match[str]) -> list[Figure] | None:
 
 def _in_words(match: re.Match[str]) -> list[Figure] | None:
     figures = _quantity(match.string, numerals.in_words(match), match.start(), None)
-    return None if (figures[0].kind, figures[0].value) == ("number", 1) else figures
+    return None if figures[0].text.lower() in ("one", "one day") else figures  # Mostly idioms.
 
 
 def _fraction(match: re.Match[str]) -> list[Figure] | None:
     part, whole = numerals.value_of(match["part"]), numerals.value_of(match["whole"])
-    if not 0 < part < whole:
+    if not whole or (part >= whole and "/" in match[0]):
         return None
     rate = _one(match, "rate", 100 * part / whole, "%")[0]
     return [rate._replace(tolerance=0.05 if 1e6 * part % whole else 0.0)]
@@ -321,11 +322,11 @@ _DIGIT_FORMS = _forms(
     (r"(?P<month>\d{1,2})[/.](?P<day>\d{1,2})(?=\.? ?\([월화수목금토일]\))", _date),
     (rf"{_DAY} (?:of )?(?P<month>{_MONTH})(?![a-z])\.?(?:,? {_YEAR})?", _date),
     (r"(?P<hour>\d{1,2}) ?시 ?(?:(?P<minute>\d{1,2}) ?분|반(?![가-힣])|반(?=[에부까이]))", _time),
-    (r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[apAP])\.?[mM](?![A-Za-z])", _time),
+    (r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[apAP])(?:\. ?)?[mM](?![A-Za-z])", _time),
     (r"(?<!:)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::\d\d)?(?![\d:\]])", _time),
     (_ARTICLE, _article),
     (rf"(?P<whole>{DIGITS}) ?분의 ?(?P<part>{DIGITS})", _fraction),
-    (r"(?<!/)(?P<part>[1-9]\d?)/(?P<whole>[2-9]|1[0-2]|100)(?![\d/]|\.\d)", _fraction),
+    (r"(?<!/)(?P<part>[1-9]\d?)/(?P<whole>[2-9]|100?)(?![\d/]|\.\d)", _fraction),
     # Versions, addresses, telephone numbers, hashes and scientific notation.
     (r"(?a)\d{19,}|\d+(?:([.-])\d+(?:\1\d+)+|[a-fx][\da-fA-F]{2}|(?:\.\d+)?[eE][-+]?\d)\w*", _skip),
     (r"\d", _in_digits),
@@ -333,7 +334,10 @@ _DIGIT_FORMS = _forms(
 _WORD_FORMS = _forms(
     (r"https?://[!-'*-~]+", _skip),
     ("제 ?" + _ARTICLE, _article),
-    (r"(?:Article|Art\.|Section|§) ?(\d{1,4})(?:-(\d\d?))?(?!\.?\d)(?: ?\((\d\d?)\))?", _article),
+    (
+        r"(?:Article|Art\.|Section|§) ?(\d{1,4})(?:-(\d\d?))?(?![A-Z]|\.?\d)(?: ?\((\d\d?)\))?",
+        _article,
+    ),
     (rf"(?P<month>{_MONTH})\.?(?= \d)(?: {_DAY}(?!\d))?(?:,? {_YEAR})?(?<=[\dtdh])", _date),
     # In `$3 + x$` the sign opens a formula, and `$1` is more often a variable than a price.
     (
