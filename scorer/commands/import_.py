@@ -225,5 +225,5 @@ def _print_index(done: IndexImport) -> None:
         click.echo(
             f"{ARTIFICIAL_ANALYSIS.name} restricts republishing, so readers get a link alone. "
             f"If you may print its figures, put `licensed_indices: [{ARTIFICIAL_ANALYSIS.id}]` "
-            f"in {paths.SITE}."
+            f"in {paths.SITE} and import again."
         )

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, StringConstraints, model_validator
 
-from scorer.magazine.base import Digest, Localized, Prose, Record, Slug
+from scorer.magazine.base import Appended, Digest, Localized, Prose, Record, Slug
 from scorer.magazine.documents import WebAddress
 from scorer.magazine.text import slug
 from scorer.rounding import half_up
@@ -16,7 +16,7 @@ Method = Literal["logits", "generate"]
 UNANSWERED = "-"
 
 
-class IndexEntry(Record):
+class IndexEntry(Appended):
     """One model's figure on one index."""
 
     model: Slug
@@ -192,6 +192,6 @@ def exam_problems(indices: Indices) -> list[str]:
         problems += [
             f"{name}: {field} is {getattr(entry, field)}, but its letters give {value}"
             for field, value in recomputed
-            if getattr(entry, field) != value
+            if field != "saved" and getattr(entry, field) != value
         ]
     return problems

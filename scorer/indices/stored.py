@@ -38,11 +38,11 @@ def is_withheld(entry: IndexEntry, site: Site) -> bool:
 def published_indices(magazine: Magazine, model_ids: Collection[str] | None = None) -> Indices:
     """The latest entry of each series, for these models or all, and the exam results cited."""
     wanted = magazine.models if model_ids is None else model_ids
-    entries = _latest(
-        _link_to(entry) if is_withheld(entry, magazine.site) else entry
-        for entry in _entries(magazine)
-        if entry.model in wanted
-    )
+    stored = [e for area in paths.AREAS for e in _entries(magazine, area) if e.model in wanted]
+    shown = [_link_to(entry) if is_withheld(entry, magazine.site) else entry for entry in stored]
+    # Once a source is licensed, its figures take the place of the links that stood for them.
+    replaced = {_link_to(entry).digest for entry in shown if entry.value is not None}
+    entries = _latest(entry for entry in shown if entry.digest not in replaced)
     cited = {entry.sitting for entry in entries}
     exam_results = {s.digest: s for s in magazine.store.read_lines(paths.exams("*"), ExamResult)}
     return Indices(
@@ -53,14 +53,25 @@ def published_indices(magazine: Magazine, model_ids: Collection[str] | None = No
     )
 
 
-def add_entries(magazine: Magazine, entries: Iterable[IndexEntry]) -> list[IndexEntry]:
-    """Append the entries that are not in force already, all or none, and return them."""
+def add_entries(magazine: Magazine, entries: Collection[IndexEntry]) -> list[IndexEntry]:
+    """Append the entries that are not in force already, all or none, and return them.
+
+    A withheld figure goes to private/, and only its link to content/, which may be public.
+    """
+    withheld = [entry for entry in entries if is_withheld(entry, magazine.site)]
+    public = [entry for entry in entries if not is_withheld(entry, magazine.site)]
     with magazine.store.transaction():
-        in_force = {(series(entry), entry.date): entry for entry in _entries(magazine)}
-        new = [e for e in entries if in_force.get((series(e), e.date)) != e]
-        for model in sorted({entry.model for entry in new}):
-            own = [entry for entry in new if entry.model == model]
-            magazine.store.append(paths.indices(model), own)
+        if withheld:
+            magazine.keep_private_out_of_git()
+            _append(magazine, paths.CONTENT, list(map(_link_to, withheld)))
+        return _append(magazine, paths.CONTENT, public) + _append(magazine, paths.PRIVATE, withheld)
+
+
+def _append(magazine: Magazine, area: str, entries: list[IndexEntry]) -> list[IndexEntry]:
+    in_force = {(series(entry), entry.date): entry for entry in _entries(magazine, area)}
+    new = [entry for entry in entries if in_force.get((series(entry), entry.date)) != entry]
+    for model in sorted({entry.model for entry in new}):
+        magazine.store.append(paths.indices(model, area), [e for e in new if e.model == model])
     return new
 
 
@@ -77,8 +88,8 @@ def imported_index_names(magazine: Magazine) -> list[str]:
     return [entry.index for entry in _entries(magazine) if entry.sitting is None]
 
 
-def _entries(magazine: Magazine) -> list[IndexEntry]:
-    return magazine.store.read_lines(paths.indices("*"), IndexEntry)
+def _entries(magazine: Magazine, area: str = paths.CONTENT) -> list[IndexEntry]:
+    return magazine.store.read_lines(paths.indices("*", area), IndexEntry)
 
 
 def series(entry: IndexEntry) -> tuple[str, str, str, str]:

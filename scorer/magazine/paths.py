@@ -97,8 +97,8 @@ def study(judge_id: str, name: str) -> str:
     return f"{CONTENT}/studies/{_id(judge_id)}/{_id(name)}.json"
 
 
-def indices(model_id: str) -> str:
-    return f"{CONTENT}/indices/{model_id}.jsonl"
+def indices(model_id: str, area: str = CONTENT) -> str:
+    return f"{area}/indices/{model_id}.jsonl"
 
 
 def exams(model_id: str) -> str:

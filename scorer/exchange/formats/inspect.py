@@ -118,7 +118,7 @@ class _Log(ToolRecord):
         }
 
 
-class _Attempt(NamedTuple):
+class _LoggedAnswer(NamedTuple):
     place: str
     log: _Log
     sample: _LogSample
@@ -169,14 +169,16 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         raise AxyError(f"{path}: no Inspect log (.eval or .json) with samples here")
     logs.sort(key=lambda log: log.created.timestamp() if log.created else 0)
     results = ToolResults("Inspect", "unknown", [], [])
-    slots: dict[str, dict[tuple[str, int], list[_Attempt]]] = defaultdict(lambda: defaultdict(list))
+    slots: dict[str, dict[tuple[str, int], list[_LoggedAnswer]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     one_task = len({log.task for log in logs}) == 1
     for log, model in zip(logs, _contestants(logs), strict=True):
         for place, sample in log.entries:
             plain_id = one_task and not sample.id.isdigit()
             name = sample.id if plain_id else f"{(log.task or 'q').rpartition('/')[2]}-{sample.id}"
             slots[name][model, sample.epoch].append(
-                _Attempt(place, log, sample, _answer_keys(log, sample))
+                _LoggedAnswer(place, log, sample, _answer_keys(log, sample))
             )
     if any(len(own) > 1 for by_model in slots.values() for own in by_model.values()):
         results.notes.append("Where several logs hold one model's answer, the latest counts.")
@@ -223,14 +225,14 @@ def _contestants(logs: list[_Log]) -> list[str]:
     return names
 
 
-def _latest(attempts: list[_Attempt], wanted: str | None) -> _Attempt:
+def _latest(answers: list[_LoggedAnswer], wanted: str | None) -> _LoggedAnswer:
     """The latest that has an answer and a score. An answer and its score come from one log."""
 
-    def merit(attempt: _Attempt) -> tuple[bool, bool]:
-        names = _values(attempt.sample)
-        return "text" in attempt.keys, any(wanted is None or is_named(n, wanted) for n in names)
+    def merit(answer: _LoggedAnswer) -> tuple[bool, bool]:
+        names = _values(answer.sample)
+        return "text" in answer.keys, any(wanted is None or is_named(n, wanted) for n in names)
 
-    return max(attempts[::-1], key=merit)
+    return max(answers[::-1], key=merit)
 
 
 def _values(sample: _LogSample) -> dict[str, _LogScore]:
@@ -244,13 +246,15 @@ def _values(sample: _LogSample) -> dict[str, _LogScore]:
     return values
 
 
-def _metrics(attempts: list[_Attempt], wanted: str | None, results: ToolResults) -> dict[Path, str]:
+def _metrics(
+    answers: list[_LoggedAnswer], wanted: str | None, results: ToolResults
+) -> dict[Path, str]:
     """Each log's score, by its file.
 
     That is the one asked for, else one that most logs of its task have: a total, the headline or
     the first.
     """
-    logs = {attempt.log.file: attempt.log for attempt in attempts}
+    logs = {answer.log.file: answer.log for answer in answers}
     recorded = {
         key: dict.fromkeys(name for _, sample in log.entries for name in _values(sample))
         for key, log in logs.items()
@@ -308,9 +312,9 @@ def _sent(sample: _LogSample) -> list[dict[str, Any]]:
     return messages[: min(generated or said[-1:], default=len(messages))] or _input(sample)
 
 
-def _question(name: str, attempts: list[_Attempt]) -> NewQuestion:
+def _question(name: str, answers: list[_LoggedAnswer]) -> NewQuestion:
     """As it was sent, or the data set's own where contestants were sent different prompts."""
-    scored = [a for a in attempts if "text" in a.keys and a.sample.epoch == 1] or attempts[:1]
+    scored = [a for a in answers if "text" in a.keys and a.sample.epoch == 1] or answers[:1]
     place, log, sample, _ = scored[0]
     for other in scored:
         if len({chat.transcript(_input(s), s.resolve) for s in (sample, other.sample)}) > 1:

@@ -3,6 +3,7 @@ import json
 import pytest
 import xlsxwriter
 
+from scorer.indices.records import IndexEntry
 from scorer.indices.stored import published_indices
 from tests.support.exams import write
 from tests.support.sheets import write_csv
@@ -151,6 +152,8 @@ def test_artificial_analysis_is_a_link_until_it_is_licensed(bring, folder):
     assert bring(ANALYSIS, "--date", "2026-12-01", name="models.json")["withheld"] == 1
     bring([ROW | {"source": "artificialanalysis.ai", "conditions": "up from 77.7"}])
     published = json.dumps(published_indices(folder.open()).data())
+    stored = folder.open().store.read_lines("content/indices/*.jsonl", IndexEntry)
+    assert [(entry.value, entry.conditions) for entry in stored] == [(None, "")] * 2
     assert not any(figure in published for figure in ("61.37", "88.5", "77.7"))
     assert entries(folder)[0].url == "https://artificialanalysis.ai/models/owl-2026"
     folder.write("content/site.yaml", {"licensed_indices": ["artificial-analysis"]})
