@@ -6,7 +6,7 @@ from string import ascii_uppercase as LETTERS
 
 from scorer.exams.layouts import Layout
 from scorer.tables.reader import header_key
-from scorer.tables.rows import Row, shortened
+from scorer.tables.rows import TableRow, shortened
 from scorer.tables.values import plain
 
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩"
@@ -15,7 +15,7 @@ _LETTER = re.compile(r"\(?([a-z])[).]?")
 _CORRECTABLE = ("wronggroundtruth", "multiplecorrectanswers")
 
 
-def key_base(layout: Layout, rows: Sequence[tuple[Row, Sequence[str]]]) -> int | None:
+def key_base(layout: Layout, rows: Sequence[tuple[TableRow, Sequence[str]]]) -> int | None:
     """What numeric keys count from, or None if keys are the choices' own texts.
 
     All rows decide together. A key that can only be a text makes every key one. Otherwise, where
@@ -57,7 +57,7 @@ def key_base(layout: Layout, rows: Sequence[tuple[Row, Sequence[str]]]) -> int |
     return base
 
 
-def key_of(row: Row, layout: Layout, choices: Sequence[str], base: int | None) -> int:
+def key_of(row: TableRow, layout: Layout, choices: Sequence[str], base: int | None) -> int:
     column = layout.key_column
     if column == "answer_index" and not row.text(column):
         column = "answer"
@@ -77,14 +77,14 @@ def key_of(row: Row, layout: Layout, choices: Sequence[str], base: int | None) -
     return key
 
 
-def fault_of(row: Row) -> str | None:
+def fault_of(row: TableRow) -> str | None:
     """What MMLU-Redux's reviewers found wrong; empty if nothing, None if they did not look."""
     if not (fault := row.text("error_type")):
         return None
     return "" if header_key(fault) == "ok" else "_".join(fault.lower().split())
 
 
-def corrected_keys(row: Row, choices: Sequence[str], base: int | None) -> frozenset[int]:
+def corrected_keys(row: TableRow, choices: Sequence[str], base: int | None) -> frozenset[int]:
     """The choices that a review accepts in place of a faulty key, if that mends the fault."""
     if header_key(row.text("error_type")) not in _CORRECTABLE:
         return frozenset()

@@ -15,7 +15,7 @@ from string import ascii_uppercase as LETTERS
 from scorer.errors import AxyError
 from scorer.magazine.text import well_formed
 from scorer.tables.reader import JSON_SUFFIXES, MissingColumns, header_key, read_grid, read_table
-from scorer.tables.rows import Row, as_text, shortened
+from scorer.tables.rows import TableRow, as_text, shortened
 from scorer.tables.values import as_typed, plain
 
 LETTER_COLUMNS = LETTERS[:10]
@@ -68,7 +68,7 @@ class Layout:
     """What a numeric key counts from, where the layout settles it."""
 
 
-def read_rows(path: Path) -> tuple[Layout, list[Row]]:
+def read_rows(path: Path) -> tuple[Layout, list[TableRow]]:
     try:
         table = read_table(path, COLUMNS, required=["question"])
         if "보기" in table.headers.get("options", "") and {"choices", "A"} & set(table.columns):
@@ -80,7 +80,7 @@ def read_rows(path: Path) -> tuple[Layout, list[Row]]:
     return _layout(path, table.columns), table.rows
 
 
-def check_other_columns(rows: Iterable[Row], ignored: Collection[str]) -> list[str]:
+def check_other_columns(rows: Iterable[TableRow], ignored: Collection[str]) -> list[str]:
     """The columns that the model is not shown. One that could be part of a question is refused."""
     unread: dict[str, None] = {}
     passed_over = set(map(header_key, ignored))
@@ -101,13 +101,13 @@ def check_other_columns(rows: Iterable[Row], ignored: Collection[str]) -> list[s
     return list(unread)
 
 
-def question_of(row: Row) -> str:
+def question_of(row: TableRow) -> str:
     """The question, after its passage and before its box."""
     parts = row.text("passage"), row.required("question"), row.text("box")
     return "\n".join(filter(None, parts))
 
 
-def _headerless(path: Path) -> list[Row]:
+def _headerless(path: Path) -> list[TableRow]:
     """MMLU's own files: the question, its choices and the key."""
     lines = [] if path.suffix.lower() in (*JSON_SUFFIXES, ".parquet") else read_grid(path)
     filled = [
@@ -123,12 +123,12 @@ def _headerless(path: Path) -> list[Row]:
         return []
     width = mode(keyed)
     names = ["question", *LETTER_COLUMNS[: width - 2], "answer"]
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for line, own_width in zip(lines, filled, strict=True):
         if own_width > len(names):
             raise AxyError(f"{line.place}: {own_width} cells where other rows have {len(names)}")
         if rows or own_width > 1:  # anything less at the top is a title
-            rows.append(Row(line.place, dict(zip(names, line.cells, strict=False))))
+            rows.append(TableRow(line.place, dict(zip(names, line.cells, strict=False))))
     return rows
 
 
@@ -158,7 +158,7 @@ def _layout(path: Path, columns: Collection[str]) -> Layout:
     return Layout("MMMLU" if "subject" in has else "CMMLU")
 
 
-def choices_of(row: Row) -> tuple[str, ...]:
+def choices_of(row: TableRow) -> tuple[str, ...]:
     column = next((name for name in ("choices", "options") if name in row.cells), None)
     if column:
         texts = [as_text(choice) for choice in _listed(row, column)]
@@ -172,7 +172,7 @@ def choices_of(row: Row) -> tuple[str, ...]:
     return tuple(map(as_typed, texts))
 
 
-def _listed(row: Row, column: str) -> list[object]:
+def _listed(row: TableRow, column: str) -> list[object]:
     """A list as JSON holds it, or as a CSV cell spells it: in JSON's, Python's or NumPy's way."""
     if isinstance(value := row.cells[column], list):
         return value

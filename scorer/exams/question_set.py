@@ -14,7 +14,7 @@ from scorer.exams.layouts import Layout
 from scorer.magazine.text import canonical_json, sha256, suggestion
 from scorer.progress import notice
 from scorer.tables.reader import header_key
-from scorer.tables.rows import Row, convert_rows
+from scorer.tables.rows import TableRow, convert_rows
 from scorer.tables.values import storable_name
 
 _SCRIPTS = {"ko": re.compile(r"[가-힣]"), "zh": re.compile(r"^[^ぁ-ヿ]*[一-鿿][^ぁ-ヿ]*$")}
@@ -32,7 +32,7 @@ class Item:
     fault: str | None
     corrected: frozenset[int]
     human_accuracy: float | None
-    row: Row
+    row: TableRow
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _read(listed: Iterable[ExamFile], selection: Selection) -> dict[ExamFile, li
         file: convert_rows(rows, layouts.choices_of, _MISTAKES)
         for file, (_, rows) in tables.items()
     }
-    pooled: dict[Layout, list[tuple[Row, Sequence[str]]]] = defaultdict(list)
+    pooled: dict[Layout, list[tuple[TableRow, Sequence[str]]]] = defaultdict(list)
     for file, (layout, rows) in tables.items():
         pooled[layout] += zip(rows, choices[file], strict=True)
     bases = {
@@ -147,13 +147,13 @@ def _read(listed: Iterable[ExamFile], selection: Selection) -> dict[ExamFile, li
 def _items(
     file: ExamFile,
     layout: Layout,
-    rows: list[Row],
+    rows: list[TableRow],
     choices: list[tuple[str, ...]],
     base: int | None,
 ) -> list[Item]:
     groups, remaining = catalog.subject_groups(layout.family), iter(choices)
 
-    def item(row: Row) -> Item:
+    def item(row: TableRow) -> Item:
         own, question = next(remaining), layouts.question_of(row)
         if (size := len(question) + sum(map(len, own))) > layouts.QUESTION_CHARACTERS:
             raise row.error(
@@ -178,7 +178,7 @@ def _items(
     return convert_rows(rows, item, _MISTAKES)
 
 
-def _human_accuracy(row: Row) -> float | None:
+def _human_accuracy(row: TableRow) -> float | None:
     """KMMLU writes 0 where it is unknown."""
     share = row.number("human_accuracy")
     return share if share and 0 < share <= 1 else None

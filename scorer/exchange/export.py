@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
+from scorer.editorial.blinding import Mask
 from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
@@ -20,7 +21,7 @@ from scorer.magazine.text import fingerprint, localized
 from scorer.models.names import listed_judge
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
-from scorer.tables.rows import Row, shortened
+from scorer.tables.rows import TableRow, shortened
 from scorer.tables.values import storable_name
 from scorer.tables.writer import cell_parts
 
@@ -74,20 +75,21 @@ def grading_sheet(
     choices["refusal"] = list(REFUSALS)
     choices |= {column: list(FACT_MARKS) for column in fact_columns(c.question for c in cells)}
     blanks = dict.fromkeys([*choices, "reason"])
-    records = [_shown(magazine, cell) | blanks | {"judge": listed or name} for cell in cells]
+    mask = Mask(working)
+    records = [_shown(magazine, cell, mask) | blanks | {"judge": listed or name} for cell in cells]
     return ExportTable(records, choices, any(cell.question.private for cell in cells))
 
 
-def _shown(magazine: Magazine, cell: Cell) -> dict[str, object]:
+def _shown(magazine: Magazine, cell: Cell, mask: Mask) -> dict[str, object]:
     question = cell.question
-    earlier = [f"Q: {turn.question.prompt}\n\nA: {_said(turn)}" for turn in cell.earlier]
+    earlier = [f"Q: {turn.question.prompt}\n\nA: {mask(_said(turn))}" for turn in cell.earlier]
     images = [magazine.image_paths[d].relative_to(magazine.root) for d in question.image_digests]
     return {
         "code": code(cell),
         "question": question.name,
         "prompt": "\n\n".join([*earlier, question.prompt, *(f"[{path}]" for path in images)]),
         "reference": "\n".join([question.reference, *_facts(question)]).strip(),
-        "answer": _said(cell),
+        "answer": mask(_said(cell)),
     }
 
 
@@ -163,7 +165,7 @@ class Codes:
     def _cells(self) -> dict[str, Cell]:
         return {code(cell).partition("-")[0]: cell for cell in self._working.cells.values()}
 
-    def cell(self, row: Row) -> Cell:
+    def cell(self, row: TableRow) -> Cell:
         given = row.required("code").lower()
         if not is_code(given) or not (cell := self._cells.get(given.partition("-")[0])):
             raise row.error(f"no answer in this magazine has the code {shortened(given)}")

@@ -25,7 +25,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.text import fingerprint, nfc, slug
 from scorer.tables.reader import Columns, header_key, read_table, spelled
-from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, parse, shortened
+from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, parse, shortened
 from scorer.tables.values import says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
@@ -138,7 +138,7 @@ def import_questions(magazine: Magazine, path: Path, replace: bool) -> ImportRep
     return report
 
 
-def _question(row: Row, private: bool | None, folder: Path) -> NewQuestion:
+def _question(row: TableRow, private: bool | None, folder: Path) -> NewQuestion:
     return new_question(
         row.place,
         row.name("id") or "unnamed",
@@ -177,7 +177,7 @@ def _stable_ids(questions: Sequence[Question], present: Iterable[Question]) -> l
     ]
 
 
-def _reference(row: Row) -> str:
+def _reference(row: TableRow) -> str:
     """Data sets may list several right answers."""
     listed = row.cells.get("reference")
     if isinstance(listed, list) and all(isinstance(each, str) for each in listed):
@@ -185,7 +185,7 @@ def _reference(row: Row) -> str:
     return row.text("reference")
 
 
-def _listed(row: Row, column: str, separator: str) -> list[object]:
+def _listed(row: TableRow, column: str, separator: str) -> list[object]:
     """A JSON list as it is, or a cell's text in pieces."""
     if isinstance(value := row.cells.get(column), list):
         return value
@@ -195,7 +195,7 @@ def _listed(row: Row, column: str, separator: str) -> list[object]:
     return [piece.strip() for piece in pieces if not says_nothing(piece)]
 
 
-def _image_paths(row: Row, folder: Path) -> list[Path]:
+def _image_paths(row: TableRow, folder: Path) -> list[Path]:
     """Paths start from the table's folder. A file's name may have its Hangul decomposed."""
     paths = []
     for name in _listed(row, "image", r"[\n;|]"):
@@ -206,7 +206,7 @@ def _image_paths(row: Row, folder: Path) -> list[Path]:
     return paths
 
 
-def _image(row: Row, path: Path) -> tuple[str, bytes]:
+def _image(row: TableRow, path: Path) -> tuple[str, bytes]:
     """An image under a name that no other image can share."""
     if path.suffix.lower() not in IMAGE_TYPES:
         raise row.error(f"image: {shortened(path.name)} is not one of {', '.join(IMAGE_TYPES)}")
@@ -232,7 +232,7 @@ def import_answers(magazine: Magazine, path: Path, replace: bool) -> ImportRepor
     return report
 
 
-def _answer(row: Row) -> NewAnswer:
+def _answer(row: TableRow) -> NewAnswer:
     if row.cells.get("text") is None:
         raise row.error("text is missing")
     temperature = row.number("temperature")
@@ -267,7 +267,7 @@ def import_models(magazine: Magazine, path: Path, replace: bool) -> ImportReport
         rows = convert_rows(table.rows, lambda row: (row, _model(row, names)), NOTHING_IMPORTED)
         known = magazine.models | {model.id: model for _, model in rows}
 
-        def merge(entry: tuple[Row, Model]) -> None:
+        def merge(entry: tuple[TableRow, Model]) -> None:
             row, model = entry
             if not says_nothing(after := row.text("after")):
                 try:
@@ -283,7 +283,7 @@ def import_models(magazine: Magazine, path: Path, replace: bool) -> ImportReport
     return report
 
 
-def _model(row: Row, names: Names) -> Model:
+def _model(row: TableRow, names: Names) -> Model:
     """Only what the row gives counts as set."""
     name, texts = (
         row.required("name"),
@@ -315,6 +315,6 @@ def _model(row: Row, names: Names) -> Model:
     return parse(Model, given | identity, row.place)
 
 
-def _price(row: Row, column: str) -> float | None:
+def _price(row: TableRow, column: str) -> float | None:
     """US dollars for a million tokens, with or without the sign."""
-    return Row(row.place, {column: row.exact(column).removeprefix("$")}).number(column)
+    return TableRow(row.place, {column: row.exact(column).removeprefix("$")}).number(column)

@@ -26,7 +26,7 @@ from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
 from scorer.tables.grids import FormattedCell
 from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
-from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
+from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import says_nothing
 from scorer.tables.writer import unguarded
 
@@ -163,7 +163,7 @@ class _GradeReader:
         self.places: dict[CellKey, str] = {}
         self.ungraded = 0
 
-    def read(self, row: Row) -> None:
+    def read(self, row: TableRow) -> None:
         levels = {column.axis_id: column.level(row) for column in self.columns}
         refusal = _refusal(row)
         self._refuse_unread_grades(row, levels, refusal)
@@ -198,7 +198,9 @@ class _GradeReader:
         if (earlier.levels, earlier.refusal, earlier.facts) != (grade.levels, refusal, grade.facts):
             raise row.error(f"the same answer has other grades at {place}; keep one row")
 
-    def _facts(self, row: Row, cell: Cell, marks: list[FactState | None]) -> tuple[FactMark, ...]:
+    def _facts(
+        self, row: TableRow, cell: Cell, marks: list[FactState | None]
+    ) -> tuple[FactMark, ...]:
         """A mark on file stays, with its quote, unless the row gives another."""
         if any(marks[(count := len(cell.question.facts)) :]):
             raise row.error(f"a mark stands past the last of the question's {count} facts")
@@ -210,7 +212,7 @@ class _GradeReader:
         return facts if any(marks) else present
 
     def _refuse_unread_grades(
-        self, row: Row, levels: dict[str, int | None], refusal: Refusal
+        self, row: TableRow, levels: dict[str, int | None], refusal: Refusal
     ) -> None:
         for name in self.unread:
             header, text = header_key(name), as_text(row.cells.get(name)).strip()
@@ -228,7 +230,7 @@ class _GradeReader:
                 f"is not read; {remedy}, and delete '{name}'"
             )
 
-    def _cell(self, row: Row) -> Cell | None:
+    def _cell(self, row: TableRow) -> Cell | None:
         """The row's cell, unless it is one that takes no grade."""
         coded = is_code(row.text("code")) or ("code" in row.cells and "model" not in row.cells)
         cell = self.codes.cell(row) if coded else self._named_cell(row)
@@ -238,7 +240,7 @@ class _GradeReader:
         self.report.note(f"Grades in '{category}' were left out: it is a demonstration corner.")
         return None
 
-    def _named_cell(self, row: Row) -> Cell:
+    def _named_cell(self, row: TableRow) -> Cell:
         model = unguarded(row.required("model"))
         question = unguarded(row.name("question") or row.required("question"))
         if cell := self.working.cells.get(self.names.key(row.place, model, question)):
@@ -246,7 +248,7 @@ class _GradeReader:
         raise row.error(f"{model} has no answer to {question}; `axy import answers` brings one")
 
 
-def _refusal(row: Row) -> Refusal:
+def _refusal(row: TableRow) -> Refusal:
     if says_nothing(text := row.text("refusal")):
         return "none"
     if header_key(text) not in _REFUSAL_OF:
@@ -254,7 +256,7 @@ def _refusal(row: Row) -> Refusal:
     return _REFUSAL_OF[header_key(text)]
 
 
-def _fact_mark(row: Row, column: str) -> FactState | None:
+def _fact_mark(row: TableRow, column: str) -> FactState | None:
     if header_key(text := row.text(column)) in _MARK_OF or says_nothing(text):
         return _MARK_OF.get(header_key(text))
     raise row.error(f"{column}: {shortened(text)} is not one of {', '.join(FACT_WORDS)}")
@@ -270,7 +272,7 @@ class _LevelColumn:
         numbers = [text for text in typed if re.fullmatch(r"[\d.,]+", text)]
         self.readings = [by for by in (axis.by_label, axis.by_ratio) if all(map(by, numbers))]
 
-    def level(self, row: Row) -> int | None:
+    def level(self, row: TableRow) -> int | None:
         """The level's position from 1, or None for an empty cell."""
         text = unguarded(row.exact(self.axis_id))
         if says_nothing(text) and not self.axis.by_label(text):

@@ -10,7 +10,7 @@ from scorer.errors import AxyError
 from scorer.magazine.files import write_whole
 from scorer.tables.grids import ErrorCell
 from scorer.tables.reader import Table, header_key
-from scorer.tables.rows import NOTHING_IMPORTED, Row, as_text, convert_rows, shortened
+from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import plain, says_nothing, storable_name
 
 _PLAINLY = (
@@ -46,7 +46,7 @@ def private_marks(path: Path, table: Table, known: Collection[str]) -> list[bool
     return marks
 
 
-def _mark(row: Row, known: Collection[str]) -> bool | None:
+def _mark(row: TableRow, known: Collection[str]) -> bool | None:
     """A row is private if any column but its texts says so, whatever that column's header."""
     texts = {column: plain(as_text(cell)) for column, cell in row.cells.items()}
     free = [c for c in texts if c not in known or c in ("private", "public", "category")]
@@ -71,7 +71,7 @@ def _mark(row: Row, known: Collection[str]) -> bool | None:
     return None
 
 
-def _may_be_mark(row: Row, column: str, text: str) -> bool:
+def _may_be_mark(row: TableRow, column: str, text: str) -> bool:
     if isinstance(row.cells[column], ErrorCell):
         return True
     if _HEADER.search(plain(column)):

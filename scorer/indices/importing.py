@@ -22,7 +22,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.text import suggestion, well_formed
 from scorer.tables.files import read_values
 from scorer.tables.reader import MissingColumns, Table, read_table
-from scorer.tables.rows import NOTHING_IMPORTED, Row, convert_rows, parse, shortened
+from scorer.tables.rows import NOTHING_IMPORTED, TableRow, convert_rows, parse, shortened
 from scorer.tables.values import decimal_marks, parse_number, plain, says_nothing
 
 COLUMNS = {
@@ -63,7 +63,7 @@ class IndexRow:
     """A row in the table's columns, with every name under which its source knows the model."""
 
     names: tuple[str, ...]
-    row: Row
+    row: TableRow
     marks: Set[str] = frozenset()
     """The decimal marks of its file."""
 
@@ -111,19 +111,19 @@ def _analysis(path: Path, model: dict[str, Any], version: object) -> Iterator[In
                 "url": ARTIFICIAL_ANALYSIS.url + page,
                 "conditions": names[0] + (f"; v{str(version).lstrip('v')}" if version else ""),
             }
-            yield IndexRow(names, Row(f"{path}: {names[0]}", cells))
+            yield IndexRow(names, TableRow(f"{path}: {names[0]}", cells))
 
 
-def _arena_ratings(path: Path, document: object) -> Iterator[Row]:
+def _arena_ratings(path: Path, document: object) -> Iterator[TableRow]:
     """The catalogue's {category: {model: rating}}, as rows of the table that Arena publishes."""
     for category, models in document.items() if isinstance(document, dict) else ():
         for name, rating in models.items() if isinstance(models, dict) else ():
             if isinstance(rating, dict) and "rating" in rating:
                 cells = rating | {"model_name": name, "category": category}
-                yield Row(f"{path}: {category}: {name}", cells)
+                yield TableRow(f"{path}: {category}: {name}", cells)
 
 
-def _arena(path: Path, rows: list[Row], categories: Sequence[str]) -> list[IndexRow]:
+def _arena(path: Path, rows: list[TableRow], categories: Sequence[str]) -> list[IndexRow]:
     known = {row.text("category"): None for row in rows}
     wanted = list(categories) or [name for name in _ARENA_DEFAULTS if name in known] or ["full"]
     for category in wanted:
@@ -150,11 +150,11 @@ def _arena(path: Path, rows: list[Row], categories: Sequence[str]) -> list[Index
                 "url": "https://arena.ai/leaderboard",
                 "conditions": f"{name}; blind pairwise votes{controlled}; 95% interval",
             }
-            figures.append(IndexRow((name,), Row(row.place, cells)))
+            figures.append(IndexRow((name,), TableRow(row.place, cells)))
     return figures
 
 
-def _rating(row: Row, column: str) -> float | None:
+def _rating(row: TableRow, column: str) -> float | None:
     rating = row.number(column)
     return None if rating is None else round(rating, 2)
 
@@ -258,7 +258,7 @@ def _entry(figure: IndexRow, date: datetime.date | None, source: str | None) -> 
     return parse(IndexEntry, keys, row.place)
 
 
-def _figure(row: Row, column: str, marks: Set[str]) -> float | None:
+def _figure(row: TableRow, column: str, marks: Set[str]) -> float | None:
     """A figure stays on its own scale: 88.7% is 88.7."""
     if says_nothing(text := row.exact(column)):
         return None
@@ -278,7 +278,7 @@ def _decimal_marks(table: Table) -> set[str]:
     return marks or ({".", ","} if table.separator == ";" else set())
 
 
-def _interval(row: Row, value: float, marks: Set[str]) -> tuple[float | None, float | None]:
+def _interval(row: TableRow, value: float, marks: Set[str]) -> tuple[float | None, float | None]:
     low, high = _figure(row, "low", marks), _figure(row, "high", marks)
     listed = row.cells.get("interval")
     text = "; ".join(map(str, listed)) if isinstance(listed, list) else row.exact("interval")

@@ -16,7 +16,7 @@ from scorer.magazine.text import fingerprint
 from scorer.studies.pairs import COLUMNS, VotedPair, case_key, data_set_of, pairs_data_set, pairs_in
 from scorer.studies.records import DataSet
 from scorer.tables.reader import header_key, read_table
-from scorer.tables.rows import Row, convert_rows, shortened
+from scorer.tables.rows import TableRow, convert_rows, shortened
 from scorer.tables.values import as_typed
 
 _COLUMNS = dict(COLUMNS) | {
@@ -79,7 +79,7 @@ def from_files(paths: Sequence[Path], described: Mapping[str, str | None]) -> La
     return labels
 
 
-def _labelled(row: Row) -> Labelled:
+def _labelled(row: TableRow) -> Labelled:
     if (refusal := _CLASSES.get(header_key(row.required("refusal")))) is None:
         raise row.error(f"{shortened(row.text('refusal'))} is not one of {', '.join(REFUSALS)}")
     case = Case(row.required("question"), as_typed(row.verbatim("answer")))

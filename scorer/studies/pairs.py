@@ -16,7 +16,7 @@ from scorer.magazine import limits
 from scorer.magazine.text import fingerprint, well_formed
 from scorer.studies.records import DataSet
 from scorer.tables.reader import Table, header_key, read_table
-from scorer.tables.rows import Row, as_text, convert_rows, shortened
+from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import as_typed
 
 A, TIE, B = 1.0, 0.5, 0.0
@@ -147,13 +147,13 @@ def _known_vote(value: object) -> float | None:
     return None if text.startswith("-") else _VOTES.get(header_key(text[:40]))
 
 
-def _vote(row: Row, column: str) -> float:
+def _vote(row: TableRow, column: str) -> float:
     if (vote := _known_vote(row.required(column))) is None:
         raise row.error(f"{column}: {shortened(row.text(column))} is not a, b or tie")
     return vote
 
 
-def _pair(row: Row, a: Case, b: Case, vote: float, **recorded: Any) -> VotedPair:
+def _pair(row: TableRow, a: Case, b: Case, vote: float, **recorded: Any) -> VotedPair:
     """A pair with what the row holds of a judge: two scores, or a column such as `gpt4_winner`."""
     if max(len(a.answer), len(b.answer)) > limits.ANSWER_CHARACTERS:
         raise row.error(f"an answer is past the limit of {limits.ANSWER_CHARACTERS:,} characters")
@@ -164,7 +164,7 @@ def _pair(row: Row, a: Case, b: Case, vote: float, **recorded: Any) -> VotedPair
     return VotedPair(a, b, vote, next(iter(named), recorded.get("verdict")))
 
 
-def _cases(row: Row, question: str, first: str, second: str) -> tuple[Case, Case]:
+def _cases(row: TableRow, question: str, first: str, second: str) -> tuple[Case, Case]:
     reference = row.text("reference")
     return (
         Case(question, as_typed(row.verbatim(first)), reference),
@@ -172,12 +172,12 @@ def _cases(row: Row, question: str, first: str, second: str) -> tuple[Case, Case
     )
 
 
-def _table(row: Row) -> VotedPair:
+def _table(row: TableRow) -> VotedPair:
     cases = _cases(row, row.required("question"), "answer_a", "answer_b")
     return _pair(row, *cases, _vote(row, "winner"))
 
 
-def _list(row: Row, column: str) -> list[Any]:
+def _list(row: TableRow, column: str) -> list[Any]:
     """A cell's list, which a CSV file holds as JSON text."""
     value = row.cells.get(column)
     if isinstance(value, str):
@@ -195,7 +195,7 @@ def _content(message: dict[str, Any]) -> str:
     return as_text(content)
 
 
-def _conversation(row: Row, column: str) -> Case:
+def _conversation(row: TableRow, column: str) -> Case:
     """The turn that was voted on, which is the last unless `turn` names an earlier one."""
     messages = [message for message in _list(row, column) if isinstance(message, dict)]
     asked, answered = (
@@ -216,12 +216,12 @@ def _last_turn(asked: list[Any], answered: list[Any]) -> Case:
     return Case(last.question, last.answer, earlier=tuple(earlier))
 
 
-def _arena(row: Row) -> VotedPair:
+def _arena(row: TableRow) -> VotedPair:
     a, b = _conversation(row, "conversation_a"), _conversation(row, "conversation_b")
     return _pair(row, a, b, _vote(row, "winner"))
 
 
-def _flat_arena(row: Row) -> VotedPair:
+def _flat_arena(row: TableRow) -> VotedPair:
     """Arena's table form: turns as lists, and a column of 0 or 1 for each outcome."""
     a, b = (_last_turn(_list(row, "question"), _list(row, c)) for c in ("answer_a", "answer_b"))
     if len(votes := [vote for column, vote in _ONE_HOT.items() if row.number(column)]) != 1:
@@ -229,7 +229,7 @@ def _flat_arena(row: Row) -> VotedPair:
     return _pair(row, a, b, votes[0])
 
 
-def _pandalm(row: Row) -> VotedPair:
+def _pandalm(row: TableRow) -> VotedPair:
     """The vote is that of most annotators, and a tie where there is no majority."""
     question = f"{row.text('instruction')}\n\n{row.text('input')}".strip()
     annotators = [c for c in row.cells if re.fullmatch(r"annotator\d+", c) and row.text(c)]
@@ -239,7 +239,7 @@ def _pandalm(row: Row) -> VotedPair:
     return _pair(row, *cases, vote if 2 * count > len(votes) else TIE)
 
 
-def _llmbar(row: Row) -> VotedPair:
+def _llmbar(row: TableRow) -> VotedPair:
     cases = _cases(row, row.required("input"), "output_1", "output_2")
     match row.cells.get("results"):
         case [*_, {"score_1": [first, *_], "score_2": [second, *_]}]:
@@ -252,7 +252,7 @@ def _llmbar(row: Row) -> VotedPair:
     return _pair(row, *cases, _vote(row, "label"))
 
 
-def _auto_j(row: Row) -> VotedPair:
+def _auto_j(row: TableRow) -> VotedPair:
     """Its labels count from 0, unlike the others', so its `scenario` column has to be there."""
     if (label := row.number("label")) not in (0, 1, 2):
         raise row.error("label: expected 0 for the first answer, 1 for the second or 2 for a tie")
@@ -260,7 +260,7 @@ def _auto_j(row: Row) -> VotedPair:
     return _pair(row, *cases, (A, B, TIE)[int(label)])
 
 
-_LAYOUTS: dict[tuple[str, ...], Callable[[Row], VotedPair]] = {
+_LAYOUTS: dict[tuple[str, ...], Callable[[TableRow], VotedPair]] = {
     ("conversation_a", "conversation_b", "winner"): _arena,
     ("question", "answer_a", "answer_b", "winner"): _table,
     ("question", "answer_a", "answer_b", *_ONE_HOT): _flat_arena,

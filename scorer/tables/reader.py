@@ -11,7 +11,7 @@ from scorer.errors import AxyError
 from scorer.tables import grids, workbooks
 from scorer.tables.files import decode, read_file, read_objects
 from scorer.tables.grids import TOP_LINES, Line, is_blank
-from scorer.tables.rows import Row, as_text, shortened
+from scorer.tables.rows import TableRow, as_text, shortened
 from scorer.tables.values import plain
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -32,7 +32,7 @@ class MissingColumns(AxyError):
 class Table:
     columns: tuple[str, ...]
     """Known columns under the caller's names, and the others as the file spells them."""
-    rows: list[Row]
+    rows: list[TableRow]
     headers: dict[str, str] = field(default_factory=dict)
     """How the file spells each known column."""
     remarks: tuple[str, ...] = ()
@@ -209,7 +209,7 @@ def _from_lines(
     return Table(
         tuple(names[n] for n in used),
         [
-            Row(place, {names[n]: cells[n] for n in used if n < len(cells)}, hidden)
+            TableRow(place, {names[n]: cells[n] for n in used if n < len(cells)}, hidden)
             for place, cells, hidden in rows
         ],
         header.headers(top.cells),
@@ -234,7 +234,7 @@ def _from_objects(path: Path, header: _HeaderMatcher) -> Table:
     for place, record in objects:
         if (keys := tuple(record)) not in names:
             names[keys] = header.names(grids.within_columns(Line(place, keys)))
-        rows.append(Row(place, dict(zip(names[keys], record.values(), strict=True))))
+        rows.append(TableRow(place, dict(zip(names[keys], record.values(), strict=True))))
     columns = tuple({name: None for listed in names.values() for name in listed})
     header.check(Line(objects[0][0], columns))
     headers = {column: key for keys in names for column, key in header.headers(keys).items()}

@@ -38,7 +38,7 @@ def shortened(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     place: str
     """The file with the line or row, for messages."""
     cells: dict[str, Any]

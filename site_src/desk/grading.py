@@ -10,12 +10,12 @@ from typing import Annotated
 from markupsafe import Markup
 from pydantic import Field, StrictInt, StringConstraints
 
+from scorer.editorial.blinding import COVER, Mask, pseudonym
 from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.cell import Cell, fits
 from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
 from scorer.models.thinking import split_thinking
-from site_src.desk.blinding import COVER, Mask, pseudonym
 from site_src.desk.workspace import DeskState, Refused, Workspace
 from site_src.markdown import render_answer
 from site_src.quotes import highlight

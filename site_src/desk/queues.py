@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from scorer.editorial.blinding import pseudonym
 from scorer.editorial.draft import Draft
 from scorer.magazine.records import CellKey, Verdict
 from scorer.results.gates import second_judge_problem
 from scorer.results.summary import Results
-from site_src.desk.blinding import pseudonym
 from site_src.desk.grading import reviewed, unfinished
 from site_src.desk.workspace import DeskState
 

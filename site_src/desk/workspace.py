@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
+from scorer.editorial.blinding import Mask, pseudonym
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.merging import default_judge
@@ -19,7 +20,6 @@ from scorer.magazine.store import Store
 from scorer.magazine.text import suggestion
 from scorer.magazine.watching import Stamps, stamps
 from scorer.models.names import listed_judge
-from site_src.desk.blinding import Mask, pseudonym
 
 
 class Refused(AxyError):

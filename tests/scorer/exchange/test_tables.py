@@ -219,11 +219,11 @@ def test_replace_takes_new_details_of_an_unchanged_text(folder):
     assert len(working.verdicts("editor").current) == 1
 
 
-def test_a_sheet_shows_an_answer_as_judges_see_it(folder, tmp_path):
+def test_a_sheet_shows_an_answer_without_reasoning_or_its_models_name(folder, tmp_path):
     bring(folder, "questions", QUESTIONS)
-    bring(folder, "answers", [ANSWERS[0], ["Owl 2", "tax-1", "<think>나는 Owl</think>10%"]])
+    bring(folder, "answers", [ANSWERS[0], ["Owl 2", "tax-1", "<think>음</think>Owl 2: 10%"]])
     folder.axy("export", "sheet", tmp_path / "sheet.jsonl")
-    assert json.loads((tmp_path / "sheet.jsonl").read_bytes())["answer"] == "10%"
+    assert json.loads((tmp_path / "sheet.jsonl").read_bytes())["answer"] == "▒▒▒: 10%"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scorer.errors import AxyError
 from scorer.tables import files
 from scorer.tables.reader import read_grid, read_table
-from scorer.tables.rows import Row
+from scorer.tables.rows import TableRow
 from scorer.tables.writer import CELL_UNITS, cell_parts, unguarded, write_table
 from tests.support.sheets import csv_text, write_csv, write_workbook
 
@@ -152,12 +152,12 @@ def test_a_grid_needs_no_header(tmp_path):
     ],
 )
 def test_dates_as_people_type_them(typed):
-    assert Row("t:2", {"on": typed}).date("on") == datetime.date(2027, 1, 22)
+    assert TableRow("t:2", {"on": typed}).date("on") == datetime.date(2027, 1, 22)
 
 
 @pytest.mark.parametrize("typed", ["0.75", "0,75", " 75 %", ".75", "０.７５", 0.75])
 def test_numbers_as_people_type_them(typed):
-    assert Row("t:2", {"n": typed}).number("n") == 0.75
+    assert TableRow("t:2", {"n": typed}).number("n") == 0.75
 
 
 @pytest.mark.parametrize(
@@ -172,7 +172,7 @@ def test_numbers_as_people_type_them(typed):
 )
 def test_ambiguous_values_are_not_guessed(kind, typed, cause):
     with pytest.raises(AxyError, match=f"t:2: c: '{typed}' .*{cause}"):
-        getattr(Row("t:2", {"c": typed}), kind)("c")
+        getattr(TableRow("t:2", {"c": typed}), kind)("c")
 
 
 AWKWARD = ["=1+1", "'=a", " @x", "\u2028", "\r\n", '"', ",", "_x000D_", "<r>&</r>", "😀", "\t"]

@@ -1,7 +1,7 @@
 import pytest
 
+from scorer.editorial.blinding import Mask
 from scorer.editorial.working_copy import WorkingCopy
-from site_src.desk.blinding import Mask
 from tests.support.desk import Desk
 from tests.support.magazines import TOP
 

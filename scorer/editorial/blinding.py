@@ -1,4 +1,4 @@
-"""Keeping the grader from learning whose answer is on the desk."""
+"""Keeping the grader from learning whose answer it is, at the desk or in a sheet."""
 
 import hmac
 import re
