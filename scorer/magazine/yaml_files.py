@@ -210,6 +210,8 @@ def _explain(kind: type[Record], detail: ErrorDetails) -> Mistake:
         return place, "this key is required"
     if detail["input"] is None:
         return place, "has no value; give it one, or delete the line"
+    if detail["type"].startswith("date_"):
+        return place, "write the date as year-month-day, such as 2027-01-02"
     if detail["type"] == "tuple_type":
         return place, "expected a list"
     if detail["type"] == "string_type":

@@ -84,6 +84,7 @@ def test_limits(folder, text, message):
     ("keys", "message"),
     [
         ({"follows": "q"}, "in a circle"),
+        ({"valid_on": "05/06/2026"}, "write the date as year-month-day"),
         ({"private": True}, "move the file under private/"),
         ({"images": ["../../../../outside.png"]}, "outside the magazine"),
         ({"images": ["drawing.svg"]}, "is not one of"),
