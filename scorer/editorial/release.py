@@ -26,6 +26,8 @@ from scorer.results.summary import Results
 
 # What makes an episode differ from the one before.
 _SUBSTANCE = {"policy", "models", "questions", "answers", "verdicts", "comparisons", "seals"}
+# Gates that say nothing while the last episode stands, which met its own or waived them.
+NEW_EPISODE_GATES = {"kappa", "cross_check", "seals", "untested"}
 
 
 class Waivers(NamedTuple):
@@ -133,6 +135,9 @@ def release(
     released = episodes.snapshots(draft.magazine, draft.released)  # fails if a record changed
     snapshot = _final(draft, imported_from, waivers or Waivers(), episode)
     if findings := blockers(draft, snapshot):
+        is_wanted = episode or episodes.article(magazine, snapshot.manifest.episode)
+        if not is_wanted and {f.kind for f in findings} <= NEW_EPISODE_GATES and _stands(draft):
+            return None
         record_failure(draft)
         raise Blocked(findings)
     check(snapshot)
@@ -204,6 +209,13 @@ def is_released(draft: Draft) -> bool:
     waivers = Waivers(cross_check, previous.waivers.get("double_coding"))
     manifest = _waived(draft.snapshot, waivers).manifest
     return _repeats(manifest.replace(seals=previous.seals), previous)
+
+
+def _stands(draft: Draft) -> bool:
+    """As `is_released`, and each private question is sealed as it is."""
+    seals, previous = privacy.seals(draft.magazine), draft.previous
+    is_sealed = previous and previous.seals == seals and len(seals) == len(draft.private)
+    return bool(is_sealed) and is_released(draft)
 
 
 def _repeats(manifest: Manifest, previous: Manifest | None) -> bool:

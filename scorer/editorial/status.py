@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from scorer.editorial.draft import Draft
-from scorer.editorial.release import blockers, held_back, is_released
+from scorer.editorial.release import NEW_EPISODE_GATES, blockers, held_back, is_released
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
@@ -13,7 +13,6 @@ from scorer.results.cross_check import family
 from scorer.results.gates import Finding, drift_findings, listed
 from scorer.results.rotation import due_dates, months_after
 
-_WAIVABLE = ("kappa", "cross_check", "seals", "untested")
 NOTICE = datetime.timedelta(days=30)
 _LAPSES = {
     "prompt": "lapsed when the question or an earlier turn changed",
@@ -27,7 +26,7 @@ def findings(draft: Draft) -> list[Finding]:
     work = [*_answers(draft), *_verdicts(draft)]
     gates = blockers(draft, draft.snapshot) if draft.graded.verdicts or draft.verdicts.stale else []
     if is_released(draft):
-        gates = [finding for finding in gates if finding.kind not in _WAIVABLE]
+        gates = [finding for finding in gates if finding.kind not in NEW_EPISODE_GATES]
     return [
         *work,
         *(f for f in gates if f not in work and not (work and f.command == "status")),

@@ -181,7 +181,7 @@ def untested_for_drift(
                 f"Drift in {category} is untested for {listed(sorted(untested))}: too few private "
                 f"answers are scored. Collect and judge them, or use {WAIVE_DRIFT}."
             )
-            yield Finding("untested", message, "status")
+            yield Finding("untested", message)
 
 
 def drift_findings(gaps: Iterable[DriftGap]) -> Iterator[Finding]:

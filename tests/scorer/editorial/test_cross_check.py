@@ -97,6 +97,7 @@ def test_a_judge_that_does_not_read_the_answers_is_no_check(unchecked, winner, o
     check(unchecked, lambda call: preference(winner))
     assert habit in unchecked.axy("release", status=1).stderr
     unchecked.axy("release", "--waive-cross-check", "심사가 위치만 봅니다.")
+    assert "Nothing has changed" in unchecked.axy("release").stdout
     assert unchecked.json("status")["next"] == "build"
 
 

@@ -177,6 +177,7 @@ def test_a_checkout_without_private_cannot_release_past_drift(ready):
     ready.model("d")
     ready.grade({("d", question): TOP for question in QUESTIONS})
     assert kinds(ready) == {"untested"}
+    assert "Drift in P1 is untested for d" in ready.axy("status").stdout
     add_private(ready, {"d": BOTTOM}, count=2)
     assert kinds(ready) == {"untested", "drift"}
     shutil.rmtree(ready.root / "private/answers")
