@@ -46,7 +46,8 @@ def _salts(magazine: Magazine) -> dict[str, str]:
 def add_salts(magazine: Magazine) -> None:
     """Give a salt to each private question that has none."""
     salted = _salts(magazine)
-    new = (key for key, q in magazine.questions.items() if q.private and key not in salted)
+    if new := [key for key, q in magazine.questions.items() if q.private and key not in salted]:
+        magazine.keep_private_out_of_git()
     magazine.store.append(paths.SALTS, [Salt(question=q, salt=secrets.token_hex(16)) for q in new])
 
 

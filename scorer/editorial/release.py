@@ -57,7 +57,7 @@ def blockers(draft: Draft, snapshot: Snapshot) -> list[Finding]:
         *_reused_ids(draft),
         *(Finding("article", message) for message in misplaced),
         *broken_gates(results, draft.previous, draft.drift),
-        *_no_longer_tested(draft, results),
+        *_drift_evaded(draft, results),
         *([fitted] if fitted else []),
     ]
 
@@ -99,9 +99,18 @@ def _private(draft: Draft) -> Iterator[Finding]:
         yield Finding("private", message, draft.grading_command)
 
 
-def _no_longer_tested(draft: Draft, results: Results) -> Iterator[Finding]:
-    """A category that the last episode tested for drift stays tested while it can be."""
-    if draft.previous and "drift" not in results.snapshot.manifest.waivers:
+def _drift_evaded(draft: Draft, results: Results) -> Iterator[Finding]:
+    """What could be tested for drift before, or in the editor's own folder, has to be now."""
+    if "drift" in results.snapshot.manifest.waivers:
+        return
+    store, was_sealed = draft.magazine.store, draft.previous and draft.previous.seals
+    if store.exists(paths.PRIVATE_MARK) and not (store.exists(paths.PRIVATE) or was_sealed):
+        message = (
+            "Git left out private/, so drift cannot be tested. Release from the folder that has "
+            f"it, or delete {paths.PRIVATE_MARK} if there are no private questions any more."
+        )
+        yield Finding("seals", message)
+    if draft.previous:
         testable = {q.category for q in draft.working.questions.values() if q.private}
         testable -= {gap.category for gap in draft.drift}
         tested = {gap.category for gap in draft.previous.drift}

@@ -145,7 +145,6 @@ def hide_records(magazine: Magazine) -> int:
     store = magazine.store
     if not (private := {key for key, question in magazine.questions.items() if question.private}):
         return 0
-    magazine.keep_private_out_of_git()
 
     def mentions(data: bytes) -> bool:
         return any(key.decode() in private for key in _QUESTION_ID.findall(data))
@@ -157,6 +156,7 @@ def hide_records(magazine: Magazine) -> int:
         for name in names:
             lines, hidden = whole_lines(store.root / name), paths.private_twin(name)
             if moving := [line for line in lines if mentions(line)]:
+                magazine.mark_private_records()
                 store.write(hidden, b"".join([*moving, *whole_lines(store.root / hidden)]))
                 store.write(name, b"".join(line for line in lines if not mentions(line)))
                 moved += len(moving)

@@ -119,6 +119,8 @@ class Magazine:
             area = paths.area(self.questions[record.question].private)
             by_file[file_of(area, record)].append(record)
         for name, group in by_file.items():
+            if name.startswith(paths.PRIVATE):
+                self.mark_private_records()
             self.store.append(name, group)
 
     def add_model(self, model: Model) -> None:
@@ -155,6 +157,12 @@ class Magazine:
         """private/ ignores itself, so that it stays hidden whatever .gitignore says."""
         if not self.store.exists(name := f"{paths.PRIVATE}/.gitignore"):
             self.store.write(name, b"*\n")
+
+    def mark_private_records(self) -> None:
+        """Keep them out of git, and leave a mark that is in it, so that a clone knows of them."""
+        self.keep_private_out_of_git()
+        if not self.store.exists(paths.PRIVATE_MARK):
+            self.store.write(paths.PRIVATE_MARK, b"Release only from a folder with private/.\n")
 
     def _create(self, name: str, data: object) -> None:
         if self.store.exists(name):

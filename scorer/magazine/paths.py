@@ -27,6 +27,7 @@ EPISODES = f"{CONTENT}/episodes"
 LOGS = f"{CONTENT}/**/*.jsonl"  # every file that records are appended to
 DRAWS = f"{CONTENT}/double-coding/draws.jsonl"
 FAILED_CODINGS = f"{CONTENT}/double-coding/failed.jsonl"
+PRIVATE_MARK = f"{CONTENT}/.has-private"  # tells a checkout that git left something out
 SALTS = f"{PRIVATE}/salts.jsonl"
 
 JOURNAL = f"{STATE}/journal"

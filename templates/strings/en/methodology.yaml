@@ -159,7 +159,7 @@ we_preferred: More points
 they_preferred: Preferred by the cross-check
 seals: "Private questions sealed in this episode: {sealed}. Sealed earlier and now revealed: {revealed}."
 drift_caption: Public questions against private ones
-drift_clear: no gap
+drift_clear: not flagged
 drift_untested: This episode publishes no test against private questions, since too few of them were answered.
 drift_flagged: flagged
 drift_confirmed: confirmed

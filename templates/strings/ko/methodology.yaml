@@ -159,7 +159,7 @@ we_preferred: 점수가 높은 답
 they_preferred: 교차 검증이 고른 답
 seals: 이번 호에 해시값만 실은 비공개 문항은 {sealed}개, 봉인을 풀어 공개한 문항은 {revealed}개입니다.
 drift_caption: 공개 문항과 비공개 문항을 견준 결과
-drift_clear: 차이 없음
+drift_clear: 이상 없음
 drift_untested: 답을 받은 비공개 문항이 적어, 이번 호에는 비공개 문항과 견준 결과가 없습니다.
 drift_flagged: 차이 있음
 drift_confirmed: 확인됨

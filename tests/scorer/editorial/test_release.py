@@ -192,6 +192,13 @@ def test_a_checkout_without_private_cannot_release_past_drift(ready):
     assert "비공개 문항을 잃었습니다." in (ready.root / "public/index.html").read_text("utf-8")
 
 
+def test_nor_can_one_of_a_magazine_that_has_sealed_nothing_yet(ready):
+    add_private(ready, {"a": BOTTOM, "b": TOP, "c": TOP})
+    assert kinds(ready) == {"drift"}
+    shutil.rmtree(ready.root / "private")
+    assert kinds(ready) == {"seals"}
+
+
 def test_nothing_but_seals_leaves_private(ready):
     add_private(ready, dict.fromkeys("abc", TOP), count=2)
     ready.axy("release")
