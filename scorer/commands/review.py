@@ -7,7 +7,7 @@ import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next, today_option
 from scorer.editorial.draft import Draft
-from scorer.editorial.review_cells import Evidence, SuspectCell, suspect_cells
+from scorer.editorial.review_cells import SuspectCell, Suspicion, suspect_cells
 from scorer.editorial.review_questions import QuestionReview, by_statute, review_questions
 from scorer.editorial.rotate import forecast
 from scorer.magazine.text import printable
@@ -70,7 +70,7 @@ def _cell(draft: Draft, cell: SuspectCell) -> dict[str, Any]:
     }
 
 
-def _why(evidence: Evidence) -> str:
+def _why(evidence: Suspicion) -> str:
     def text(value: object) -> str:
         if isinstance(value, list):
             return listed(map(text, value), 4) or "none"

@@ -22,7 +22,7 @@ SUSPECT_SHARE = 0.6
 _DIGITS = set(range(-9, 10))
 
 
-class Evidence(NamedTuple):
+class Suspicion(NamedTuple):
     kind: Literal[
         "precedents", "figures", "facts", "second_coder", "cross_check", "repeats", "uncertain"
     ]
@@ -35,16 +35,16 @@ class Evidence(NamedTuple):
 class SuspectCell:
     key: CellKey
     points: float
-    evidence: list[Evidence]
+    evidence: list[Suspicion]
 
 
-Found = Iterator[tuple[CellKey, Evidence]]
+Found = Iterator[tuple[CellKey, Suspicion]]
 
 
 def suspect_cells(draft: Draft, results: Results) -> list[SuspectCell]:
     """`results` are those of `draft.with_private`. A cell that the editor overrode is settled."""
     points = {key: cell.points for key, cell in results.cells.items() if cell.points is not None}
-    found: dict[CellKey, list[Evidence]] = defaultdict(list)
+    found: dict[CellKey, list[Suspicion]] = defaultdict(list)
     for check in (_precedents, _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain):
         for key, evidence in check(draft, results, points):
             if key in points and not draft.overrides.get(key):
@@ -82,7 +82,7 @@ def _precedents(draft: Draft, results: Results, points: dict[CellKey, float]) ->
         if (gap := abs(points[key] - 100 * expected.grade)) >= SUSPECT_POINTS:
             nearest = [(other.model, points[other]) for other, _ in expected.nearest]
             data = {"expected": 100 * expected.grade, "nearest": nearest}
-            yield key, Evidence("precedents", gap, data)
+            yield key, Suspicion("precedents", gap, data)
 
 
 def _facts(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
@@ -92,7 +92,7 @@ def _facts(draft: Draft, results: Results, points: dict[CellKey, float]) -> Foun
             gap = abs(ratio - marks.count("stated") / len(marks))
             if gap >= SUSPECT_SHARE or (ratio == 1 and "wrong" in marks):
                 data = {mark: marks.count(mark) for mark in ("stated", "wrong", "missing")}
-                yield key, Evidence("facts", 40 * max(gap, SUSPECT_SHARE), data)
+                yield key, Suspicion("facts", 40 * max(gap, SUSPECT_SHARE), data)
 
 
 def _figures(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
@@ -108,7 +108,7 @@ def _figures(draft: Draft, results: Results, points: dict[CellKey, float]) -> Fo
             -gap >= SUSPECT_SHARE and len(match.found) > len(match.others) + 1
         ):
             data = {"found": _texts(match.found), "missed": _texts(match.missed)}
-            yield key, Evidence("figures", 25 * abs(gap), data)
+            yield key, Suspicion("figures", 25 * abs(gap), data)
 
 
 def _second_coder(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
@@ -118,7 +118,7 @@ def _second_coder(draft: Draft, results: Results, points: dict[CellKey, float]) 
         category = draft.working.questions[key.question].category
         other = score_levels(results.policy, category, second.levels, second.refusal).points or 0
         if (gap := abs(points.get(key, other) - other)) >= SUSPECT_POINTS:
-            yield key, Evidence("second_coder", gap, {"points": other})
+            yield key, Suspicion("second_coder", gap, {"points": other})
 
 
 def _cross_check(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
@@ -128,7 +128,7 @@ def _cross_check(draft: Draft, results: Results, points: dict[CellKey, float]) -
             weight = 5 + (points[higher] - points[lower]) / 2
             for key, other in ((higher, lower), (lower, higher)):
                 data = {"other": other.model, "points": points[other], "preferred": key == lower}
-                yield key, Evidence("cross_check", weight, data)
+                yield key, Suspicion("cross_check", weight, data)
 
 
 def _repeats(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
@@ -142,7 +142,7 @@ def _repeats(draft: Draft, results: Results, points: dict[CellKey, float]) -> Fo
         if differs and {f.kind for f in own} & {f.kind for f in other} and repeat.key not in seen:
             seen.add(repeat.key)
             data = {"scored": _texts(own), "repeat": _texts(other)}
-            yield repeat.key, Evidence("repeats", 20, data)
+            yield repeat.key, Suspicion("repeats", 20, data)
 
 
 def _only_in(match: FigureMatch, rival: FigureMatch) -> tuple[Figure, ...]:
@@ -163,7 +163,7 @@ def _uncertain(draft: Draft, results: Results, points: dict[CellKey, float]) -> 
             shares = zip(levels, distributions.get(axis.axis, ()), strict=False)
             doubt += axis.weight * sum(p * abs(level.ratio - axis.ratio) for level, p in shares)
         if doubt >= SUSPECT_POINTS:
-            yield key, Evidence("uncertain", doubt / 2, {"points": doubt})
+            yield key, Suspicion("uncertain", doubt / 2, {"points": doubt})
 
 
 def _texts(figures: tuple[Figure, ...]) -> list[str]:

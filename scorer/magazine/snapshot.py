@@ -28,7 +28,7 @@ R = TypeVar("R", Answer, Verdict, Comparison)
 FORMAT: Final = 2
 
 
-class Ticket(Record):
+class PoolEntry(Record):
     """A cell's entry in the draw for double coding."""
 
     model: Slug
@@ -40,7 +40,7 @@ class Draw(Record):
     """The pool from which a sample was drawn before the episode was complete."""
 
     episode: PositiveInt
-    pool: tuple[Ticket, ...]
+    pool: tuple[PoolEntry, ...]
 
 
 class CodedCell(Record):

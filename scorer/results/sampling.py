@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from scorer.magazine.policy import DoubleCoding, Rules
 from scorer.magazine.records import CellKey
-from scorer.magazine.snapshot import CodedCell, Coding, Manifest, Snapshot, Ticket
+from scorer.magazine.snapshot import CodedCell, Coding, Manifest, PoolEntry, Snapshot
 from scorer.magazine.text import sha256
 from scorer.results.agreement import measure
 from scorer.results.points import DECIMALS, score_levels
 
 
-def pool(snapshot: Snapshot, previous: Manifest | None) -> list[Ticket]:
+def pool(snapshot: Snapshot, previous: Manifest | None) -> list[PoolEntry]:
     """The scored cells that are new since the last double coding. A confirmed one is not.
 
     A fitted judge is tested on the answers that it did not learn from, if there are any.
@@ -21,33 +21,33 @@ def pool(snapshot: Snapshot, previous: Manifest | None) -> list[Ticket]:
         rejudged = set(previous.rejudged)
         known = {digest for key, digest in previous.verdicts.items() if key not in rejudged}
     new = [
-        Ticket(model=key.model, question=key.question, answer=verdict.basis.answer)
+        PoolEntry(model=key.model, question=key.question, answer=verdict.basis.answer)
         for key, verdict in sorted(snapshot.verdicts.items())
         if not verdict.failure and verdict.is_new(known)
     ]
     policy = snapshot.policy
     first = policy.judges.get(policy.rules.primary_judge)
     learnt = set(first.fitted_on if first and snapshot.manifest.format >= 2 else ())
-    return [ticket for ticket in new if ticket.answer not in learnt] or new
+    return [entry for entry in new if entry.answer not in learnt] or new
 
 
-def lowest(tickets: Iterable[Ticket], episode: int, rules: DoubleCoding) -> set[CellKey]:
+def lowest(entries: Iterable[PoolEntry], episode: int, rules: DoubleCoding) -> set[CellKey]:
     """The share of a pool with the lowest hash of episode number, cell and answer."""
     order = sorted(
-        tickets, key=lambda t: sha256(f"{episode}:{t.model}/{t.question}:{t.answer}".encode())
+        entries, key=lambda t: sha256(f"{episode}:{t.model}/{t.question}:{t.answer}".encode())
     )
     size = max(math.ceil(round(rules.fraction * len(order), 9)), rules.minimum_cells)
-    return {CellKey(ticket.model, ticket.question) for ticket in order[:size]}
+    return {CellKey(entry.model, entry.question) for entry in order[:size]}
 
 
 def sample(snapshot: Snapshot, previous: Manifest | None) -> list[CellKey]:
     """The draw from the whole pool, and whatever earlier draws from a part of it chose."""
     manifest, rules = snapshot.manifest, snapshot.policy.rules.double_coding
-    tickets = pool(snapshot, previous)
-    drawn = lowest(tickets, manifest.number, rules)
+    entries = pool(snapshot, previous)
+    drawn = lowest(entries, manifest.number, rules)
     for draw in manifest.draws:
         drawn |= lowest(draw.pool, manifest.number, rules)
-    return sorted(drawn & {CellKey(ticket.model, ticket.question) for ticket in tickets})
+    return sorted(drawn & {CellKey(entry.model, entry.question) for entry in entries})
 
 
 def pair_up(snapshot: Snapshot, keys: Iterable[CellKey], gaps: bool) -> tuple[CodedCell, ...]:

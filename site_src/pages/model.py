@@ -21,7 +21,7 @@ Places = list[tuple[Board, Row]]
 
 
 @dataclass(frozen=True)
-class Profile:
+class AxisProfile:
     """A model's share of each axis, with a radar where the axes make one."""
 
     model: str
@@ -69,7 +69,7 @@ def _pages(
         key=lambda q: -(cells[q].points or 0),
     )
     shown = 0 if later else min(EXTREMES, len(by_points) // 2)
-    axes = Profile(model.id, {}, None) if later else profile(episode, model.id)
+    axes = AxisProfile(model.id, {}, None) if later else profile(episode, model.id)
     by_category = None if later else _category_figure(episode, model.id, categories)
     yield episode.page(
         episode.urls.model(model.id),
@@ -94,10 +94,10 @@ def _pages(
         yield from figure.downloads(episode.theme, episode.notice)
 
 
-def profile(episode: Episode, model: str) -> Profile:
+def profile(episode: Episode, model: str) -> AxisProfile:
     theme, shares = episode.theme, episode.results.axis_shares(model)
     if len(shares) not in plots.RADAR_AXES:
-        return Profile(model, shares, None)
+        return AxisProfile(model, shares, None)
     names = {axis: theme.local(episode.policy.axes[axis].name) for axis in shares}
     scored = sum(
         episode.results.cells[CellKey(model, question)].state == "scored"
@@ -114,7 +114,7 @@ def profile(episode: Episode, model: str) -> Profile:
         header=("axis", "name", "share"),
         rows=[(axis, names[axis], round(share * 100, 4)) for axis, share in shares.items()],
     )
-    return Profile(model, shares, figure)
+    return AxisProfile(model, shares, figure)
 
 
 def _ends(values: list[tuple[str, float]]) -> dict[str, str]:
