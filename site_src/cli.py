@@ -26,6 +26,7 @@ STEPS = {
         "schema": ("scorer", "Print the JSON Schema of a YAML file, for autocompletion."),
     },
     "Collect and grade answers": {
+        "run": ("scorer", "Ask, score, double-code and cross-check, under one budget."),
         "ask": ("scorer", "Collect missing answers."),
         "score": ("scorer", "Judge missing and stale cells."),
         "desk": ("site_src", "Paste answers and grade them blind, in a browser."),

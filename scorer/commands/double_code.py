@@ -13,9 +13,11 @@ from scorer.commands.common import (
     say_next,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.double_code import code, draw, drawn_so_far, record_failure, record_trial
+from scorer.editorial.double_code import draw, drawn_so_far, record_failure, record_trial
 from scorer.editorial.draft import Draft
+from scorer.editorial.score import judge_unless_manual
 from scorer.editorial.status import next_step
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.snapshot import Coding
@@ -43,7 +45,8 @@ def command(trial: bool, budget: float | None, dry_run: bool, as_json: bool) -> 
     sample = drawn_so_far(Draft(magazine)) if trial else draw(magazine, dry_run)
     if trial and not sample:
         raise AxyError(f"No sample is drawn to try it on. Run: {invocation('double-code')}")
-    manual = [judge for judge in judges if code(magazine, judge, sample, runner) is None]
+    working = WorkingCopy(magazine)
+    manual = [j for j in judges if judge_unless_manual(working, j, sample, runner) is None]
     print_receipt(runner.receipt)
     draft = Draft(magazine.reopen())
     coded = {judge: draft.working.verdicts(judge).current for judge in judges}

@@ -40,17 +40,21 @@ def print_receipt(receipt: Receipt) -> None:
         click.echo(line, err=True)
 
 
+def counts(tally: Tally, verb: str) -> str:
+    rest = {"failed": tally.failed, "left": tally.left, "beyond --limit": tally.beyond_limit}
+    shown = [f"{count:,} {label}" for label, count in rest.items() if count]
+    return ", ".join([f"{tally.done:,} {verb}", *shown]) + "."
+
+
 def report(tally: Tally, receipt: Receipt, verb: str, as_json: bool, **more: object) -> None:
     """Print what a run did, and exit 1 if some of the work that it took on is left."""
     if as_json:
-        counts = {verb: tally.done, "failed": tally.failed, "left": tally.left}
-        print_json(more | counts | {"beyond_limit": tally.beyond_limit, "receipt": receipt.data()})
+        done = {verb: tally.done, "failed": tally.failed, "left": tally.left}
+        print_json(more | done | {"beyond_limit": tally.beyond_limit, "receipt": receipt.data()})
     elif receipt.dry_run:
         click.echo("\n".join([f"{tally.left:,} to be {verb}; nothing was sent.", *receipt.lines()]))
     else:
-        rest = {"failed": tally.failed, "left": tally.left, "beyond --limit": tally.beyond_limit}
-        counts_shown = [f"{count:,} {label}" for label, count in rest.items() if count]
-        click.echo(", ".join([f"{tally.done:,} {verb}", *counts_shown]) + ".")
+        click.echo(counts(tally, verb))
     if not receipt.dry_run:
         print_receipt(receipt)
         if not tally.finished:

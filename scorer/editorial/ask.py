@@ -16,12 +16,10 @@ from scorer.magazine.text import fingerprint
 from scorer.models import costs
 from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Job, Message, Reply, Request
-from scorer.models.runner import Runner, Tally, Work
+from scorer.models.runner import Runner, Work
 from scorer.models.thinking import split_thinking
 
 NO_ANSWER = "reasoning left no room for an answer; raise `max_tokens` in the model's file"
-# Stands in for an earlier answer when a dry run estimates the next turn.
-_LIKELY_ANSWER = "x" * costs.TOKENS_A_REPLY * costs.BYTES_A_TOKEN
 # Most APIs reject an empty turn.
 _EMPTY_TURN = "(no answer)"
 
@@ -46,16 +44,21 @@ def contestants(magazine: Magazine, names: Sequence[str]) -> list[Model]:
     return [model for model in models if model.active and model.kind != "manual"]
 
 
-def ask(magazine: Magazine, names: Sequence[str], limit: int | None, runner: Runner) -> Tally:
-    return runner.run(Asking(magazine, contestants(magazine, names)), limit)
-
-
 class Asking(Work[WantedAnswer, Answer]):
     label = "Asking"
 
-    def __init__(self, magazine: Magazine, models: list[Model]) -> None:
+    def __init__(
+        self,
+        magazine: Magazine,
+        models: list[Model],
+        questions: Sequence[str] = (),
+        samples: int | None = None,
+    ) -> None:
+        """By default every question, and as many answers to each as the policy says."""
         self.store, self.locks = magazine.store, [f"ask-{model.id}" for model in models]
         self.working, self.models = WorkingCopy(magazine), {model.id for model in models}
+        self.samples = samples or magazine.policy.rules.samples_per_question
+        self.questions = {magazine.question(name).id for name in questions} or {*magazine.questions}
 
     @cached_property
     def cells(self) -> dict[CellKey, Cell]:
@@ -71,11 +74,18 @@ class Asking(Work[WantedAnswer, Answer]):
             if key.model in self.models
             for repeat in working.in_force(key, self._previous(key))
         }
+        turns = {  # A follow-up cannot be asked before the turns that lead to it.
+            turn.id
+            for key in self.questions & working.questions.keys()
+            for turn in thread(working.questions[key], working.questions)
+        }
         missing = [
             WantedAnswer(key, repeat)
-            for repeat in range(working.policy.rules.samples_per_question)
+            for repeat in range(self.samples)
             for key in working.expected
-            if key.model in self.models and WantedAnswer(key, repeat) not in have
+            if key.model in self.models
+            and key.question in (self.questions if repeat else turns)
+            and WantedAnswer(key, repeat) not in have
         ]
         return sorted(missing, key=lambda wanted: self._thread_failed(wanted.key))
 
@@ -103,9 +113,10 @@ class Asking(Work[WantedAnswer, Answer]):
                 held[before].append(wanted)
             else:
                 ready[wanted.key.model].append(wanted)
+        likely = {model: self._expect(model, runner) for model in ready if runner.dry_run}
         for job, reply in runner.send(*(map(self._job, own) for own in ready.values())):
             key, repeat = job.key
-            outcome = Reply(_LIKELY_ANSWER) if runner.dry_run else reply
+            outcome = likely.get(key.model, reply)
             if isinstance(outcome, Reply) and _is_unanswered(outcome):
                 outcome = Failure(NO_ANSWER, usage=outcome.usage, reply=outcome)
                 runner.receipt.note(job.connection, outcome)
@@ -118,6 +129,16 @@ class Asking(Work[WantedAnswer, Answer]):
                 self.cells[key] = Cell(question, answer, self._previous(key))
                 for wanted in held.pop(key, ()):
                     runner.add(self._job(wanted))
+
+    def _expect(self, model_id: str, runner: Runner) -> Reply:
+        """A stand-in as long as the model's answers, or else its predecessor's or anyone's."""
+        model = self.working.models[model_id]
+        answers = [answer for answer in self.working.magazine.answers if not answer.failure]
+        own = ([a for a in answers if a.model == like] for like in (model.id, model.after))
+        past = next(filter(None, own), answers)
+        runner.expect(model, (answer.usage for answer in past))
+        sizes = [len(a.text.encode()) for a in past] or [costs.TOKENS_A_REPLY * costs.BYTES_A_TOKEN]
+        return Reply("x" * max(sum(sizes) // len(sizes), 1))
 
     def save(self, item: WantedAnswer, outcome: Answer | Failure) -> None:
         if isinstance(outcome, Failure):

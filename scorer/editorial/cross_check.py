@@ -3,14 +3,15 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 from scorer.editorial.draft import Draft
 from scorer.editorial.score import case_of
 from scorer.errors import AxyError
 from scorer.judges.case import Case, Preference
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import CellKey, Comparison
+from scorer.magazine.records import CellKey, Comparison, Usage
+from scorer.models import costs
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner, Work
 from scorer.results.cross_check import Pair, pairs
@@ -52,6 +53,8 @@ class CrossChecking(Work[Pair, Comparison]):
         working, orders = self.draft.working, self.rules.orders
         if working.policy.judge(judge_id).kind == "manual":
             raise AxyError(f"'{judge_id}' is a manual judge, and the cross-check needs a model.")
+        past = (c.usage for c in working.magazine.comparisons if c.judge == judge_id)
+        runner.expect(working.policy.judge(judge_id), past, calls_each=orders)
         # Alphabetical order first, which says nothing of which answer has more points.
         shown = [(p, order) for p in own for order in (p.models, p.models[::-1])[:orders]]
 
@@ -73,12 +76,13 @@ class CrossChecking(Work[Pair, Comparison]):
         judge_id: str,
         outcomes: list[tuple[tuple[str, str], Preference | Failure]],
     ) -> Comparison | Failure:
-        winners, provenance = [], {}
+        winners, provenance, usages = [], {}, list[Usage]()
         for (first, second), outcome in outcomes:
             if isinstance(outcome, Failure):
                 return outcome
             winners.append({"first": first, "second": second, "tie": None}[outcome.winner])
             provenance = outcome.provenance
+            usages += filter(None, [outcome.usage])
         return Comparison(
             judge=judge_id,
             question=pair.question,
@@ -87,4 +91,5 @@ class CrossChecking(Work[Pair, Comparison]):
             winners=tuple(winners),
             date=self.today,
             provenance=provenance,
+            usage=reduce(costs.total, usages) if usages else None,
         )

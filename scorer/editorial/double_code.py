@@ -4,14 +4,11 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from scorer.editorial.draft import Draft
-from scorer.editorial.score import Scoring
-from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Coding, Draw
-from scorer.models.runner import Runner, Tally
 from scorer.results import sampling
 from scorer.results.agreement import Agreement, measure
 from scorer.results.gates import Finding, listed, second_judge_problem
@@ -38,13 +35,6 @@ def draw(magazine: Magazine, dry_run: bool = False) -> list[CellKey]:
             pool = tuple(sampling.pool(draft.graded, draft.previous))
             magazine.store.append(paths.DRAWS, [Draw(episode=draft.number, pool=pool)])
     return draft.sample
-
-
-def code(magazine: Magazine, judge_id: str, keys: list[CellKey], runner: Runner) -> Tally | None:
-    """Have a model judge code the cells that it has not. A manual judge is left to the editor."""
-    if magazine.policy.judge(judge_id).kind == "manual":
-        return None
-    return runner.run(Scoring(WorkingCopy(magazine), judge_id, keys))
 
 
 def drawn_so_far(draft: Draft) -> list[CellKey]:

@@ -73,6 +73,8 @@ class Scoring(Work[Cell, Judgement]):
     def attempt(
         self, items: Sequence[Cell], runner: Runner
     ) -> Iterator[tuple[Cell, Judgement | Failure]]:
+        past = self.working.magazine.verdicts(self.judge_id)
+        runner.expect(self.judge.settings, (v.usage for v in past if not v.failure))
         cases = [case_of(self.working.magazine, cell) for cell in items]
         return ((items[index], outcome) for index, outcome in self.judge.grade(cases, runner))
 
@@ -84,6 +86,14 @@ class Scoring(Work[Cell, Judgement]):
             given, details["provenance"] = outcome.grade, outcome.provenance
         verdict = self.working.verdict(item, self.judge_id, given, **details)
         self.working.magazine.add_verdicts([verdict])
+
+
+def judge_unless_manual(
+    working: WorkingCopy, judge_id: str, keys: Iterable[CellKey], runner: Runner
+) -> Tally | None:
+    if working.policy.judge(judge_id).kind == "manual":
+        return None
+    return runner.run(Scoring(working, judge_id, keys))
 
 
 def score(

@@ -58,7 +58,7 @@ def _answers(draft: Draft) -> Iterator[Finding]:
     if not working.questions:
         yield Finding("questions", "There are no questions yet.", "import questions FILE")
     elif not working.models:
-        message = "There are no models yet. Import answers, or add content/models/<id>.yaml."
+        message = "There are no models yet. Import answers, or add one with `axy add`."
         yield Finding("answers", message, "import answers FILE")
     yield from held_back(working)
     missing, held = defaultdict(list), set(working.held_back)

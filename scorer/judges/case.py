@@ -89,6 +89,7 @@ class Judgement:
 class Preference:
     winner: Winner
     provenance: dict[str, str] = field(default_factory=dict)
+    usage: Usage | None = None
 
     @classmethod
     def by(cls, lead: float, provenance: dict[str, str]) -> Self:

@@ -55,7 +55,8 @@ class JsonJudge(RubricJudge):
 
         def parse(index: int, reply: Reply) -> Preference:
             answers = [case.answer for case in pairs[index]]
-            return Preference(parsing.parse_winner(_text(reply), answers), reply.provenance)
+            winner = parsing.parse_winner(_text(reply), answers)
+            return Preference(winner, reply.provenance, reply.usage)
 
         return self._collect(((i, request(*pair)) for i, pair in pairs.items()), parse, runner)
 

@@ -28,6 +28,8 @@ class CellKey(NamedTuple):
 
 class Usage(Record):
     input_tokens: NonNegativeInt = 0
+    input_bytes: NonNegativeInt = 0
+    """The prompt's size, from which later estimates learn how this model counts tokens."""
     cached_tokens: NonNegativeInt = 0
     output_tokens: NonNegativeInt = 0
     reasoning_tokens: NonNegativeInt = 0
@@ -162,6 +164,8 @@ class Comparison(Appended):
     """The model preferred in each order of presentation, or null for a tie."""
     date: datetime.date | None = None
     provenance: dict[str, str] = Field(default_factory=dict)
+    usage: Usage | None = None
+    """Of all its orders together."""
 
     @property
     def place(self) -> str:

@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import reduce
+from typing import NamedTuple, Protocol, Self
 
 from scorer.magazine.connection import Connection, Prices, without_folder
 from scorer.magazine.records import Usage
@@ -21,7 +23,8 @@ MOST_TOKENS_AN_IMAGE = 50_000
 SEARCHES_A_REPLY = 5
 TOKENS_A_SEARCH = 10_000
 UNKNOWN_SEARCH_FEE = 0.04
-# Guesses, for a dry run.
+# A dry run goes by so many past calls, or by these guesses where there are none.
+RECENT_CALLS = 200
 BYTES_A_TOKEN = 3
 TOKENS_AN_IMAGE = 1500
 TOKENS_A_REPLY = 800
@@ -53,6 +56,10 @@ def _size(request: Request) -> tuple[int, int]:
     return len("".join(texts).encode()), sum(len(message.images) for message in request.messages)
 
 
+def prompt_bytes(request: Request) -> int:
+    return _size(request)[0]
+
+
 def highest_cost(request: Request, connection: Connection) -> float:
     """The most that one attempt can cost at the declared prices."""
     if connection.prices is None:
@@ -68,13 +75,35 @@ def highest_cost(request: Request, connection: Connection) -> float:
     return _cost(usage, connection.prices, cache_write_tokens=usage.input_tokens)
 
 
-def likely_usage(request: Request, connection: Connection) -> Usage:
+class PastCalls(NamedTuple):
+    """What a model used on work of one kind."""
+
+    calls: int
+    usage: Usage
+
+    @classmethod
+    def of(cls, usages: Iterable[Usage | None], calls_each: int = 1) -> Self | None:
+        recent = [usage for usage in usages if usage and usage.output_tokens][-RECENT_CALLS:]
+        recent = [usage for usage in recent if usage.input_bytes] or recent
+        return cls(len(recent) * calls_each, reduce(total, recent)) if recent else None
+
+
+def likely_usage(request: Request, connection: Connection, past: PastCalls | None) -> Usage:
+    """As long a reply as the past ones, and as many tokens for the prompt's size."""
     size, images = _size(request)
+    read, written, cached = size / BYTES_A_TOKEN + images * TOKENS_AN_IMAGE, TOKENS_A_REPLY, 0.0
+    if past:
+        used, written = past.usage, round(past.usage.output_tokens / past.calls)
+        read = size * used.input_tokens / used.input_bytes if used.input_bytes else read
+        cached = read * used.cached_tokens / max(used.input_tokens, 1)
     usage = Usage(
-        input_tokens=size // BYTES_A_TOKEN + images * TOKENS_AN_IMAGE,
+        input_tokens=round(read),
+        cached_tokens=round(cached),
         web_searches=int(traits_of(connection).searches_web),
-        output_tokens=min(TOKENS_A_REPLY, max_tokens(connection, request.max_tokens)),
+        output_tokens=min(written, max_tokens(connection, request.max_tokens)),
     )
+    if past and past.usage.cost is not None and connection.prices is None:
+        return usage.replace(cost=past.usage.cost / past.calls)
     return priced(usage, connection.prices)
 
 
@@ -95,6 +124,10 @@ class Metered(Protocol):
     def usage(self) -> Usage | None: ...
 
 
+def _name(connection: Connection) -> str:
+    return without_folder(connection.model or connection.kind)
+
+
 @dataclass
 class Receipt:
     dry_run: bool = False
@@ -109,27 +142,36 @@ class Receipt:
     unpriced_calls: int = 0
     problems: Counter[str] = field(default_factory=Counter)
     """Why work failed or was left, and how often."""
+    models: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Each model's `calls` and `cost`."""
 
-    def add(self, usage: Usage, free: bool = False) -> None:
+    def count(self, connection: Connection, calls: int = 1) -> None:
+        self.calls += calls
+        self._of(connection)["calls"] += calls
+
+    def _of(self, connection: Connection) -> dict[str, float]:
+        return self.models.setdefault(_name(connection), {"calls": 0, "cost": 0.0})
+
+    def add(self, connection: Connection, usage: Usage) -> None:
+        self._of(connection)["cost"] += usage.cost or 0
         self.input_tokens += usage.input_tokens
         self.cached_tokens += usage.cached_tokens
         self.output_tokens += usage.output_tokens
         self.cost += usage.cost or 0
-        self.unpriced_calls += usage.cost is None and not free
+        self.unpriced_calls += usage.cost is None and not connection.is_local
 
     def note(self, connection: Connection, failure: Failure) -> None:
         """The runner notes the failures that it yields; callers note those that they find."""
-        name = without_folder(connection.model or connection.kind)
-        self.problems[f"{name}: {failure}"] += 1
+        self.problems[f"{_name(connection)}: {failure}"] += 1
 
     def add_local(self, connection: Connection, outcome: Metered) -> None:
         """A call to a model in this process, which costs nothing."""
         if isinstance(outcome, Failure):
-            self.calls += outcome.attempted
+            self.count(connection, outcome.attempted)
             self.note(connection, outcome)
         else:
-            self.calls += 1
-            self.add(outcome.usage or Usage(), free=True)
+            self.count(connection)
+            self.add(connection, outcome.usage or Usage())
 
     def data(self) -> dict[str, object]:
         rounded = {name: round(getattr(self, name), 8) for name in ("cost", "unconfirmed_cost")}
@@ -138,6 +180,11 @@ class Receipt:
     def lines(self) -> list[str]:
         problems = self.problems.most_common()
         lines = [self._spending()] if self.calls else []
+        if len(used := {name: own for name, own in self.models.items() if own["calls"]}) > 1:
+            lines += [
+                f"  {name}: {own['calls']:,} calls, ${half_up(own['cost'], ',.4f')}"
+                for name, own in used.items()
+            ]
         lines += [f"  {count:,} x {reason}" for reason, count in problems[:SHOWN_REASONS]]
         if len(problems) > SHOWN_REASONS:
             lines.append(f"  ... and {len(problems) - SHOWN_REASONS} more reasons")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from scorer.errors import AxyError
 from scorer.magazine.connection import Connection
+from scorer.magazine.records import Usage
 from scorer.magazine.store import Store
 from scorer.models import costs
 from scorer.models.gguf import open_model
@@ -73,6 +74,7 @@ class Runner:
         self.receipt = costs.Receipt(dry_run=dry_run)
         self._dispatcher = Dispatcher(root, self.receipt, budget)
         self._added: deque[Job[Any]] = deque()
+        self._past: dict[str, costs.PastCalls | None] = {}
 
     def run(self, work: Work[Item, Done], limit: int | None = None) -> Tally:
         """Do what is missing, saving each outcome as it arrives. A dry run writes nothing."""
@@ -126,6 +128,13 @@ class Runner:
         """Queue a follow-up for the same model, from within the loop over `send`."""
         self._added.append(job)
 
+    def expect(
+        self, connection: Connection, past: Iterable[Usage | None], calls_each: int = 1
+    ) -> None:
+        """Have a dry run estimate a model's next calls by its past ones of the same kind."""
+        if self.dry_run:
+            self._past[connection.digest] = costs.PastCalls.of(past, calls_each)
+
     def with_local_model(
         self,
         connection: Connection,
@@ -134,7 +143,7 @@ class Runner:
     ) -> Iterator[tuple[K, Metered | Failure]]:
         """Load a GGUF model, compute an outcome for each key, and enter each on the receipt."""
         if self.dry_run or not keys:
-            self.receipt.calls += len(keys)
+            self.receipt.count(connection, len(keys))
             yield from ((key, DRY_RUN) for key in keys)
             return
         with ExitStack() as stack:
@@ -164,9 +173,9 @@ class Runner:
 
     def _estimate(self, jobs: Iterable[Job[K]]) -> Iterator[Result[K]]:
         for job in self._with_added(jobs):
-            usage = costs.likely_usage(job.request, job.connection)
-            self.receipt.calls += 1
-            self.receipt.add(usage, free=job.connection.is_local)
+            past = self._past.get(job.connection.digest)
+            self.receipt.count(job.connection)
+            self.receipt.add(job.connection, costs.likely_usage(job.request, job.connection, past))
             self.receipt.unconfirmed_cost += costs.highest_cost(job.request, job.connection)
             if self._dispatcher.lacks_prices(job.connection):
                 self.receipt.note(job.connection, UNPRICED)

@@ -193,7 +193,7 @@ class Dispatcher:
     def _start(self, call: _Call) -> None:
         backend = call.model.backend
         assert backend is not None
-        self._receipt.calls += 1
+        self._receipt.count(call.job.connection)
         self._receipt.retries += call.failure is not None
         call.attempts += 1
         call.started = time.monotonic()
@@ -223,7 +223,7 @@ class Dispatcher:
     def _account(self, call: _Call, outcome: Reply | Failure) -> None:
         self._reserved -= call.ceiling
         if usage := outcome.usage:
-            self._receipt.add(usage)
+            self._receipt.add(call.job.connection, usage)
             call.model.highest_cost = max(call.model.highest_cost, usage.cost or 0)
         if usage.cost is None if usage else isinstance(outcome, Failure) and outcome.maybe_billed:
             self._receipt.unconfirmed_cost += call.ceiling

@@ -19,7 +19,7 @@ import imagesize
 from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.connection import Connection, without_folder
-from scorer.models.costs import priced
+from scorer.models.costs import priced, prompt_bytes
 from scorer.models.http import anthropic, faults, gemini, openai
 from scorer.models.http.dialect import Dialect, Json, dig, list_at, text_at
 from scorer.models.http.endpoint import max_tokens, resolve
@@ -84,7 +84,9 @@ class HostedBackend:
         # OpenAI's dialect need not count searches, so one is assumed.
         searches = reply.usage.web_searches or int(searched and connection.kind == "openai")
         usage = reply.usage.replace(
-            web_searches=searches, seconds=round(time.monotonic() - start, 3)
+            input_bytes=prompt_bytes(request),
+            web_searches=searches,
+            seconds=round(time.monotonic() - start, 3),
         )
         reply = replace(
             reply,

@@ -1,0 +1,116 @@
+"""An editor's week against a loopback vendor, by commands alone."""
+
+import json
+import random
+import re
+
+import pytest
+
+from tests.support.magazines import TOP
+from tests.support.vendor import Vendor, answers_in, completion, preference, verdict
+from tests.support.vendor_quirks import listed
+
+SKILL = {"atlas-5": 0.7, "birch": 0.5, "cedar": 0.35, "atlas-6": 0.9}
+# Tokens that each kind of reply is billed for, reasoning included.
+ANSWER, VERDICT, COMPARISON = 2600, 1500, 250
+
+
+def quality(text):
+    return float(re.search(r"품질 ([\d.]+)", text)[1])
+
+
+def script(call):
+    model, shown = call.body["model"].partition("/")[2], answers_in(call)
+    if not call.schema:
+        own = min(random.Random(f"{model}{call.text}").gauss(SKILL[model], 0.15), 1)
+        reply, tokens = f"품질 {max(own, 0.15):.2f} 답입니다. " + "설명이 이어집니다. " * 60, ANSWER
+    elif len(shown) == 2:
+        reply, tokens = preference("AB"[quality(shown[1]) > quality(shown[0])]), COMPARISON
+    else:
+        levels = {axis: round(1 + quality(shown[0]) * (top - 1)) for axis, top in TOP.items()}
+        reply, tokens = verdict(call, levels), VERDICT
+    raw = completion(call, reply if isinstance(reply, str) else json.dumps(reply))
+    raw.body["usage"]["completion_tokens"] = tokens
+    return raw
+
+
+@pytest.fixture
+def vendor(folder):
+    """A magazine with its policy and questions, and no model yet."""
+    prices = {"input": 1, "output": 4}
+    with Vendor(script, listing=[listed(f"acme/{key}", **prices) for key in SKILL]) as vendor:
+        for judge in ("editor", "second", "checker"):
+            folder.set(f"judges.{judge}", vendor.connection(model=f"j/{judge}", prices=prices))
+        folder.set("policy.double_coding.enabled", True)
+        folder.set("policy.llm_cross_check_policy", {"judges": ["checker"]})
+        for n in range(10):
+            folder.question(f"q{n}", facts=["세율은 10%이다."])
+        yield vendor
+
+
+def add_first_models(folder, vendor):
+    folder.axy("add", "atlas-5", "--base-url", vendor.connection()["base_url"])
+    for model in ("birch", "cedar"):
+        folder.axy("add", model, "--like", "atlas-5")
+
+
+def test_from_a_new_model_to_a_verified_episode(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.axy("run")
+    folder.axy("release")
+
+    folder.axy("add", "atlas-6", "--like", "atlas-5", "--after", "atlas-5")
+    before = {path: path.read_bytes() for path in (folder.root / "content").rglob("*.*")}
+    vendor.calls = []
+    assert "acme/atlas-6: 10 calls" in folder.axy("run", "--dry-run").stdout and not vendor.calls
+    assert before == {path: path.read_bytes() for path in (folder.root / "content").rglob("*.*")}
+    report = folder.json("run", "--budget", 5)
+    estimate, receipt = report["estimate"], report["receipt"]
+    assert list(report["steps"]) == ["ask", "score", "double-code", "cross-check"]
+    assert (report["next"], receipt["calls"]) == ("review", len(vendor.calls))
+    assert estimate["cost"] == pytest.approx(receipt["cost"], rel=0.25)
+    for name in ("acme/atlas-6", "j/editor", "j/second"):
+        assert estimate["models"][name] == pytest.approx(receipt["models"][name], rel=0.05)
+    assert len(folder.json("review")["questions"]) == 10
+    assert folder.json("compare", "atlas-6", "--article")["gap"] > 0
+    folder.axy("release")
+    folder.axy("build")
+    folder.axy("verify", folder.root / "public")
+    assert "atlas-6 vs atlas-5" in (folder.root / "public/index.html").read_text("utf-8")
+    assert folder.json("run")["receipt"]["calls"] == 0
+
+
+def test_one_budget_covers_every_step_and_a_run_resumes(folder, vendor):
+    add_first_models(folder, vendor)
+    vendor.calls = []
+    report = folder.json("run", "--budget", 0.45, status=1)
+    assert report["receipt"]["cost"] <= 0.45 and report["next"] == "run"
+    assert report["steps"]["ask"]["done"] == 30 and report["steps"]["score"]["left"] > 0
+    assert not (folder.root / "content/double-coding").exists()
+    steps = folder.json("run")["steps"]
+    assert len(vendor.calls) == 30 + 30 + 20 + 2 * steps["cross-check"]["done"]
+
+
+@pytest.mark.parametrize(("judge", "step"), [("editor", "desk"), ("second", "desk --judge second")])
+def test_it_stops_where_a_person_is_needed(folder, vendor, judge, step):
+    add_first_models(folder, vendor)
+    folder.set(f"judges.{judge}", {"kind": "manual"})
+    result = folder.axy("run", status=1)
+    assert "ask: 30 done" in result.stdout and result.stderr.endswith(f" {step}\n")
+
+
+def test_a_failed_kappa_stops_it_before_the_cross_check(folder, vendor):
+    add_first_models(folder, vendor)
+    vendor.script = lambda call: verdict(call) if "second" in call.body["model"] else script(call)
+    said = folder.axy("run", status=1).stdout
+    assert "Double coding failed" in said and "cross-check: " not in said
+    assert (folder.root / "content/double-coding/failed.jsonl").exists()
+
+
+def test_repeats_are_asked_for_chosen_cells(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.question("later", follows="q1")
+    report = folder.json("ask", "--samples", 3, "--question", "later", "--model", "birch")
+    asked = sorted(answer.place for answer in folder.open().answers)
+    assert asked == ["birch/later", "birch/later#1", "birch/later#2", "birch/q1"]
+    assert report["answered"] == 4
