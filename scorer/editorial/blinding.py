@@ -2,16 +2,22 @@
 
 import hmac
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
 from scorer.editorial.working_copy import WorkingCopy
+from scorer.magazine import yaml_files
 from scorer.magazine.connection import without_folder
 from scorer.magazine.documents import Model
+from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.text import canonical_json, nfc
 
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")
+_HANGUL = re.compile("[가-힣]")
+_PARTICLES = "이가은는을를의에와과로도만입인라예야사"
 _BRAND = re.compile(r"[A-Z][A-Za-z]{2,}")
 # Chat products add their own name to the links that they cite.
 _LINK_SIGNATURE = re.compile(r"(?<=[?&])utm_source=[\w.-]+")
@@ -27,31 +33,46 @@ class Mask:
 
     def __init__(self, working: WorkingCopy) -> None:
         models = working.magazine.models
-        names = {key: set(_names(model)) | {key} for key, model in models.items()}
+        products = defaultdict(set)
         for cell in working.cells.values():
-            if cell.answer.product:
-                names[cell.key.model].add(nfc(cell.answer.product))
+            products[cell.key.model].add(nfc(cell.answer.product or ""))
         owners = Counter(
-            pattern
-            for key, model in models.items()
-            for pattern in {*map(_pattern, filter(_is_distinctive, names[key])), *_brand(model)}
+            pattern for key, model in models.items() for pattern in _patterns(model, products[key])
         )
         # What every contestant is called, such as a common maker, gives none of them away.
-        telling = [
+        self._names = _any_of(
             pattern for pattern, count in owners.items() if count < len(models) or count == 1
-        ]
-        either = "|".join(sorted(telling, key=lambda pattern: (-len(pattern), pattern))) or "(?!)"
-        self._names = re.compile(
-            rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?<![a-z0-9])|(?![a-z]))", re.IGNORECASE
         )
 
     def __call__(self, text: str) -> str:
         return self._names.sub(COVER, _LINK_SIGNATURE.sub("", nfc(text)))
 
 
-def _names(model: Model) -> Iterator[str]:
-    yield from (model.name, model.maker, model.family or "", *model.aliases)
-    yield without_folder(model.model or "").rpartition("/")[2]
+def _patterns(model: Model, products: Iterable[str]) -> set[str]:
+    """Every way in which a contestant may name itself."""
+    products = {name for product in products for name in _product_names(product)}
+    names = {model.id, model.name, model.maker, model.family or "", *model.aliases, *products}
+    names.add(without_folder(model.model or "").rpartition("/")[2])
+    patterns = {_pattern(name) for name in names if _is_distinctive(name)}
+    # `Orion 4 Pro` calls itself `Orion`. Only that capitalisation is covered.
+    patterns |= {f"(?-i:{m[0]})" for name in (model.name, *products) if (m := _BRAND.match(name))}
+    for family in _well_known()["families"]:
+        spellings = set(map(_whole_word, family))
+        if any(map(_any_of(spellings).search, names)):
+            patterns |= spellings
+    return patterns
+
+
+@cache
+def _well_known() -> dict[str, Any]:
+    return yaml_files.read(TEMPLATES / "desk/names.yaml", "templates/desk/names.yaml").data
+
+
+def _product_names(product: str) -> list[str]:
+    """The product with and without its plan, and nothing if it is only a plan, such as 무료."""
+    words = re.findall(r"[\w.+-]+", product)
+    own = [word for word in words if word.lower() not in _well_known()["plans"]]
+    return [product, " ".join(own)] if own else []
 
 
 def _is_distinctive(name: str) -> bool:
@@ -66,6 +87,16 @@ def _pattern(name: str) -> str:
     return r"[\s_-]?".join(map(re.escape, _SEPARATORS.split(name.strip().lower())))
 
 
-def _brand(model: Model) -> list[str]:
-    """`Orion` in `Orion 4 Pro`, which is what such a model calls itself. Its capitals count."""
-    return [f"(?-i:{brand[0]})"] if (brand := _BRAND.match(model.name)) else []
+def _whole_word(name: str) -> str:
+    """A particle may follow, but 라마 is not found in 드라마, nor 메타 in 메타데이터."""
+    before = "(?<![가-힣])" if _HANGUL.match(name) else ""
+    after = f"(?=[^가-힣]|$|[{_PARTICLES}])" if _HANGUL.match(name[-1]) else ""
+    return before + _pattern(name) + after
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """The longest pattern that fits, but never within a Latin word."""
+    either = "|".join(sorted(patterns, key=lambda pattern: (-len(pattern), pattern))) or "(?!)"
+    return re.compile(
+        rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?<![a-z0-9])|(?![a-z]))", re.IGNORECASE
+    )

@@ -1,176 +1,71 @@
-"""Changes to a grade: each is saved at once, and each can be undone."""
+"""Saving a grade. A save names the answer and the grade that were on screen, or it is refused."""
 
 import datetime
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
-from typing import Annotated
+from typing import Annotated, Self
 
-from markupsafe import Markup
-from pydantic import Field, StrictInt, StringConstraints
+from pydantic import Field, StrictInt
 
 from scorer.editorial.blinding import COVER, Mask, pseudonym
+from scorer.editorial.double_code import draw
+from scorer.editorial.override import set_overrides
 from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.cell import Cell, fits
-from scorer.magazine.records import CellKey, Grade, Refusal, Verdict
-from scorer.models.thinking import split_thinking
+from scorer.magazine.records import REFUSALS, CellKey, FactMark, Grade, Refusal, Verdict
 from site_src.desk.workspace import DeskState, Refused, Workspace
-from site_src.markdown import render_answer
 from site_src.quotes import highlight
 
 NOTE_CHARACTERS = 10_000
-Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=NOTE_CHARACTERS)]
 
 
-class GradeEdit(Record):
-    """A change to one cell's grade. What it leaves out stays as it is."""
+class GradeForm(Record):
+    """The parts of a grade that the page shows and changes."""
 
-    version: str
-    """The cell's `version` when it was shown."""
     levels: dict[str, Annotated[StrictInt, Field(ge=1)]] = Field(default_factory=dict)
-    refusal: Refusal | None = None
-    reason: Note | None = None
-    quotes: dict[str, Note] = Field(default_factory=dict)
-    """An empty quote removes the axis's."""
-    clear: bool = False
-    reviewed: bool = False
-    """The grader has looked again at a cell that the cross-check disputes."""
+    refusal: Refusal = "none"
+    reason: str = ""
+    quotes: dict[str, str] = Field(default_factory=dict)
+    facts: tuple[FactMark, ...] = ()
 
-
-@dataclass(frozen=True)
-class _Change:
-    handle: str
-    version: str
-    before: Verdict | None
-    after: Verdict | None
-
-
-def find_cell(state: DeskState, handle: str) -> Cell:
-    if handle not in state.keys:
-        raise Refused("cell_gone", 404)
-    return state.working.cells[state.keys[handle]]
-
-
-def version(state: DeskState, cell: Cell) -> str:
-    """Changes whenever a verdict on the cell would go stale."""
-    return pseudonym(state.secret, *cell.key, state.working.basis(cell, state.judge).digest)
-
-
-def own_grade(state: DeskState, key: CellKey) -> Verdict | None:
-    """The grader's verdict on a cell, or else their unfinished grade."""
-    return state.graded.get(key) or unfinished(state).current.get(key)
-
-
-def shown_answer(state: DeskState, cell: Cell) -> Markup:
-    """What any judge reads, which leaves out reasoning, with the contestants' names covered."""
-    return _rendered(state.mask, cell.answer.text)
-
-
-@lru_cache(maxsize=16)
-def _rendered(mask: Mask, text: str) -> Markup:
-    return render_answer(mask(split_thinking(text)[0]))
-
-
-class Grader:
-    """Call it while the workspace is `writing`."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._history: list[_Change] = []
+    @classmethod
+    def of(cls, grade: Grade | None) -> Self:
+        return cls(**{name: getattr(grade or Grade(), name) for name in cls.model_fields})
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
+    def all_quotes(self) -> list[str]:
+        return [*self.quotes.values(), *(fact.quote for fact in self.facts if fact.quote)]
 
-    def take(self, state: DeskState, handle: str, step: GradeEdit) -> Cell:
-        cell = find_cell(state, handle)
-        if step.version != version(state, cell):
-            raise Refused("cell_changed", 409)
-        _check(state, cell, step)
-        before = own_grade(state, cell.key)
-        if (grade := _stepped(before, step)) != _stepped(before, GradeEdit(version=step.version)):
-            after = _verdict(state, cell, grade) if grade != Grade() else None
-            self._put(state, cell, after)
-            self._history.append(_Change(handle, step.version, before, after))
-        if step.reviewed and cell.key in state.graded:
-            reviewed(state).keep(cell.key, _verdict(state, cell, None))
-        return cell
+    def with_quotes(self, change: Callable[[str], str]) -> Self:
+        return self.replace(
+            quotes={axis: change(quote) for axis, quote in self.quotes.items() if quote},
+            facts=tuple(fact.replace(quote=change(fact.quote)) for fact in self.facts),
+        )
 
-    def undo(self, state: DeskState) -> Cell:
-        """Take back the last step, unless something else has changed its cell since."""
-        if not self._history:
-            raise Refused("nothing_to_undo", 409)
-        change = self._history[-1]
-        cell = state.working.cells.get(state.keys.get(change.handle, CellKey("", "")))
-        now = cell and (version(state, cell), own_grade(state, cell.key))
-        if cell is None or now != (change.version, change.after):
-            self._history = [kept for kept in self._history if kept.handle != change.handle]
-            raise Refused("undo_overtaken", 409)
-        self._put(state, cell, change.before)
-        self._history.pop()
-        return cell
-
-    def _put(self, state: DeskState, cell: Cell, verdict: Verdict | None) -> None:
-        """Make this the judge's grade: a verdict if it gives every axis, and else only a note."""
-        key = cell.key
-        if verdict and fits(verdict, state.policy):
-            self._workspace.record([verdict])
-            state.graded[key] = verdict
-            unfinished(state).keep(key, None)
-            return
-        unfinished(state).keep(key, verdict)
-        if key in state.graded:
-            withdrawal = _verdict(state, cell, None, withdrawn=True)
-            self._workspace.record([withdrawal, *_stale(state, withdrawal)])
-            del state.graded[key]
+    def blind(self, mask: Mask) -> Self:
+        """As the page may have it. The reason is the grader's own words, so it stays whole."""
+        facts = self.facts if any(fact.mark for fact in self.facts) else ()
+        form = self.replace(reason=self.reason.strip(), facts=facts)
+        return form.with_quotes(partial(_without_names, mask))
 
 
-def _stale(state: DeskState, withdrawal: Verdict) -> list[Verdict]:
-    """The stale verdict that a withdrawal would take with it: `axy confirm` may still want it."""
-    given = (v for v in reversed(state.magazine.verdicts(state.judge)) if v.key == withdrawal.key)
-    working = takewhile(lambda verdict: not verdict.withdrawn, given)
-    return [v for v in working if v.basis != withdrawal.basis and not v.failure][:1]
+def _without_names(mask: Mask, quote: str) -> str:
+    """A name becomes a cut, so that the rest is still found in the answer as published."""
+    return " ".join(re.sub(f"[{COVER}]+", "…", mask(quote)).split())
 
 
-def _verdict(state: DeskState, cell: Cell, grade: Grade | None, withdrawn: bool = False) -> Verdict:
-    today = datetime.date.today()
-    return state.working.verdict(cell, state.judge, grade, date=today, withdrawn=withdrawn)
-
-
-def _check(state: DeskState, cell: Cell, step: GradeEdit) -> None:
-    scales = state.policy.scales
-    if step.quotes.keys() - scales.keys() or any(
-        level > scales.get(axis, 0) for axis, level in step.levels.items()
-    ):
-        raise Refused("no_such_level")
-    for quote in filter(None, step.quotes.values()):
-        answer = shown_answer(state, cell)
-        if highlight(answer, [_uncovered(quote)]) == answer:
-            raise Refused("quote_not_found")
-
-
-def _uncovered(quote: str) -> str:
-    """A covered name becomes a cut, so that the rest is still found in the answer as published."""
-    return " ".join(re.sub(f"[{COVER}]+", "…", quote).split())
-
-
-def _stepped(before: Grade | None, step: GradeEdit) -> Grade:
-    if step.clear:
-        return Grade()
-    grade = before or Grade()
-    levels = grade.levels | step.levels
-    quotes = grade.quotes | {axis: _uncovered(quote) for axis, quote in step.quotes.items()}
-    return Grade(
-        levels=levels,
-        refusal=step.refusal or grade.refusal,
-        reason=grade.reason if step.reason is None else step.reason,
-        reasons={
-            k: text for k, text in grade.reasons.items() if levels.get(k) == grade.levels.get(k)
-        },
-        quotes={axis: quote for axis, quote in quotes.items() if quote},
-    )
+class GradeSave(Record):
+    version: str
+    """Of the question, answer and rubric that were shown."""
+    revision: str
+    """Of the stored grade that was shown."""
+    grade: GradeForm
+    checked: bool = False
+    """The editor has finished with this cell of the review queue."""
 
 
 class Notes:
@@ -200,5 +95,186 @@ def unfinished(state: DeskState) -> Notes:
 
 
 def reviewed(state: DeskState) -> Notes:
-    """Grades at which the judge looked again after the cross-check disagreed."""
+    """Cells of the review queue with which the editor has finished."""
     return Notes(state, "reviewed")
+
+
+class ShownGrade(ABC):
+    """The grade that the page shows for one cell, and takes changes to."""
+
+    def __init__(self, workspace: Workspace, state: DeskState, cell: Cell) -> None:
+        self.workspace, self.state, self.cell, self.key = workspace, state, cell, cell.key
+
+    @property
+    @abstractmethod
+    def form(self) -> GradeForm: ...
+
+    @property
+    @abstractmethod
+    def cleared(self) -> GradeForm:
+        """The form without anything that the grader entered."""
+
+    @property
+    @abstractmethod
+    def is_complete(self) -> bool: ...
+
+    @abstractmethod
+    def _store(self, form: GradeForm) -> None: ...
+
+    @property
+    def version(self) -> str:
+        """Changes whenever a verdict on the cell would go stale, or the judge gives another."""
+        basis = self.state.working.basis(self.cell, self.state.judge)
+        return pseudonym(self.state.secret, *self.key, basis.digest, self.cleared.digest)
+
+    @property
+    def revision(self) -> str:
+        return pseudonym(self.state.secret, self.version, self.form.digest)
+
+    def save(self, save: GradeSave) -> None:
+        """Call it while the workspace is `writing`."""
+        if save.version != self.version:
+            raise Refused("cell_changed", 409)
+        if save.revision != self.revision:
+            raise Refused("grade_changed", 409)
+        if (form := save.grade.blind(self.state.mask)) != self.form:
+            self._check(form)
+            self._store(form)
+        if save.checked:
+            reviewed(self.state).keep(self.key, self._verdict(None))
+
+    def _check(self, form: GradeForm) -> None:
+        scales = self.state.policy.scales
+        if (
+            form.quotes.keys() - scales.keys()
+            or any(level > scales.get(axis, 0) for axis, level in form.levels.items())
+            or len(form.facts) not in (0, len(self.cell.question.facts))
+            or any(fact.quote and fact.mark in (None, "missing") for fact in form.facts)
+        ):
+            raise Refused("no_such_level")
+        written = {form.reason, *form.all_quotes} - {self.form.reason, *self.form.all_quotes}
+        if any(len(text) > NOTE_CHARACTERS for text in written):
+            raise Refused("too_long")
+
+    def _form_of(self, grade: Grade | None) -> GradeForm:
+        return GradeForm.of(grade).blind(self.state.mask)
+
+    def _verdict(self, grade: Grade | None, withdrawn: bool = False) -> Verdict:
+        working, today = self.state.working, datetime.date.today()
+        return working.verdict(self.cell, self.state.judge, grade, date=today, withdrawn=withdrawn)
+
+
+class OwnGrade(ShownGrade):
+    """The grader's own: a verdict once it gives every axis, and only a note until then."""
+
+    @property
+    def form(self) -> GradeForm:
+        return self._form_of(self._stored)
+
+    @property
+    def cleared(self) -> GradeForm:
+        return GradeForm()
+
+    @property
+    def is_complete(self) -> bool:
+        return self.key in self.state.graded
+
+    @property
+    def _stored(self) -> Verdict | None:
+        return self.state.graded.get(self.key) or unfinished(self.state).current.get(self.key)
+
+    def _store(self, form: GradeForm) -> None:
+        state, key = self.state, self.key
+        known = {quote for verdict in self._earlier for quote in self._form_of(verdict).all_quotes}
+        answer = state.answer(self.cell)
+        if any(highlight(answer, [quote]) == answer for quote in set(form.all_quotes) - known):
+            raise Refused("quote_not_found")
+        verdict = self._verdict_for(form)
+        replaced = self.workspace.replaced.pop(key, [])
+        self.workspace.replaced[key] = replaced + ([state.graded[key]] if self.is_complete else [])
+        if key in state.sample and not state.draft.graded.manifest.draws:
+            draw(state.magazine)
+        if verdict and fits(verdict, state.policy):
+            self.workspace.record([verdict])
+            state.graded[key] = verdict
+            unfinished(state).keep(key, None)
+            return
+        unfinished(state).keep(key, verdict)
+        if self.is_complete:
+            withdrawal = self._verdict(None, withdrawn=True)
+            self.workspace.record([withdrawal, *_stale(state, withdrawal)])
+            del state.graded[key]
+
+    @property
+    def _earlier(self) -> list[Verdict]:
+        """The stored grade, then those that this run replaced while the cell was as it is."""
+        basis = self.state.working.basis(self.cell, self.state.judge)
+        verdicts = [self._stored, *reversed(self.workspace.replaced.get(self.key, []))]
+        return [verdict for verdict in verdicts if verdict and verdict.basis == basis]
+
+    def _verdict_for(self, form: GradeForm) -> Verdict | None:
+        """Going back to an earlier grade brings back that very verdict, with its digest."""
+        if form == GradeForm():
+            return None
+        for verdict in self._earlier:
+            if self._form_of(verdict) == form:
+                return verdict
+        before = self._stored or Grade()
+        reasons = {
+            axis: text
+            for axis, text in before.reasons.items()
+            if form.levels.get(axis) == before.levels.get(axis)
+        }
+        whole = {_without_names(self.state.mask, q): q for q in GradeForm.of(before).all_quotes}
+        form = form.with_quotes(lambda quote: whole.get(quote, quote))
+        return self._verdict(Grade(**dict(form), reasons=reasons))
+
+
+class OverruledGrade(ShownGrade):
+    """The primary judge's, under the editor's override. That counts once it has a reason."""
+
+    def __init__(self, workspace: Workspace, state: DeskState, cell: Cell) -> None:
+        super().__init__(workspace, state, cell)
+        if not (state.may_review and state.draft.is_unreleased(cell.key)):
+            raise Refused("cell_gone", 404)
+        self.judged = state.draft.verdicts.current[cell.key]
+        self._notes = Notes(state, "overruling")
+
+    @property
+    def form(self) -> GradeForm:
+        form = self.cleared
+        if overrides := self.state.draft.overrides.get(self.key):
+            levels = form.levels | {override.axis: override.level for override in overrides}
+            position = levels.pop("refusal", None)
+            refusal = REFUSALS[position - 1] if position else form.refusal
+            return form.replace(levels=levels, refusal=refusal, reason=overrides[-1].reason)
+        if note := self._notes.current.get(self.key):
+            return form.replace(levels=note.levels, refusal=note.refusal, reason=note.reason)
+        return form
+
+    @property
+    def cleared(self) -> GradeForm:
+        refusal = "over_refusal" if self.cell.answer.blocked else self.judged.refusal
+        return self._form_of(self.judged).replace(refusal=refusal, reason="")
+
+    @property
+    def is_complete(self) -> bool:
+        form = self.form
+        return bool(form.reason) or form == self.cleared
+
+    def _store(self, form: GradeForm) -> None:
+        grade = Grade(levels=form.levels, refusal=form.refusal, reason=form.reason)
+        if not fits(grade, self.state.policy):
+            raise Refused("no_such_level")
+        counts = bool(form.reason) and form.replace(reason="") != self.cleared
+        if counts or self.state.draft.overrides.get(self.key):
+            levels = form.levels | {"refusal": REFUSALS.index(form.refusal) + 1}
+            set_overrides(self.state.draft, {self.key: levels if counts else {}}, form.reason)
+        self._notes.keep(self.key, None if counts or form == self.cleared else self._verdict(grade))
+
+
+def _stale(state: DeskState, withdrawal: Verdict) -> list[Verdict]:
+    """The stale verdict that a withdrawal would take with it: `axy confirm` may still want it."""
+    given = (v for v in reversed(state.magazine.verdicts(state.judge)) if v.key == withdrawal.key)
+    working = takewhile(lambda verdict: not verdict.withdrawn, given)
+    return [v for v in working if v.basis != withdrawal.basis and not v.failure][:1]

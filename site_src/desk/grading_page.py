@@ -1,59 +1,54 @@
-"""The grading page and its JSON. Nothing here may name a model or another judge's verdict."""
+"""The grading page and its JSON. Nothing here may name a model."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
-from pydantic import ValidationError
+from flask import Blueprint, Response, render_template, request, url_for
 
-from scorer.editorial.double_code import draw
 from scorer.errors import AxyError
-from scorer.magazine.cell import Cell
-from scorer.magazine.records import Grade
+from scorer.magazine.records import FactMark
 from scorer.magazine.text import localized
+from scorer.results.points import score_levels
 from scorer.tables.files import parse_values
-from site_src.desk.grading import GradeEdit, Grader, find_cell, own_grade, shown_answer, version
-from site_src.desk.queues import Queues
+from site_src.desk.graded_page import at_odds
+from site_src.desk.grading import GradeForm, GradeSave, OverruledGrade, OwnGrade, ShownGrade
+from site_src.desk.highlights import FigureHighlighter
+from site_src.desk.queues import queue_names, queues
 from site_src.desk.workspace import DeskState, Refused, Workspace
 from site_src.quotes import highlight
 
+_NUMBERED = re.compile(r"(0|[1-9][0-9]{0,2})\D*")
+
 
 def blueprint(workspace: Workspace) -> Blueprint:
-    views, grader = Blueprint("grading", __name__), Grader(workspace)
+    views = Blueprint("grading", __name__)
 
     @views.get("/")
     def page() -> str:
         return render_template("grade.html", page="grade")
 
-    @views.post("/api/queues")
-    def open_queue() -> dict[str, Any]:
-        """Every queue, and which to work on. Opening the sample puts its draw on the record."""
+    @views.get("/api/queues")
+    def list_queues() -> dict[str, Any]:
         with workspace.reading(other_judges=True) as state:
-            queues = Queues(state)
-            name = request.args.get("name", "")
-            name = name if name in queues.by_name else queues.first()
-            if name == "sample" and queues.by_name[name].is_open:
-                draw(state.magazine)
-            listed = {key: asdict(queue) for key, queue in queues.by_name.items()}
-            return {"name": name, "queues": listed, "can_undo": grader.can_undo}
+            return {"names": queue_names(state), "queues": queues(state, workspace.replaced)}
 
     @views.get("/api/cells/<handle>")
     def show(handle: str) -> dict[str, Any]:
-        with workspace.reading() as state:
-            return whole(state, find_cell(state, handle))
+        with workspace.reading(other_judges=_is_review()) as state:
+            grade = find_grade(state, handle)
+            return _saved(grade) | _shown(grade) | {"handle": handle}
 
     @views.post("/api/cells/<handle>")
-    def take_step(handle: str) -> dict[str, Any]:
-        step = _step(request.get_data())
-        with workspace.writing() as state:
-            return grade_of(state, grader.take(state, handle, step))
-
-    @views.post("/api/undo")
-    def undo() -> dict[str, Any]:
-        with workspace.writing() as state:
-            return whole(state, grader.undo(state))
+    def save(handle: str) -> dict[str, Any]:
+        sent = _parse_save(request.get_data())
+        with workspace.writing(other_judges=_is_review()) as state:
+            grade = find_grade(state, handle)
+            grade.save(sent)
+            if isinstance(grade, OwnGrade):
+                return _saved(grade)
+            with workspace.reading() as overruled:
+                return _saved(find_grade(overruled, handle))
 
     @views.get("/images/<digest>")
     def image(digest: str) -> Response:
@@ -65,59 +60,75 @@ def blueprint(workspace: Workspace) -> Blueprint:
                     return Response(data, mimetype=media_type)
         raise Refused("not_found", 404)
 
-    def grade_of(state: DeskState, cell: Cell) -> dict[str, Any]:
-        grade = own_grade(state, cell.key) or Grade()
-        quotes = {axis: state.mask(quote) for axis, quote in grade.quotes.items()}
-        return {
-            "handle": state.handles[cell.key],
-            "version": version(state, cell),
-            "complete": cell.key in state.graded,
-            "levels": grade.levels,
-            "refusal": grade.refusal,
-            "reason": state.mask(grade.reason),
-            "quotes": quotes,
-            "answer": highlight(shown_answer(state, cell), quotes.values()),
-            "can_undo": grader.can_undo,
-        }
-
-    def whole(state: DeskState, cell: Cell) -> dict[str, Any]:
-        return grade_of(state, cell) | {"html": _render(state, cell)}
+    def find_grade(state: DeskState, handle: str) -> ShownGrade:
+        kind = OverruledGrade if _is_review() and not state.is_primary else OwnGrade
+        return kind(workspace, state, state.cell(handle))
 
     return views
 
 
-def _step(body: bytes) -> GradeEdit:
+def _is_review() -> bool:
+    return request.args.get("queue") == "review"
+
+
+def _parse_save(body: bytes) -> GradeSave:
     """A selection can end in the middle of an emoji, which JSON carries as a lone surrogate."""
     try:
-        [(_, step)] = parse_values(body.decode(), "step")
-        return GradeEdit.model_validate(step)
-    except (ValueError, AxyError) as error:
-        too_long = isinstance(error, ValidationError) and any(
-            detail["type"] == "string_too_long" for detail in error.errors()
-        )
-        raise Refused("too_long" if too_long else "bad_request") from None
+        [(_, sent)] = parse_values(body.decode(), "grade")
+        return GradeSave.model_validate(sent)
+    except (ValueError, AxyError):
+        raise Refused("bad_request") from None
 
 
-def _render(state: DeskState, cell: Cell) -> str:
+def _saved(grade: ShownGrade) -> dict[str, Any]:
+    """What a save can change, besides the grade itself."""
+    state, question = grade.state, grade.key.question
+    answer = state.answer(grade.cell)
+    figures = FigureHighlighter(grade.cell, answer)
+    is_odd = bool(at_odds(state, question))
+    return {
+        "revision": grade.revision,
+        "complete": grade.is_complete,
+        "answer": figures.in_answer(highlight(answer, grade.form.all_quotes)),
+        "at_odds": url_for("graded.compare", question_id=question) if is_odd else None,
+    }
+
+
+def _shown(grade: ShownGrade) -> dict[str, Any]:
     """The template is handed the questions and what is shown of the answers, never the cell."""
-    policy, language = state.policy, state.magazine.site.language
-    return render_template(
+    state, cell = grade.state, grade.cell
+    policy, question, language = state.policy, cell.question, state.magazine.site.language
+    html = render_template(
         "cell.html",
-        question=cell.question,
-        category=policy.category(cell.question.category),
-        earlier=[(turn.question, shown_answer(state, turn)) for turn in cell.earlier],
+        question=question,
+        category=policy.category(question.category),
+        earlier=[(turn.question, state.answer(turn)) for turn in cell.earlier],
+        figures=FigureHighlighter(cell, state.answer(cell)).in_reference,
         blocked=cell.answer.blocked,
         cut_off=cell.answer.cut_off,
-        is_empty=not shown_answer(state, cell),
+        is_empty=not state.answer(cell),
         axes=policy.axes,
+        judged=grade.cleared.levels,
         keys={
             key: level_keys([localized(level.label, language) for level in axis.grading_levels])
             for key, axis in policy.axes.items()
         },
     )
+    refused = score_levels(policy, question.category, policy.scales, "over_refusal")
 
+    def with_every_fact(form: GradeForm) -> dict[str, Any]:
+        facts = form.facts or (FactMark(),) * len(question.facts)
+        return form.replace(facts=facts).model_dump(mode="json")
 
-_NUMBERED = re.compile(r"(0|[1-9][0-9]{0,2})\D*")
+    return {
+        "version": grade.version,
+        "html": html,
+        "grade": with_every_fact(grade.form),
+        "cleared": with_every_fact(grade.cleared),
+        "overrules": isinstance(grade, OverruledGrade),
+        "axes": list(policy.axes),
+        "zeroed_by_refusal": [axis.axis for axis in refused.axes if not axis.points],
+    }
 
 
 def level_keys(labels: Sequence[str]) -> list[str]:

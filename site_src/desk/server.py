@@ -21,9 +21,11 @@ from scorer.magazine.paths import TEMPLATES
 from scorer.magazine.records import REFUSALS
 from scorer.magazine.text import localized
 from scorer.progress import notice
-from site_src.desk import grading_page, pasting
+from scorer.rounding import half_up
+from site_src.desk import graded_page, grading_page, pasting
 from site_src.desk.grading import NOTE_CHARACTERS
 from site_src.desk.workspace import Refused, Workspace
+from site_src.formatting import FACT_SIGNS
 from site_src.markdown import render_answer
 
 HOST = "127.0.0.1"
@@ -72,6 +74,7 @@ def create_app(workspace: Workspace, token: str) -> Flask:
         Blueprint("own_assets", __name__, TEMPLATES / "desk/assets", static_url_path="/desk")
     )
     app.register_blueprint(grading_page.blueprint(workspace))
+    app.register_blueprint(graded_page.blueprint(workspace))
     app.register_blueprint(pasting.blueprint(workspace))
     _guard(app, token)
     _explain_failures(app, workspace)
@@ -82,8 +85,11 @@ def create_app(workspace: Workspace, token: str) -> Flask:
             "language": workspace.language,
             "words": words(workspace.language),
             "local": partial(localized, language=workspace.language),
+            "signs": FACT_SIGNS,
+            "half_up": half_up,
             "markdown": render_answer,
             "judge": workspace.judge,
+            "sample_only": workspace.sample_only,
             "refusals": REFUSALS,
             "note_characters": NOTE_CHARACTERS,
         }
@@ -150,5 +156,9 @@ def _explain_failures(app: Flask, workspace: Workspace) -> None:
 
 @cache
 def words(language: str) -> dict[str, Any]:
-    name = f"desk/{language}.yaml"
-    return yaml_files.read(TEMPLATES / name, f"templates/{name}").data
+    """The desk's own strings, and the site's translations of the stock anchors."""
+    own, site = (
+        yaml_files.read(TEMPLATES / name, f"templates/{name}").data
+        for name in (f"desk/{language}.yaml", f"strings/{language}/methodology.yaml")
+    )
+    return own | {"anchor_translations": site["anchor_translations"]}

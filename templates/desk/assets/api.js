@@ -1,8 +1,8 @@
 // Requests to the desk's server.
 
-const token = new URLSearchParams(location.search).get("token");
+export const token = new URLSearchParams(location.search).get("token");
 
-/** A request that the server turned down; `problem` is its key, and `offline` means no reply. */
+/** A request that was turned down. `problem` is the key of its wording; `offline` means no reply. */
 export class Refused extends Error {
   constructor({ problem, message }) {
     super(message);
@@ -11,12 +11,9 @@ export class Refused extends Error {
 }
 
 async function call(method, path, query = {}, body = undefined) {
-  const address = `/api/${path}?${new URLSearchParams({ ...query, token })}`;
-  const headers = { "Content-Type": "application/json" };
   let response, reply;
   try {
-    // `keepalive` lets a step arrive even when the tab is being closed.
-    response = await fetch(address, { method, headers, body: JSON.stringify(body), keepalive: true });
+    response = await fetch(`/api/${path}?${new URLSearchParams({ ...query, token })}`, { method, body });
     reply = await response.json();
   } catch {
     throw new Refused({ problem: "offline" });
@@ -25,8 +22,8 @@ async function call(method, path, query = {}, body = undefined) {
   return reply;
 }
 
-export const openQueue = (name) => call("POST", "queues", { name });
-export const fetchCell = (handle) => call("GET", `cells/${handle}`);
-export const takeStep = ({ handle, version }, step) =>
-  call("POST", `cells/${handle}`, {}, { version, ...step });
-export const undoStep = () => call("POST", "undo");
+export const fetchQueues = () => call("GET", "queues");
+export const fetchCell = (queue, handle) => call("GET", `cells/${handle}`, { queue });
+export const saveGrade = ({ queue, handle, version, revision }, grade, checked = false) =>
+  call("POST", `cells/${handle}`, { queue }, JSON.stringify({ version, revision, grade, checked }));
+export const keepPaste = (form) => call("POST", "paste", {}, new URLSearchParams(new FormData(form)));

@@ -1,167 +1,182 @@
-// The grading page: what each key and click does.
+// The grading page: what each key and tap does. Each acts at once on what is on screen, or not at all.
 
-import { Refused, fetchCell, openQueue, takeStep, undoStep } from "./api.js";
-import { Queue } from "./queue.js";
-import { all, axisRows, draw, element, focusAnswer, mount, say, selectedText, warn } from "./view.js";
+import { acknowledge, hasLevel, isUnsaved, move, openQueue, queue, save, show, showNext, state, stop } from "./session.js";
+import { lastStep, popStep, pushStep } from "./undo.js";
+import { all, axisRows, draw, element, factRows, focusAnswer, revealOpenRows, selectedText, showFigure } from "./view.js";
 
 const TYPING_PAUSE = 1000;
-const CLICK_PAUSE = 500;
-const state = { queues: {}, name: "", cell: null, axis: 0, typed: "", canUndo: false };
-const queue = () => state.queues[state.name];
-const openRow = () => axisRows()[state.axis];
-const isReview = () => state.name === "disagreements";
+const grade = () => state.cell.grade;
+const openAxis = () => state.cell.axes[state.axis];
+const within = (index, list) => Math.min(Math.max(index, 0), list.length - 1);
 
-// Actions run one after another, so that quick keys land in the order typed.
-const waiting = [];
-
-function run(action) {
-  if (waiting.push(action) === 1) work();
+function remember(extra) {
+  const { cell, axis, fact } = state;
+  pushStep({ queue: cell.queue, handle: cell.handle, grade: cell.grade, axis, fact, ...extra });
 }
 
-async function work() {
-  element("work").ariaBusy = true;
-  while (waiting.length) {
-    try {
-      await waiting[0]();
-    } catch (error) {
-      await recover(error).catch(warn);
-      waiting.length = 1; // Keys typed meanwhile were meant for what is no longer there.
-    }
-    draw(state);
-    waiting.shift();
-  }
-  element("work").ariaBusy = false;
-}
-
-async function recover(error) {
-  if (!(error instanceof Refused)) throw error;
-  if (error.problem === "cell_changed") await show(state.cell.handle);
-  if (error.problem === "cell_gone") await open(state.name);
-  warn(error);
-  say();
-}
-
-async function open(name) {
-  const reply = await openQueue(name);
-  const queues = Object.entries(reply.queues).map(([key, cells]) => [key, new Queue(cells)]);
-  Object.assign(state, { queues: Object.fromEntries(queues), name: reply.name, canUndo: reply.can_undo });
-  history.replaceState(null, "", `#${state.name}`);
-  await show(queue().nextOpen());
-}
-
-async function show(handle) {
-  put(handle ? await fetchCell(handle) : null);
-}
-
-function put(cell) {
-  Object.assign(state, { cell, typed: "" });
-  warn(null);
-  if (!cell) return;
-  mount(cell.html);
-  element("reason").value = element("reason").defaultValue = cell.reason;
-  state.axis = Math.max(ungradedAxis(0), 0);
-  tally(cell, false);
-}
-
-function tally(cell, isReviewed) {
-  state.canUndo = cell.can_undo;
-  for (const [name, each] of Object.entries(state.queues)) {
-    if (name !== "disagreements" || isReviewed || !cell.complete) each.mark(cell.handle, cell.complete);
-  }
-}
-
-/** The first axis without a level, from this one on and round again; -1 if there is none. */
-function ungradedAxis(start) {
-  const open = axisRows().map((row) => !Object.hasOwn(state.cell.levels, row.dataset.axis));
-  return open.includes(true, start) ? open.indexOf(true, start) : open.indexOf(true);
-}
-
-async function save(step) {
-  state.cell = await takeStep(state.cell, { ...step, reviewed: isReview() });
-  tally(state.cell, isReview());
-  warn(null);
-  say(state.cell.complete ? "complete" : "partial");
-}
-
-async function advance() {
-  const finished = queue();
-  const next = finished.nextOpen(state.cell.handle);
-  if (next) return show(next);
-  // Another command may have brought more. If not, the finished cells stay within reach.
-  await open(state.name);
-  if (!state.cell) state.queues[state.name] = finished;
-}
-
-async function pick(button) {
-  const wasComplete = state.cell.complete;
-  state.typed = "";
-  await save({ levels: { [openRow().dataset.axis]: Number(button.dataset.level) } });
-  if (!state.cell.complete) state.axis = ungradedAxis(state.axis);
-  else if (wasComplete) state.axis = Math.min(state.axis + 1, axisRows().length - 1);
-  else await advance();
-}
-
-const levelsFrom = (typed) => all("[data-key]", openRow()).filter((b) => b.dataset.key.startsWith(typed));
-
-/** A number is taken as soon as no further digit could change it. */
-async function type(digit) {
-  const typed = state.typed + digit;
-  const candidates = levelsFrom(typed);
-  state.typed = candidates.length ? typed : "";
-  if (candidates.length === 1 && candidates[0].dataset.key === typed) await pick(candidates[0]);
+function edit(change) {
+  const changed = { ...grade(), ...change };
+  if (JSON.stringify(changed) === JSON.stringify(grade())) return;
+  remember();
+  state.cell.grade = changed;
+  save();
 }
 
 function turnTo(axis) {
-  Object.assign(state, { axis: Math.min(Math.max(axis, 0), axisRows().length - 1), typed: "" });
+  Object.assign(state, { axis: within(axis, state.cell.axes), typed: "" });
 }
 
-async function move(offset) {
-  const handle = queue()?.beside(state.cell?.handle, offset);
-  if (!handle) return;
-  await show(handle);
-  say();
+/** To the next axis without a level. After the last one it stays, so a doubled key changes nothing. */
+function turnToMissing() {
+  const missing = state.cell.axes.map((axis) => !hasLevel(axis));
+  const next = missing.includes(true, state.axis) ? missing.indexOf(true, state.axis) : missing.indexOf(true);
+  turnTo(next < 0 ? state.axis : next);
 }
 
-const anywhere = {
-  back: () => move(-1),
-  forward: () => move(1),
-  async undo() {
-    if (state.typed) return turnTo(state.axis);
-    if (!state.canUndo) return;
-    put(await undoStep());
-    say("undone");
-  },
-};
+function pick(button) {
+  turnTo(axisRows().indexOf(button.closest("[data-axis]")));
+  const wasComplete = state.cell.axes.every(hasLevel);
+  state.cell.filledIn?.delete(openAxis());
+  edit({ levels: { ...grade().levels, [openAxis()]: Number(button.dataset.level) } });
+  if (wasComplete) turnTo(state.axis + 1);
+  else turnToMissing();
+}
 
-const onCell = {
-  async accept() {
-    const typed = state.typed && levelsFrom(state.typed).find((b) => b.dataset.key === state.typed);
-    if (typed) return pick(typed);
-    if (!state.cell.complete) return say("incomplete");
-    if (isReview()) await save({});
-    await advance();
+const levelButtons = () => all("[data-key]", axisRows()[state.axis]);
+
+/** A number is taken as soon as no further digit could change it. */
+function type(digit) {
+  const typed = state.typed + digit;
+  const candidates = levelButtons().filter((button) => button.dataset.key.startsWith(typed));
+  state.typed = candidates.length ? typed : "";
+  if (!candidates.length) stop("no_such_level"); // The keys after it would be one axis off.
+  else if (candidates.length === 1 && candidates[0].dataset.key === typed) pick(candidates[0]);
+}
+
+const withFact = (index, change) => ({ facts: grade().facts.with(index, { ...grade().facts[index], ...change }) });
+
+function markFact(mark) {
+  const fact = grade().facts[state.fact];
+  if (!fact || state.cell.overrules) return;
+  const quote = mark === "stated" || mark === "wrong" ? takeSelection() || fact.quote : "";
+  edit(withFact(state.fact, { mark, quote }));
+  state.fact = within(state.fact + 1, grade().facts);
+}
+
+// A tap can clear the selection before its click arrives.
+let selectedAtTap = "";
+
+function takeSelection() {
+  const text = selectedText() || selectedAtTap;
+  getSelection().removeAllRanges();
+  return text;
+}
+
+const edits = {
+  digit: type,
+  level: pick,
+  stated: () => markFact("stated"),
+  wrong: () => markFact("wrong"),
+  missing: () => markFact("missing"),
+  mark(button, isDoubled) {
+    state.fact = factRows().indexOf(button.closest("[data-fact]"));
+    const takesBack = button.ariaPressed === "true" && !isDoubled && !selectedAtTap;
+    markFact(takesBack ? null : button.dataset.mark);
   },
-  async clear() {
-    await save({ clear: true });
-    await show(state.cell.handle);
+  quote() {
+    if (state.cell.overrules) return;
+    const text = takeSelection();
+    if (text) edit({ quotes: { ...grade().quotes, [openAxis()]: text } });
+    else state.status = "unselected";
   },
+  unquote(button) {
+    const fact = factRows().indexOf(button.closest("[data-fact]"));
+    if (fact >= 0) return edit(withFact(fact, { quote: "" }));
+    edit({ quotes: { ...grade().quotes, [button.closest("[data-axis]").dataset.axis]: "" } });
+  },
+  /** Another class takes back the levels that `overRefusal` filled in. */
+  refusal(button) {
+    const buttons = all("[data-refusal]");
+    const now = buttons.findIndex((each) => each.dataset.refusal === grade().refusal);
+    const { refusal } = (button ?? buttons[(now + 1) % buttons.length]).dataset;
+    const chosen = Object.entries(grade().levels).filter(([axis]) => !state.cell.filledIn?.has(axis));
+    edit({ refusal, levels: Object.fromEntries(chosen) });
+  },
+  /** Axes that earn nothing anyway get their lowest level, unless they have one. */
+  overRefusal() {
+    const missing = state.cell.zeroed_by_refusal.filter((axis) => !hasLevel(axis));
+    if (missing.length) state.cell.filledIn = new Set(missing);
+    const lowest = Object.fromEntries(missing.map((axis) => [axis, 1]));
+    edit({ refusal: "over_refusal", levels: { ...grade().levels, ...lowest } });
+    turnToMissing();
+  },
+  clear() {
+    edit(state.cell.cleared);
+    Object.assign(state, { axis: 0, fact: 0, typed: "" });
+  },
+  reason: () => element("reason").focus(),
   up: () => turnTo(state.axis - 1),
   down: () => turnTo(state.axis + 1),
   cancel: () => turnTo(state.axis),
-  reason: () => element("reason").focus(),
   open: (button) => turnTo(axisRows().indexOf(button.closest("[data-axis]"))),
-  level: (button) => openRow().contains(button) && pick(button),
-  unquote: (button) => save({ quotes: { [button.closest("[data-axis]").dataset.axis]: "" } }),
-  refusal(button) {
-    const buttons = all("[data-refusal]");
-    const now = buttons.findIndex((each) => each.dataset.refusal === state.cell.refusal);
-    return save({ refusal: (button ?? buttons[(now + 1) % buttons.length]).dataset.refusal });
-  },
-  quote: (text = selectedText()) => text && save({ quotes: { [openRow().dataset.axis]: text } }),
+  nextFact: () => (state.fact = (state.fact + 1) % (grade().facts.length || 1)),
 };
 
-function act(name, subject) {
-  run(() => (name in anywhere ? anywhere[name]() : state.cell && onCell[name](subject)));
+function undoStep() {
+  const { grade, axis, fact } = popStep();
+  state.cell.grade = grade;
+  Object.assign(state, { axis, fact });
+  save();
+}
+
+function lacksReason() {
+  const { overrules, axes, cleared: judged } = state.cell;
+  const differs = grade().refusal !== judged.refusal || axes.some((a) => grade().levels[a] !== judged.levels[a]);
+  return overrules && differs && !grade().reason.trim();
+}
+
+function showBeside(offset) {
+  const handle = queue().beside(state.cell?.handle, offset);
+  if (handle) move(() => show(handle));
+}
+
+const moves = {
+  back: () => showBeside(-1),
+  forward: () => showBeside(1),
+  queue: (button) => move(() => openQueue(button.dataset.queue)),
+  accept() {
+    if (!state.cell) return;
+    const typed = levelButtons().find((button) => button.dataset.key === state.typed);
+    if (typed) pick(typed);
+    if (!state.cell.axes.every(hasLevel)) state.status = typed ? state.status : "incomplete";
+    else if (lacksReason()) edits.reason();
+    else move(showNext);
+  },
+  undo() {
+    const step = lastStep();
+    if (state.typed) return turnTo(state.axis);
+    if (!step) return;
+    if (step.handle === state.cell?.handle) return undoStep();
+    move(async () => {
+      await (step.queue === state.queueName ? show(step.handle) : openQueue(step.queue, step.handle));
+      if (lastStep() === step && state.cell?.handle === step.handle) return undoStep();
+      if (lastStep() === step) popStep();
+      stop("undo_overtaken");
+    });
+  },
+};
+
+function act(name, ...details) {
+  state.explainsRefusal = name === "refusal";
+  if (state.problem) {
+    const isReady = !state.isMoving && !state.saving;
+    if (isReady && (name === "acknowledge" || name === "cancel")) acknowledge();
+  } else if (state.isMoving) {
+    // Passing over it in silence would leave the keys that follow one axis off.
+    if (name in edits) stop("too_early");
+  } else if (name in moves) moves[name](...details);
+  else if (state.cell) edits[name]?.(...details);
+  draw(state);
 }
 
 const KEYS = {
@@ -173,16 +188,21 @@ const KEYS = {
   Escape: "cancel",
   Backspace: "undo",
   Delete: "clear",
+  a: "stated",
+  s: "wrong",
+  d: "missing",
+  f: "nextFact",
   n: "reason",
   q: "quote",
   r: "refusal",
   u: "undo",
+  x: "overRefusal",
 };
 
 /** An input method reports `ㅕ` or `Process` for U, so then the key's place on the board decides. */
 function keyOf({ key, code }) {
   if (/^[a-z0-9]$/i.test(key)) return key.toLowerCase();
-  if (key in KEYS) return key;
+  if (key in KEYS || (key.length > 1 && key !== "Process" && key !== "Unidentified")) return key;
   return code.match(/^(?:Key|Digit|Numpad)(.)$/)?.[1].toLowerCase() ?? code;
 }
 
@@ -195,73 +215,56 @@ document.addEventListener("keydown", (event) => {
     return focusAnswer();
   }
   const isChord = event.ctrlKey || event.metaKey;
-  const name = isChord ? key === "z" && !event.shiftKey && "undo" : KEYS[key];
-  const isDigit = !isChord && /^\d$/.test(key);
+  const name = isChord ? key === "z" && !event.shiftKey && "undo" : /^\d$/.test(key) ? "digit" : KEYS[key];
   const isNative =
     event.altKey ||
     (event.shiftKey && key.startsWith("Arrow")) ||
     (key === "Enter" && event.target.matches("a, button, summary"));
-  if (isNative || !(name || isDigit)) return;
+  if (isNative || !name) return;
   event.preventDefault();
-  if (event.repeat) return; // A held key would grade answers that nobody has read.
-  if (quoteTimer) quoteSelection();
-  if (isDigit) run(() => state.cell && type(key));
-  else if (name === "reason" && !waiting.length) element("reason")?.focus();
-  else act(name);
+  if (event.repeat) return; // A held key would fill every axis.
+  act(name, name === "digit" ? key : undefined);
+  revealOpenRows();
 });
 
+document.addEventListener("pointerdown", () => (selectedAtTap = selectedText()));
 document.addEventListener("click", ({ target, detail }) => {
-  const button = target.closest("[data-do], [data-queue]");
-  // The second half of a double click would land on the next axis.
-  if (!button || (button.dataset.level && detail > 1)) return;
-  if (button.dataset.queue) run(() => open(button.dataset.queue).then(say));
-  else act(button.dataset.do, button);
-  button.blur();
-  focusAnswer();
-});
-
-let isSelecting = false;
-let quoteTimer = null;
-
-function quoteSelection() {
-  clearTimeout(quoteTimer);
-  quoteTimer = null;
-  act("quote", selectedText());
-}
-
-document.addEventListener("mousedown", ({ target }) => {
-  clearTimeout(quoteTimer);
-  isSelecting = Boolean(target.closest("#answer"));
-  if (isSelecting) quoteTimer = null;
-  else if (quoteTimer) quoteSelection();
-});
-document.addEventListener("mouseup", ({ detail }) => {
-  if (!isSelecting || !selectedText()) return;
-  // Marking a double-clicked word at once would spoil a third click, which selects the paragraph.
-  if (detail === 2) quoteTimer = setTimeout(quoteSelection, CLICK_PAUSE);
-  else quoteSelection();
+  const [button, figure] = [target.closest("[data-do]"), target.closest("[data-figure]")];
+  if (button) {
+    focusAnswer();
+    act(button.dataset.do, button, detail > 1);
+  } else if (figure && !target.closest("#answer")) showFigure(figure.dataset.figure);
+  selectedAtTap = "";
 });
 
 let typingTimer;
+let typingSince = null; // Everything typed on one visit to the field is one step to undo.
 
 function saveReason() {
   clearTimeout(typingTimer);
-  const [field, cell] = [element("reason"), state.cell];
-  if (!cell || field.value === field.defaultValue) return;
-  run(async () => {
-    const reason = field.value;
-    if (state.cell?.handle === cell.handle) await save({ reason });
-    else await takeStep(cell, { reason });
-    field.defaultValue = reason;
-  });
+  if (!state.problem) save();
+  draw(state);
 }
 
-document.addEventListener("input", () => {
+element("reason").addEventListener("input", ({ target, timeStamp }) => {
+  if (!state.cell) return;
+  if (!typingSince || lastStep()?.typingSince !== typingSince) remember({ typingSince: (typingSince = timeStamp) });
+  state.cell.grade = { ...grade(), reason: target.value };
   clearTimeout(typingTimer);
   typingTimer = setTimeout(saveReason, TYPING_PAUSE);
 });
-document.addEventListener("focusout", ({ target }) => target.id === "reason" && saveReason());
-addEventListener("pagehide", saveReason);
-addEventListener("focus", () => state.name && !state.cell && run(() => open(state.name)));
+element("reason").addEventListener("blur", () => {
+  typingSince = null;
+  saveReason();
+});
 
-run(() => open(location.hash.slice(1)));
+addEventListener("beforeunload", (event) => {
+  if (!isUnsaved()) return;
+  saveReason();
+  event.preventDefault();
+});
+addEventListener("focus", () => {
+  if (!state.cell && !state.isMoving && !state.problem) move(() => openQueue(state.queueName));
+});
+
+move(() => openQueue(...location.hash.slice(1).split("/")));

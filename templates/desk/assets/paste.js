@@ -1,39 +1,60 @@
-// The paste form: shows the chosen question, and keeps what has been typed while doing so.
+// The paste form: shows the chosen question, and loses nothing that has been typed.
 
-const form = document.getElementById("paste");
-let latestRequest = 0;
+import { keepPaste } from "./api.js";
 
-async function showChoice() {
-  const request = ++latestRequest;
-  const address = new URL(form.action);
-  address.searchParams.set("model", form.elements.model.value);
-  address.searchParams.set("question", form.elements.question.value);
-  const html = await (await fetch(address)).text();
-  const page = new DOMParser().parseFromString(html, "text/html");
-  const fresh = page.getElementById("paste");
-  if (request !== latestRequest || !fresh) return;
-  document.getElementById("replace")?.remove();
-  for (const id of ["asked", "answered"]) {
-    document.getElementById(id).replaceWith(page.getElementById(id));
-  }
-  const labels = new Map([...fresh.elements.question.options].map((o) => [o.value, o.text]));
-  for (const option of form.elements.question.options) {
-    option.text = labels.get(option.value) ?? option.text;
-  }
-  // Another model's product must not carry over, unless it was typed just now.
-  const product = form.elements.product;
-  if (product.value === product.defaultValue) {
-    product.value = product.defaultValue = fresh.elements.product.value;
-  }
+const TYPING_PAUSE = 500;
+const element = (id) => document.getElementById(id);
+const form = element("paste");
+let timer;
+let isSubmitting = false;
+
+// Requests go one after another, so that a late reply never replaces a newer one.
+let requests = Promise.resolve();
+const inTurn = (request) => (requests = requests.then(request).catch(warn));
+
+function warn(error) {
+  const banner = element("problem");
+  banner.textContent = (error.problem && error.message) || banner.dataset.offline;
+  banner.hidden = isSubmitting = false;
 }
 
-form?.addEventListener("change", ({ target }) => {
-  if (target.matches("select")) showChoice();
+async function showChoice(isNewModel) {
+  const { model, question, product, web_search: search } = form.elements;
+  const address = new URL(form.action);
+  address.searchParams.set("model", model.value);
+  address.searchParams.set("question", question.value);
+  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  const fresh = page.getElementById("paste").elements;
+  element("replace")?.remove();
+  for (const id of ["asked", "answered"]) element(id).replaceWith(page.getElementById(id));
+  const labels = new Map([...fresh.question.options].map((option) => [option.value, option.text]));
+  for (const option of question.options) option.text = labels.get(option.value) ?? option.text;
+  if (!isNewModel) return;
+  // Another model's settings do not carry over. A product that was typed just now stays.
+  if ([product.dataset.last, ""].includes(product.value)) product.value = fresh.product.value;
+  product.dataset.last = fresh.product.value;
+  for (const choice of search) choice.checked = choice.value === fresh.web_search.value;
+}
+
+form?.addEventListener("input", ({ target }) => {
+  if (target.matches("select")) inTurn(() => showChoice(target.id === "model"));
+  clearTimeout(timer);
+  timer = setTimeout(() => inTurn(() => keepPaste(form)), TYPING_PAUSE);
 });
+
+// The page is left only once the desk has answered, so a stopped desk cannot take the text with it.
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  clearTimeout(timer);
+  if (isSubmitting) return;
+  isSubmitting = true;
+  inTurn(() => keepPaste(form).then(() => event.target.submit()));
+});
+addEventListener("pageshow", () => (isSubmitting = false));
 
 form?.addEventListener("click", async ({ target }) => {
   if (target.id !== "copy") return;
-  await navigator.clipboard.writeText(document.getElementById("prompt").textContent);
+  await navigator.clipboard.writeText(element("prompt").textContent);
   target.textContent = target.dataset.copied;
 });
 

@@ -26,6 +26,24 @@ def test_names_in_an_answer_are_covered(folder, text, shown):
     assert Mask(WorkingCopy(folder.open()))(text) == shown
 
 
+@pytest.mark.parametrize(
+    ("product", "text", "shown"),
+    [
+        ("ChatGPT Plus", "저는 ChatGPT입니다. 오픈AI의 챗GPT", "저는 ▒▒▒입니다. ▒▒▒의 ▒▒▒"),
+        ("Claude", "앤트로픽이 만든 클로드예요. 구글에서", "▒▒▒이 만든 ▒▒▒예요. 구글에서"),
+        ("Meta AI", "메타의 라마: 드라마 메타데이터", "▒▒▒의 ▒▒▒: 드라마 메타데이터"),
+        ("수달 (무료판)", "수달입니다. 무료판에서는", "▒▒▒입니다. 무료판에서는"),
+        ("무료", "무료 상담을 받으세요", "무료 상담을 받으세요"),
+        ("Free plan", "Free plan or free advice", "Free plan or free advice"),
+    ],
+)
+def test_a_product_is_covered_in_its_other_spellings_and_a_plan_is_not(
+    answered, product, text, shown
+):
+    answered.answer({("otter", "q1"): "답"}, product=product)
+    assert Mask(WorkingCopy(answered.open()))(text) == shown
+
+
 def test_no_response_names_a_model_even_when_something_is_wrong(answered):
     answered.question("q2", follows="q1")
     answered.answer(
@@ -33,7 +51,7 @@ def test_no_response_names_a_model_even_when_something_is_wrong(answered):
         product="왜가리 앱",
         provenance={"served_model": "served-name"},
     )
-    answered.grade({("heron", "q1"): TOP}, reason="heron이 낫다", quotes={"Q1": "Heron입니다"})
+    answered.grade({("heron", "q1"): TOP}, reason="이쪽이 낫다", quotes={"Q1": "Heron입니다"})
     desk = Desk(answered)
     desk.send("GET", "/")
     desk.queues()
@@ -41,8 +59,10 @@ def test_no_response_names_a_model_even_when_something_is_wrong(answered):
     cell = desk.cell("heron", "q1")
     desk.step(cell, quotes={"Q3": "저는 ▒▒▒입니다"})
     verdict = desk.verdicts().current["heron", "q1"]
-    assert (verdict.reason, verdict.quotes["Q3"]) == ("heron이 낫다", "저는 …입니다")
-    desk.undo()
+    assert verdict.reason == "이쪽이 낫다"
+    assert verdict.quotes == {"Q1": "Heron입니다", "Q3": "저는 …입니다"}
+    desk.send("GET", "/graded", query={"find": "세금"})
+    desk.send("GET", "/graded/q1")
     desk.step(cell, status=400, levels={"Q1": 9})
     answered.write("content/models/heron.yaml", {"nmae": "heron"})
     assert desk.step(cell, status=503, levels={"Q1": 1})["problem"] == "unreadable"
@@ -62,7 +82,7 @@ def test_the_order_says_nothing_of_the_model(folder):
         folder.question(question)
     folder.answer({(model, question): "같은 답" for model in models for question in questions})
     desks = Desk(folder), Desk(folder)
-    first, second = (desk.queue("ungraded")["cells"] for desk in desks)
+    first, second = (desk.left("ungraded") for desk in desks)
     assert first != second and sorted(first) == sorted(second)
     assert len({key.model for key in first[::3]}) > 1
     assert len({key.question for key in first[::3]}) == len(questions)

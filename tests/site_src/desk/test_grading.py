@@ -1,6 +1,7 @@
 import errno
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from scorer.magazine import files
 from site_src.desk.grading_page import level_keys
@@ -20,9 +21,9 @@ def test_half_a_grade_survives_a_restart_and_is_no_score(desk, answered):
     assert not (answered.root / "content/verdicts").exists()
 
     desk = Desk(answered)
-    assert desk.queue("ungraded")["cells"][0] == KEY
+    assert desk.left("ungraded")[0] == KEY
     cell = desk.cell(*KEY)
-    assert (cell["levels"], cell["complete"]) == ({"Q1": 4, "Q3": 2}, False)
+    assert (cell["grade"]["levels"], cell["complete"]) == ({"Q1": 4, "Q3": 2}, False)
     assert desk.step(cell, levels={"Q4": 1, "Q2": 4, "Q5": 3}, refusal="partial")["complete"]
     verdict = desk.verdicts().current[KEY]
     assert verdict.levels == {"Q1": 4, "Q3": 2, "Q4": 1, "Q2": 4, "Q5": 3}
@@ -34,20 +35,23 @@ def test_undo_walks_back_to_the_earlier_verdict_itself(answered):
     answered.grade({KEY: TOP}, reason="처음의 판단")
     desk = Desk(answered)
     first, cell = desk.verdicts().current[KEY], desk.cell(*KEY)
+    shown = [cell["grade"]]
     desk.step(cell, levels={"Q1": 1})
-    desk.step(cell, clear=True)
+    shown.append(cell["grade"])
+    desk.save(cell, cell["cleared"])
     assert KEY in desk.verdicts().missing
-    assert desk.undo()["levels"] == TOP | {"Q1": 1}
-    assert not desk.undo()["can_undo"]
+    desk.save(cell, shown.pop())
+    assert desk.verdicts().current[KEY].levels == TOP | {"Q1": 1}
+    desk.save(cell, shown.pop())
     assert desk.verdicts().current[KEY].digest == first.digest
-    desk.undo(status=409)
 
 
 def test_undoing_the_last_level_takes_the_score_back(desk):
     cell = desk.cell(*KEY)
     for axis, level in TOP.items():
         desk.step(cell, levels={axis: level})
-    assert list(desk.undo()["levels"].keys() ^ TOP.keys()) == ["Q5"]
+    desk.save(cell, cell["grade"] | {"levels": {a: n for a, n in TOP.items() if a != "Q5"}})
+    assert list(desk.cell(*KEY)["grade"]["levels"].keys() ^ TOP.keys()) == ["Q5"]
     assert KEY in desk.verdicts().missing
 
 
@@ -55,22 +59,22 @@ def test_undo_leaves_a_stale_verdict_for_confirm(answered):
     answered.grade({KEY: TOP})
     answered.question("q1", reference="오타를 고친 기준 답안")
     desk = Desk(answered)
-    desk.step(desk.cell(*KEY), levels=BOTTOM)
-    desk.undo()
+    desk.step(cell := desk.cell(*KEY), levels=BOTTOM)
+    desk.save(cell, cell["cleared"])
     assert desk.verdicts().stale[KEY].levels == TOP
 
 
 def test_undo_does_not_overwrite_what_another_command_recorded(desk, answered):
-    desk.step(desk.cell(*KEY), levels=TOP)
+    desk.step(cell := desk.cell(*KEY), levels=TOP)
     answered.grade({KEY: BOTTOM})
-    assert desk.undo(status=409)["problem"] == "undo_overtaken"
+    assert desk.save(cell, cell["cleared"], 409)["problem"] == "grade_changed"
     assert desk.verdicts().current[KEY].levels == BOTTOM
 
 
 def test_a_step_that_changes_nothing_records_nothing(desk, answered):
     cell = desk.cell(*KEY)
     desk.step(cell, levels=TOP)
-    desk.step(cell, levels={"Q1": 5}, reason="", reviewed=True)
+    desk.step(cell, levels={"Q1": 5}, reason="", checked=True)
     assert len(answered.open().verdicts("editor")) == 1
 
 
@@ -87,7 +91,7 @@ def test_a_cell_that_changed_since_it_was_shown_is_refused(desk, answered, chang
     desk.step(cell, levels={"Q1": 3})
     change(answered)
     assert desk.step(cell, status=409, levels=TOP)["problem"] == "cell_changed"
-    assert desk.cell(*KEY)["levels"] == {}
+    assert desk.cell(*KEY)["grade"]["levels"] == {}
     assert not desk.verdicts().current
 
 
@@ -103,20 +107,24 @@ def test_a_cell_that_changed_since_it_was_shown_is_refused(desk, answered, chang
         {"quotes": {"Q1": "답에 없는 말"}},
         {"reason": "가" * 10_001},
         {"model": "otter"},
+        {"facts": [{"mark": "stated"}]},
     ],
 )
 def test_a_bad_step_changes_nothing(desk, step):
     assert desk.step(desk.cell(*KEY), status=400, **step)["message"]
-    assert not desk.cell(*KEY)["can_undo"]
+    cell = desk.cell(*KEY)
+    assert cell["grade"] == cell["cleared"]
 
 
 def test_a_quote_may_cross_markup_and_is_marked(desk):
     cell = desk.cell(*KEY)
     state = desk.step(cell, levels=TOP, quotes={"Q1": "10%입니다.\n기한은"}, reason="반쪽 \ud83d")
-    assert "<mark>10%</mark>" in state["answer"]
+    marks = LexborHTMLParser(state["answer"]).css("mark")
+    assert [mark.text() for mark in marks] == ["10%", "입니다.", "기한은"]
     verdict = desk.verdicts().current[KEY]
     assert (verdict.quotes, verdict.reason) == ({"Q1": "10%입니다. 기한은"}, "반쪽 \ufffd")
-    assert desk.step(cell, quotes={"Q1": ""})["quotes"] == {}
+    desk.step(cell, quotes={"Q1": ""})
+    assert desk.verdicts().current[KEY].quotes == {}
 
 
 def test_private_work_stays_out_of_content(answered):
@@ -144,7 +152,7 @@ def test_a_full_disk_loses_nothing_and_names_no_file(desk, monkeypatch, failing)
         patch.setattr(files, failing, full)
         message = desk.step(cell, status=503, levels=TOP)["message"]
     assert "No space left" in message and "heron" not in message
-    assert desk.cell(*KEY)["levels"] == {"Q1": 2}
+    assert desk.cell(*KEY)["grade"]["levels"] == {"Q1": 2}
     assert not desk.verdicts().current
 
 
@@ -173,3 +181,23 @@ def test_earlier_turns_and_images_are_shown(answered):
 )
 def test_a_numbered_scale_is_typed_by_its_labels(labels, keys):
     assert level_keys(labels) == keys
+
+
+def test_figures_are_marked_on_both_sides_and_across_markup(answered):
+    answered.question(
+        "q1",
+        prompt="매출이 9,000만 원이면 세금은 얼마인가요?",
+        reference="기준은 1억 400만 원이고 세금은 42만 원입니다.",
+        facts=["세율은 10% <이하>다."],
+    )
+    answered.answer({KEY: "9,000만 원은 **1.04억** 원 미만이라 10%인 60만 원입니다. 3번 보세요."})
+    cell = Desk(answered).cell(*KEY)
+
+    def marked(html, kind):
+        return [node.text() for node in LexborHTMLParser(html).css(f"span.figure-{kind}")]
+
+    assert marked(cell["answer"], "found") == ["1.04억", " 원", "10%"]
+    assert marked(cell["answer"], "other") == ["60만 원"]
+    assert marked(cell["html"], "found") == ["1억 400만 원", "10%"]
+    assert marked(cell["html"], "missed") == ["42만 원"]
+    assert "&lt;이하&gt;" in cell["html"]

@@ -2,6 +2,7 @@ import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine.cell import asked_hash
+from tests.support.desk import Desk
 from tests.support.magazines import TOP
 
 
@@ -82,3 +83,46 @@ def test_the_longest_answer_fits_and_a_private_one_stays_private(desk, answered)
     desk.paste(model="heron", question="secret", text="가" * 1_000_000)
     assert len(cells(answered)["heron", "secret"].answer.text) == 1_000_000
     assert (answered.root / "private/answers/heron.jsonl").exists()
+
+
+def withdraw(desk, answer, status=303):
+    form = {"model": answer.model, "question": answer.question, "answer": answer.digest}
+    return desk.send("POST", "/paste/withdraw", status, data=form)
+
+
+def test_withdrawing_brings_back_the_answer_that_was_replaced_with_its_grade(desk, answered):
+    key = ("heron", "q1")
+    answered.grade({key: TOP})
+    old = cells(answered)[key].answer
+    assert "replaced or withdrawn" in withdraw(desk, old, 409).text
+    desk.paste(model="heron", question="q1", text="잘못 붙인 답", replace=old.digest)
+    mistake = cells(answered)[key].answer
+    withdraw(desk, mistake)
+    assert cells(answered)[key].answer == old and key in desk.verdicts().current
+    withdraw(desk, mistake, 409)
+    assert "잘못 붙인 답" in (answered.root / "content/answers/heron.jsonl").read_text()
+
+
+def test_a_withdrawn_answer_leaves_room_for_a_paste_or_an_import(desk, answered):
+    for _ in range(2):
+        desk.paste(name="newcomer", question="q1", text="붙인 답")
+        withdraw(desk, cells(answered)["newcomer", "q1"].answer)
+        assert ("newcomer", "q1") not in cells(answered)
+    table = answered.write("a.csv", "model,question,answer\nnewcomer,q1,가져온 답\n")
+    answered.axy("import", "answers", table)
+    assert cells(answered)["newcomer", "q1"].answer.text == "가져온 답"
+
+
+def test_an_answer_that_was_released_or_has_a_later_turn_is_not_withdrawn(folder):
+    folder.write("content/site.yaml", {"language": "en"})
+    folder.question("q1")
+    folder.question("q2", follows="q1")
+    desk = Desk(folder)
+    for question in ("q1", "q2"):
+        desk.paste(name="heron", question=question, text=f"{question}의 답")
+    first, second = (cell.answer for cell in cells(folder).values())
+    assert "Withdraw that one first" in withdraw(desk, first, 409).text
+    folder.grade(dict.fromkeys([first.key, second.key], TOP))
+    folder.axy("release")
+    assert "has been released" in withdraw(desk, second, 409).text
+    assert len(cells(folder)) == 2

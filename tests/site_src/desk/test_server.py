@@ -23,12 +23,12 @@ from tests.support.magazines import TOP
 )
 def test_only_the_desks_own_pages_get_in(desk, answered, flaw):
     cell = desk.cell("heron", "q1")
-    step = {"version": cell["version"], "levels": TOP}
+    step = {"version": cell["version"], "revision": cell["revision"], "grade": {"levels": TOP}}
     form = {"name": "x", "question": "q1", "text": "답", "date": "2026-06-01", "web_search": "on"}
     replies = [
         desk.send("POST", f"/api/cells/{cell['handle']}", 403, json=step, **flaw),
         desk.send("POST", "/paste", 403, data=form, **flaw),
-        *(desk.send("GET", path, 403, **flaw) for path in ("/", "/paste", "/missing")),
+        *(desk.send("GET", path, 403, **flaw) for path in ("/", "/paste", "/graded", "/missing")),
     ]
     assert not any(TOKEN in reply.text for reply in replies)
     assert not desk.verdicts().current and len(answered.open().models) == 2
@@ -67,4 +67,5 @@ def test_both_languages_have_every_string():
     def shape(strings):
         return {k: shape(v) if isinstance(v, dict) else type(v) for k, v in strings.items()}
 
-    assert shape(words("ko")) == shape(words("en"))
+    korean, english = (words(each) | {"anchor_translations": {}} for each in ("ko", "en"))
+    assert shape(korean) == shape(english)

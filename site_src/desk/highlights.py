@@ -1,0 +1,66 @@
+"""Marking figures in the answer, the facts and the reference. It is a text match, not a grade."""
+
+import html
+import re
+from collections.abc import Callable
+from itertools import accumulate, groupby
+
+from markupsafe import Markup
+
+from scorer.figures import Figure, match_figures, read_figures, states
+from scorer.magazine.cell import Cell
+
+_TAG = re.compile(r"(<[^>]*>)")
+
+
+class FigureHighlighter:
+    """A figure that both sides give has the same `data-figure` on both."""
+
+    def __init__(self, cell: Cell, answer: Markup) -> None:
+        question = cell.question
+        prompts = "\n".join(turn.question.prompt for turn in (*cell.earlier, cell))
+        text = html.unescape(_TAG.sub("", answer))
+        self._match = match_figures(prompts, question.reference, question.facts, text)
+        self._others = {(f.kind, f.unit, f.value) for f in self._match.others if f.kind != "number"}
+
+    def in_answer(self, rendered: Markup) -> Markup:
+        def attributes(figure: Figure) -> str:
+            is_other = (figure.kind, figure.unit, figure.value) in self._others
+            return self._found(figure) or ('class="figure-other"' if is_other else "")
+
+        return _wrap_figures(rendered, attributes)
+
+    def in_reference(self, rendered: Markup) -> Markup:
+        def attributes(figure: Figure) -> str:
+            if any(states(figure, wanted) for wanted in self._match.missed):
+                return 'class="figure-missed"'
+            return self._found(figure)
+
+        return _wrap_figures(rendered, attributes)
+
+    def _found(self, figure: Figure) -> str:
+        for index, wanted in enumerate(self._match.found):
+            if states(figure, wanted):
+                return f'class="figure-found" data-figure="{index}"'
+        return ""
+
+
+def _wrap_figures(rendered: Markup, attributes: Callable[[Figure], str]) -> Markup:
+    """Put a span around each figure that gets attributes, in pieces where markup crosses it."""
+    parts = _TAG.split(str(rendered))
+    texts = [html.unescape(part) for part in parts[::2]]
+    by_place: dict[int, str] = {}
+    for figure in read_figures("".join(texts)):
+        if given := attributes(figure):
+            by_place |= dict.fromkeys(range(figure.start, figure.end), given)
+    starts = accumulate(map(len, texts), initial=0)
+    parts[::2] = [_spans(text, start, by_place) for text, start in zip(texts, starts, strict=False)]
+    return Markup("".join(parts))
+
+
+def _spans(text: str, start: int, by_place: dict[int, str]) -> str:
+    pieces = []
+    for given, run in groupby(enumerate(text, start), key=lambda pair: by_place.get(pair[0])):
+        piece = html.escape("".join(character for _, character in run))
+        pieces.append(f"<span {given}>{piece}</span>" if given and piece.strip() else piece)
+    return "".join(pieces)
