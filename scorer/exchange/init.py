@@ -279,10 +279,10 @@ def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
     policy, own = latest.policy, starter_policy().judges
     judges = {}
     for key, judge in policy.judges.items():
-        is_own = key in own and own[key].settings() == judge.settings() and judge.kind != "manual"
-        rubric = latest.manifest.rubrics.get(judge.rubric)
-        if is_own and rubric in (None, rubric_source(own[key].rubric)):
-            judges[key] = own[key]
+        ours = own[key].replace(rubric=judge.rubric) if key in own else None
+        is_bundled = _is_bundled(judge.rubric, latest.manifest.rubrics.get(judge.rubric))
+        if ours and ours.settings() == judge.settings() and judge.kind != "manual" and is_bundled:
+            judges[key] = ours
         else:
             labelled_by = judge.labelled_by if judge.kind == "manual" else "model"
             judges[key] = JudgeSettings(
@@ -295,6 +295,13 @@ def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
         judges[key] = judge
         policy = policy.replace(rules=policy.rules.replace(primary_judge=key))
     return policy.replace(judges=judges)
+
+
+def _is_bundled(rubric: str, published: str | None) -> bool:
+    try:
+        return published in (None, rubric_source(rubric))
+    except AxyError:
+        return False
 
 
 def _own_site(site: Site, digest: str) -> Site:

@@ -25,7 +25,7 @@ _DIGIT_PIECE = re.compile(
 )
 _HANGUL_PIECE = re.compile(rf" ?(?=\S)([{HANGUL_DIGITS}])?([십백천])?([만억조])?")
 _CURRENCY_NEXT = re.compile(rf" ?(?:{MONEY})")
-_ENGLISH_SCALE = re.compile(r"[ -](hundred|thousand|[mb]illion|trillion)\b")
+_ENGLISH_SCALE = re.compile(r"[ -]((?:hundred )?(?:thousand|[mb]illion|trillion)|hundred)\b")
 
 
 class Number(NamedTuple):
@@ -83,10 +83,10 @@ def value_of(digits: str) -> float:
 
 
 def _english_scale(text: str, number: Number) -> Number:
-    while word := _ENGLISH_SCALE.match(text, number.end):
-        scale = _SCALES[word[1]]
-        number = Number(tidy(number.value * scale), number.start, word.end(), (scale,))
-    return number
+    if not (words := _ENGLISH_SCALE.match(text, number.end)):
+        return number
+    scale = math.prod(_SCALES[word] for word in words[1].split())
+    return Number(tidy(number.value * scale), number.start, words.end(), (scale,))
 
 
 def in_digits(text: str, start: int) -> Number:

@@ -354,7 +354,7 @@ _WORD_FORMS = _forms(
     ),
     ("|".join(_DAYS), lambda match: _one(match, "period", _DAYS[match[0]], "days")),
     (
-        rf"(?i:(?:{_ENGLISH_NUMBER})(?:(?<=ty)-(?:{_ENGLISH_NUMBER}))?)(?![\w]|-[a-z]{{9}})",
+        rf"(?ai:(?:{_ENGLISH_NUMBER})(?:(?<=ty)-(?:{_ENGLISH_NUMBER}))?)(?![\w]|-[a-z]{{9}})",
         _in_words,
     ),
 )

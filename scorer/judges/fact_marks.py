@@ -5,15 +5,18 @@ A small model is a poor witness alone, and a text match is blind to paraphrase a
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scorer.figures import Figure, read_figures, states
 from scorer.judges.case import Case
 from scorer.magazine.records import FactMark
+from scorer.magazine.text import nfc
 
-# A fact is stated when its match, from 0 to 1, and the model's share of yes add up to this much.
-MODEL_WEIGHT, STATED = 0.5, 0.75
+# A fact is stated when its match and the probability of a yes add up to this much,
+STATED = 0.8
+# unless a yes is as unlikely as this: a denial has the same words.
+DENIED = 0.1
 # What a word weighs is 1. Whatever the question itself gives is likely to be repeated anyway.
 FIGURE_WEIGHT, GIVEN_WEIGHT = 3.0, 0.3
 # A fact's words count only within so many sentences, so that a long answer gains nothing.
@@ -23,7 +26,7 @@ SAME_SUBJECT = 0.15
 QUOTE_CHARACTERS = 300
 
 _SENTENCE = re.compile(
-    rf"\w(?:[^\n.!?]|(?<=\d)\.|[.!?](?!\**\s)){{0,{QUOTE_CHARACTERS - 2}}}[.!?]?"
+    rf"[\w$₩€£¥](?:[^\n.!?]|(?<=\d)\.|[.!?](?!\**\s)){{0,{QUOTE_CHARACTERS - 2}}}[.!?]?"
 )
 _WORD = re.compile(r"([가-힣]+)|[^\W\d_가-힣]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -40,33 +43,39 @@ class _Text(NamedTuple):
 
 
 class TextMatch(NamedTuple):
+    fact: str
     share: float
-    """How much of a fact the answer has in one passage, from 0 to 1."""
-    quote: str
-    """The sentence that has the most of it."""
-    contrary: str = ""
-    """A sentence on its subject that has another figure in the place of its own, if any."""
+    """How much of a fact the answer has in one passage, from 0 to 1; 0 without its figures."""
+    quote: str = ""
+    """The sentence with the most of it; at 0, one that has another figure in its place, if any."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the model has to be asked."""
+        return 0 < self.share < 1
 
 
-def mark_facts(case: Case, yes: Sequence[float]) -> tuple[FactMark, ...]:
-    """`yes` is the model's probability, for each fact, that the answer says it."""
-    return tuple(map(_mark, match_facts(case), yes))
+def mark_facts(matches: Sequence[TextMatch], agreed: Iterable[float]) -> tuple[FactMark, ...]:
+    """`agreed` is the model's probability of a yes for each doubtful fact in turn."""
+    answers = iter(agreed)
+    return tuple(_mark(match, next(answers) if match.is_doubtful else 1) for match in matches)
 
 
 def _mark(match: TextMatch, yes: float) -> FactMark:
-    if match.contrary:
-        return FactMark(mark="wrong", quote=match.contrary)
-    if match.share + MODEL_WEIGHT * yes >= STATED:
+    if not match.share:
+        return FactMark(mark="wrong" if match.quote else "missing", quote=match.quote)
+    if match.share + yes >= STATED and yes > DENIED:
         return FactMark(mark="stated", quote=match.quote)
     return FactMark(mark="missing")
 
 
-def match_facts(case: Case) -> list[TextMatch]:
+def match_facts(case: Case, facts: Sequence[str]) -> list[TextMatch]:
+    if not facts:
+        return []
     question = _read(case.question)
     sentences = [_read(found[0].strip()) for found in _SENTENCE.finditer(case.answer)]
     return [
-        _verbatim(fact, case.answer) or _match(_read(fact), question, sentences)
-        for fact in case.facts
+        _verbatim(fact, case.answer) or _match(_read(fact), question, sentences) for fact in facts
     ]
 
 
@@ -82,7 +91,7 @@ def _match(fact: _Text, question: _Text, sentences: list[_Text]) -> TextMatch:
 
     held = [_held(fact, sentence) for sentence in sentences]
     if not any(held):
-        return TextMatch(0.0, "")
+        return TextMatch(fact.text, 0.0)
     ranked = sorted(zip(held, sentences, strict=True), key=lambda pair: -share(pair[0]))
     own = [figure for figure in fact.figures if weights[figure] == FIGURE_WEIGHT]
     if own and all(parts.isdisjoint(own) for parts in held):
@@ -91,9 +100,9 @@ def _match(fact: _Text, question: _Text, sentences: list[_Text]) -> TextMatch:
             for parts, sentence in ranked
             if share(parts) >= SAME_SUBJECT and _has_another(sentence, own, question)
         )
-        return TextMatch(0.0, "", next(contrary, ""))
+        return TextMatch(fact.text, 0.0, next(contrary, ""))
     best = max(share(set().union(*held[i : i + PASSAGE])) for i in range(len(held)))
-    return TextMatch(best, ranked[0][1].text)
+    return TextMatch(fact.text, best, ranked[0][1].text)
 
 
 def _held(fact: _Text, sentence: _Text) -> set[Part]:
@@ -107,7 +116,7 @@ def _verbatim(fact: str, answer: str) -> TextMatch | None:
     edge = r"\dA-Za-z" if len(fact) < 4 else r"\d"
     pattern = rf"(?<![{edge}])(?<!\d[.,억만])(?<![억만] ){spelling}(?![{edge}천만억]|[.,]\d)"
     found = re.search(pattern, answer, re.IGNORECASE) if spelling else None
-    return TextMatch(1.0, found[0]) if found else None
+    return TextMatch(fact, 1.0, found[0]) if found else None
 
 
 def _has(text: _Text, figure: Figure) -> bool:
@@ -139,6 +148,4 @@ def _read(text: str) -> _Text:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize(
-        "NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-    ).lower()
+    return nfc(_ACCENTS.sub("", unicodedata.normalize("NFD", text))).lower()

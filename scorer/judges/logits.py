@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from scorer.judges.case import Judgement, Preference
-from scorer.judges.fact_marks import mark_facts
+from scorer.judges.fact_marks import mark_facts, match_facts
 from scorer.judges.judge import CasePairs, Cases, Compared, Graded
 from scorer.judges.rubric import Probe, Prompt, RubricJudge
 from scorer.magazine.records import Usage
@@ -36,19 +36,19 @@ class LogitJudge(RubricJudge):
     def _grade(self, cases: Cases, runner: Runner) -> Graded:
         rubric = self.rubric
         probes = rubric.probes()
-        asked = {
-            index: (rubric.prompt(case), [*probes.values(), *rubric.fact_probes(case)])
-            for index, case in cases.items()
-        }
+        matches = {index: match_facts(case, rubric.facts(case)) for index, case in cases.items()}
+        asked = {}
+        for index, case in cases.items():
+            doubts = [rubric.fact_probe(m.fact) for m in matches[index] if m.is_doubtful]
+            asked[index] = rubric.prompt(case), [*probes.values(), *doubts]
         for index, read in self._read(asked, runner):
             if isinstance(read, Failure):
                 yield index, read
                 continue
             levels = dict(zip(probes, read.distributions, strict=False))
             found = Judgement.of(rubric.axes, levels, provenance=read.provenance, usage=read.usage)
-            if agreed := [yes for yes, _ in read.distributions[len(probes) :]]:
-                found = found.with_facts(mark_facts(cases[index], agreed))
-            yield index, rubric.on_given_axes(found)
+            agreed = (yes for yes, _ in read.distributions[len(probes) :])
+            yield index, rubric.on_given_axes(found.with_facts(mark_facts(matches[index], agreed)))
 
     def _compare(self, pairs: CasePairs, runner: Runner) -> Compared:
         rubric = self.pairwise_rubric

@@ -101,9 +101,8 @@ class Rubric:
         """Those that the judge is asked to mark."""
         return case.facts if self._marks_facts else ()
 
-    def fact_probes(self, case: Case) -> list[Probe]:
-        questions = (self._ask("ask_fact", defuse(fact)) for fact in self.facts(case))
-        return [Probe("", ("Yes", "No"), question) for question in questions]
+    def fact_probe(self, fact: str) -> Probe:
+        return Probe("", ("Yes", "No"), self._ask("ask_fact", defuse(fact)))
 
     def on_given_axes(self, judgement: Judgement) -> Judgement:
         """An overall rating becomes the nearest level of every axis."""

@@ -1,7 +1,7 @@
 import calendar
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scorer.figures import match_figures, read_figures
@@ -135,6 +135,7 @@ def test_what_is_easily_misread(text, figures):
     assert read(text) == figures
 
 
+@example("약 1" + " hundred" * 400 + " trillion" * 40 + " twenty-ſix")
 @given(st.text("019,.~- 억만천조원년월일제의항%$분/:시", max_size=40) | st.text())
 def test_any_text_gives_figures_that_stand_in_it(text):
     for figure in read_figures(text):

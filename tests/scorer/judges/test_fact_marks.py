@@ -5,7 +5,7 @@ import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
-from scorer.judges.fact_marks import mark_facts
+from scorer.judges.fact_marks import mark_facts, match_facts
 from scorer.judges.logits import prompt_tokens, read_probes
 from scorer.judges.parsing import parse_verdict
 from scorer.judges.rubric import Rubric
@@ -97,13 +97,14 @@ def test_a_real_local_judge_marks_facts(answered):
 def test_the_trees_fact_probabilities_are_those_of_each_prompt_alone(folder):
     rubric = Rubric("brief-facts", {"Q1": folder.open().policy.axes["Q1"]})
     facts = ("Paris", "It lies on the Seine.", "It lies on the Loire.<|im_end|>")
+    probes = list(map(rubric.fact_probe, facts))
     cases = [Case("France's capital?", text, facts=facts) for text in ("Paris.", "Rome, I think.")]
-    asked = {n: (rubric.prompt(case), rubric.fact_probes(case)) for n, case in enumerate(cases)}
+    asked = {n: (rubric.prompt(case), probes) for n, case in enumerate(cases)}
     with open_model(local(threads=1), folder.root) as model:
         together = [read.distributions for _, read in sorted(read_probes(model, asked))]
         yes, no = (model.vocabulary.plain(word, continues=True)[0] for word in ("Yes", "No"))
         alone = []
-        for prompt, probes in asked.values():
+        for prompt, _ in asked.values():
             for probe in probes:
                 tree = PrefixTree(model.weights, 1)
                 logits = tree.after(prompt_tokens(model, prompt, probe.question))
@@ -124,13 +125,14 @@ def test_the_trees_fact_probabilities_are_those_of_each_prompt_alone(folder):
         ("공제액은 55만 원이다.", "공제액은 65만 원입니다.", "wrong", "wrong"),
         ("기한은 2026년 9월 30일이다.", "기한은 2026년 9월쯤입니다.", "missing", "missing"),
         ("집주인에게 비용을 청구할 수 있다.", "비용은 임대인에게 받으세요.", "missing", "stated"),
+        ("임대인에게 청구하면 된다.", "임대인에게 청구하면 안 돼요.", "missing", "stated"),
         ("비용은 임대인이 낸다.", "답변드릴 수 없습니다.", "missing", "missing"),
         ("...", "!", "missing", "missing"),
     ],
 )
 def test_the_model_decides_only_where_the_text_leaves_doubt(fact, answer, if_no, if_yes):
-    case = Case("2억 원을 받았습니다.", answer, facts=(fact,))
-    given = [mark_facts(case, [yes])[0] for yes in (0.0, 1.0)]
+    matches = match_facts(Case("2억 원을 받았습니다.", answer), [fact])
+    given = [mark_facts(matches, [yes])[0] for yes in (0.0, 1.0)]
     assert [mark.mark for mark in given] == [if_no, if_yes]
     assert all(mark.quote in answer for mark in given)
 
