@@ -5,7 +5,7 @@ from scorer.bundle.publication import gather
 from scorer.bundle.write import Bundle
 from tests.support import bundles
 from tests.support.cli import axy, axy_json
-from tests.support.magazines import Folder
+from tests.support.magazines import TOP, Folder
 from tests.support.vendor import Vendor, verdict
 
 
@@ -48,6 +48,17 @@ def test_a_bundles_rubric_and_connections_are_only_records(folder, tmp_path):
     assert magazine.policy.judges["theirs"].kind == magazine.models["owl"].kind == "manual"
     assert not (reader.root / "templates").exists()
     assert _scores(reader) == {"owl": 100}
+
+
+def test_axys_own_judge_stays_runnable_under_any_bundled_rubric(folder, tmp_path):
+    folder.set("judges.tiny.rubric", "brief")
+    folder.model("owl")
+    folder.question("q1")
+    folder.grade({("owl", "q1"): TOP})
+    folder.axy("release")
+    Bundle(gather(folder.open())).write(tmp_path / "data")
+    tiny = _from_bundle(tmp_path / "reader", tmp_path / "data").open().policy.judges["tiny"]
+    assert (tiny.kind, tiny.rubric) == ("gguf", "brief")
 
 
 def test_the_readers_judge_can_be_the_primary_one(history, tmp_path):
