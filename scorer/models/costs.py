@@ -49,6 +49,13 @@ def priced(usage: Usage, prices: Prices | None, cache_write_tokens: int = 0) -> 
     return usage.replace(cost=_cost(usage, prices, cache_write_tokens))
 
 
+def presumed_cost(usage: Usage, prices: Prices | None) -> float | None:
+    """The cost, or a generous figure for it where only the fee for a search is unknown."""
+    if usage.cost is None and prices and usage.web_searches and usage.input_tokens:
+        return _cost(usage, prices, cache_write_tokens=0)
+    return usage.cost
+
+
 def _size(request: Request) -> tuple[int, int]:
     """Bytes of text, and the number of images."""
     texts = [request.system, *(message.text for message in request.messages)]
@@ -205,7 +212,7 @@ class Receipt:
         if self.unconfirmed_cost and self.dry_run:
             parts.append(f"${unconfirmed} if every reply fills `max_tokens`")
         elif self.unconfirmed_cost:
-            parts.append(f"up to ${unconfirmed} more for calls that gave no usage")
+            parts.append(f"up to ${unconfirmed} more for calls of unknown cost")
         if self.unpriced_calls:
             parts.append(
                 f"cost unknown for {self.unpriced_calls:,} (a price or the usage is missing)"

@@ -30,6 +30,7 @@ DEAD_MARGIN = 4
 GRACE_SECONDS = 5
 # The pauses at a rate limit that names no wait. With the default retries they outlast a minute.
 LIMIT_PAUSES = (2.0, 6.0, 18.0, 40.0, 60.0)
+# The allowed rate is taken from the calls accepted in these last seconds, if there are enough.
 RATE_WINDOW, FEWEST_FOR_A_RATE = 120.0, 5
 # Each reply shortens the gap between paced calls, in case the limit has eased.
 EASING = 0.98
@@ -224,8 +225,11 @@ class Dispatcher:
         self._reserved -= call.ceiling
         if usage := outcome.usage:
             self._receipt.add(call.job.connection, usage)
-            call.model.highest_cost = max(call.model.highest_cost, usage.cost or 0)
-        if usage.cost is None if usage else isinstance(outcome, Failure) and outcome.maybe_billed:
+            cost = costs.presumed_cost(usage, call.job.connection.prices)
+            call.model.highest_cost = max(call.model.highest_cost, cost or 0)
+            if usage.cost is None:
+                self._receipt.unconfirmed_cost += cost or call.ceiling
+        elif isinstance(outcome, Failure) and outcome.maybe_billed:
             self._receipt.unconfirmed_cost += call.ceiling
 
     def _retry(self, call: _Call, failure: Failure) -> bool:

@@ -192,6 +192,15 @@ def test_search_fees_count_against_the_budget(folder, fee):
     assert 0 < len(vendor.calls) * 0.03 <= 0.5
 
 
+def test_a_model_that_turns_out_to_search_is_held_to_the_budget(folder):
+    for number in range(30):
+        folder.question(f"q{number}")
+    keys = {"prices": PRICES, "max_tokens": 20, "concurrency": 1}
+    with Vendor(citing) as vendor:
+        ask(folder, vendor, "openai", "--budget", 0.1, status=1, **keys)
+    assert len(vendor.calls) == 2
+
+
 @pytest.mark.parametrize("says_until", [False, True])
 def test_a_rate_limit_is_waited_out(folder, monkeypatch, says_until):
     """In a minute that lasts 0.3 s."""
