@@ -271,6 +271,7 @@ def test_tokens_and_cost(kind, usage, cost):
     with Vendor(script) as vendor:
         (reply,) = run(vendor.connection(kind, prices=Prices(input=10, output=100, cached_input=1)))
     counts = {"input_tokens": 100, "cached_tokens": 60, "output_tokens": 30, "reasoning_tokens": 10}
+    counts["input_bytes"] = len("질문".encode())
     assert reply.usage.replace(seconds=None).data() == counts | {"cost": pytest.approx(cost)}
 
 
