@@ -11,6 +11,7 @@ NAMES = [
     "hosted_judge",
     "local_judge",
     "fitted_judge",
+    "house_judge",
     "fact_marks",
     "exam",
 ]

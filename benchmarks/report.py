@@ -66,11 +66,12 @@ def target(
     detail: str,
     at_least: float | None = None,
     at_most: float | None = None,
+    unit: str = "x",
 ) -> None:
-    """Print a ratio, with its target if it has one."""
+    """Print a ratio or another figure, with its target if it has one."""
     verdict = ""
     if at_least is not None:
         verdict = f" [{'met' if ratio >= at_least else 'MISSED'}: at least {at_least:g}]"
     if at_most is not None:
         verdict = f" [{'met' if ratio <= at_most else 'MISSED'}: at most {at_most:g}]"
-    print(f"{work}: {ratio:.2f}x{verdict} ({detail})", flush=True)
+    print(f"{work}: {ratio:.2f}{unit}{verdict} ({detail})", flush=True)
