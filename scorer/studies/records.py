@@ -187,6 +187,11 @@ class Study(Record):
         return _disclosed(self.settings) == _disclosed(judge.settings()) and bool(same_text)
 
     @property
+    def id(self) -> str:
+        """What pages call it."""
+        return self.digest[:12]
+
+    @property
     def title(self) -> str:
         return f"{self.judge} ({self.rubric}, {self.reading})" if self.rubric else self.judge
 

@@ -96,11 +96,13 @@ class JudgeNote(NamedTuple):
     name: str
     url: str
     kind: str
-    """`person`, `model` or `unstated` for a manual judge, or else `automatic`."""
+    """`person`, `model` or `unstated` for a manual judge, or else `house` or `automatic`."""
     measured: tuple[Study, ...]
     """Its studies against people."""
     worst: Study | None
     """Its worst study, unless that is one of those."""
+    house_card: Study | None
+    """A house judge's study on makers that it did not learn from, which stands for the others."""
     one_score: bool
     sees_images: bool
 
@@ -353,14 +355,18 @@ class Episode:
     def _judge_note(self, key: str) -> JudgeNote:
         judge = self.policy.judges[key]
         own = [s for s in self.publication.studies if s.judge == key and self.is_measured_by(s)]
+        house_card = next((study for study in own if study.house), None)
+        own = [study for study in own if not judge.house or study.method == "measured"]
+        kind = "house" if judge.house else "automatic"
         measured = tuple(study for study in own if study.data_set.labelled_by == "people")
         worst = min(own, key=lambda study: study.above_chance, default=None)
         return JudgeNote(
             name=judge.name or key,
             url=self.urls.judge(key),
-            kind=(judge.labelled_by or "unstated") if judge.kind == "manual" else "automatic",
+            kind=(judge.labelled_by or "unstated") if judge.kind == "manual" else kind,
             measured=measured,
             worst=None if worst in measured else worst,
+            house_card=house_card,
             one_score=any("one_score_for_all_axes" in study.caveats for study in own),
             sees_images=judge.vision or judge.kind == "manual",
         )

@@ -29,7 +29,13 @@ class Card(NamedTuple):
 def pages(episode: Episode) -> Iterator[File]:
     for key, judge in episode.policy.judges.items():
         rubric = episode.manifest.rubrics.get(judge.rubric) if judge.kind != "manual" else None
-        studies = [study for study in episode.publication.studies if study.judge == key]
+        # The house judge is fitted again week after week; each episode shows its own fitting.
+        studies = [
+            study
+            for study in episode.publication.studies
+            if study.judge == key
+            and ("house" not in study.settings or episode.is_measured_by(study))
+        ]
         cards = [
             Card(study, episode.is_measured_by(study), list(_figures(episode, study, number)))
             for number, study in enumerate(studies, 1)
@@ -39,7 +45,7 @@ def pages(episode: Episode) -> Iterator[File]:
             "judge.html",
             key=key,
             judge=judge,
-            rubric=None if judge.head else rubric,
+            rubric=None if judge.is_fitted else rubric,
             cards=sorted(cards, key=lambda card: not card.is_current),
         )
         for figure in (figure for card in cards for figure in card.figures):
@@ -47,6 +53,8 @@ def pages(episode: Episode) -> Iterator[File]:
 
 
 def _figures(episode: Episode, study: Study, number: int) -> Iterator[Chart]:
+    if study.house:
+        return
     strings, cache = episode.theme.strings, episode.theme.cache
     address = f"{episode.urls.base}/figures/judge-{slug(study.judge)}-{number}"
     source = f"{study.data_set.name}, {episode.theme.date(study.date)}"

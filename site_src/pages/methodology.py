@@ -19,7 +19,10 @@ def pages(episode: Episode) -> Iterator[File]:
 
 def page(episode: Episode, address: str) -> File:
     results, policy = episode.results, episode.policy.model_dump(mode="json")
-    judges = {key: {"kind": j.kind} | j.data() for key, j in episode.policy.judges.items()}
+    judges = {
+        key: {"kind": judge.kind} | judge.replace(fitted_on=()).data()
+        for key, judge in episode.policy.judges.items()
+    }
     whole = policy | {"judges": judges}
     return episode.page(
         address,

@@ -91,6 +91,24 @@ def _citations(node: LexborNode, at: Lookup) -> None:
         raise Mismatch("links to other sources", addresses, links)
 
 
+def _study(text: str, at: Lookup) -> None:
+    """A number, or an estimate with its interval."""
+    figure = at.study_figure
+    values = (
+        [figure.get(key) for key in ("value", "low", "high")]
+        if isinstance(figure, dict)
+        else [figure]
+    )
+    if not all(isinstance(value, int | float) for value in values):
+        raise Mismatch("names a part of the study that is no figure")
+    scale = 100 if "%" in text else 1
+    numbers(
+        text,
+        *(scale * value for value in values),
+        coarsest=FINE if len(values) > 1 and scale == 1 else 1,
+    )
+
+
 def _digest(text: str, at: Lookup) -> None:
     if (shown := "".join(text.split())) != at.data.digest:
         raise Mismatch("shows another digest", at.data.digest, shown)
@@ -151,6 +169,7 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     ),
     "plain-kappa": lambda text, at: numbers(text, at.agreement.plain.value, coarsest=FINE),
     "lean": lambda text, at: numbers(text, *at.agreement.leans.get(at.model.id, ())),
+    "study": _study,
     "index-value": lambda text, at: numbers(text, at.index.value),
     "index-interval": lambda text, at: numbers(text, at.index.low, at.index.high),
 }

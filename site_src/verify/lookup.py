@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from scorer.bundle.publication import Publication
 from scorer.indices.records import IndexEntry
@@ -70,6 +70,10 @@ class SiteData:
                 names |= {q.name, q.title, q.prompt.strip()}
                 names.update(spellings(snapshot.policy.category(q.category).name))
         return names
+
+    @cached_property
+    def studies(self) -> dict[str, dict[str, Any]]:
+        return {study.id: study.model_dump() for study in self.publication.studies}
 
     def board(self, results: Results, name: str) -> Board:
         """An article may embed a board that is not among the published ones."""
@@ -193,6 +197,17 @@ class Lookup:
             return Kappa(None, None, None, 0, None)
         agreement = self.agreement
         return self.pick("axis", agreement.axes) if "axis" in self.scope else agreement.pooled
+
+    @property
+    def study_figure(self) -> Any:
+        """`data-figure` is a path within a study, such as `house/judge/kappa`."""
+        found: Any = self.pick("study", self.data.studies)
+        group, _, rest = self.name_of("figure").partition("/")
+        for part in (group, *rest.rsplit("/", 1)):  # An axis's id may hold a slash.
+            if not isinstance(found, dict) or part not in found:
+                raise Mismatch("names a figure that the study does not have")
+            found = found[part]
+        return found
 
     @property
     def index(self) -> IndexEntry:

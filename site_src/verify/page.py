@@ -22,7 +22,7 @@ from site_src import forwarding
 from site_src.verify import charts, fields
 from site_src.verify.lookup import Lookup, Mismatch, Scope, SiteData
 
-_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index fact"
+_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index study figure fact"
 _SCOPES = {f"data-{name}": name for name in _SCOPE_NAMES.split()}
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/>]*)[^<>]*?(/?)>")
 # Elements that need no end tag.

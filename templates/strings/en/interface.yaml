@@ -120,7 +120,7 @@ specimen_answer: This specimen answer was written as an example. No real product
 judged_by: Judge
 first_coder: First coding
 second_coder: Second coding
-judge_kinds: {person: graded by a person, model: model-labelled, automatic: graded by a model, unstated: labeller not stated}
+judge_kinds: {person: graded by a person, model: model-labelled, automatic: graded by a model, house: graded automatically from precedents, unstated: labeller not stated}
 unmeasured: "Unmeasured: its agreement with people has not been tested."
 measured_pairs: "On {name} ({language}) it agreed with people {accuracy} of the time (picking the longer answer: {baseline})."
 measured_rounded: Rounded to levels, as on a board, that becomes {}.

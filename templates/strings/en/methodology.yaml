@@ -218,7 +218,7 @@ judge_role: Role
 unused_judge: None in this episode
 rubric: Rubric
 rubric_text: The whole rubric
-readings: {logits: reads each level's probability, generate: writes reasons and levels, head: fitted head, recorded: verdicts recorded in the data}
+readings: {logits: reads each level's probability, generate: writes reasons and levels, head: fitted head, house: grades by figures and precedents, recorded: verdicts recorded in the data}
 labellers: {people: Labelled by people, model: Model-labelled, construction: One answer of each pair made worse on purpose, unknown: Labeller unknown}
 cross_validated: cross-validated by question
 current_study: Measured as it is now set
@@ -243,7 +243,7 @@ study_measures:
   overall_agreement: Agreement (a tie is a miss)
   tie_rate: Tie rate
   length_bias: Extra preference for length
-label_measures: {kappa: κ, exact_agreement: exact agreement, length_kappa: κ from length alone, recorded_kappa: κ of the judge recorded in the data}
+label_measures: {kappa: κ, exact_agreement: exact agreement, length_kappa: κ from length alone, question_mean_kappa: κ from each question's mean alone, recorded_kappa: κ of the judge recorded in the data}
 histogram: The scores that this judge gave
 histogram_bunched: Its scores bunch up in a narrow range
 histogram_subtitle: Answers by score · {} in all
@@ -251,7 +251,28 @@ unreadable: Unreadable verdicts
 seconds_per_answer: Seconds an answer
 cost: Cost
 sampled_from: A sample from {} pairs.
+house:
+  lead: The house judge. It matches an answer's figures to the reference's, and grades it by its likeness to the graded answers to the same question. It never sees who answered.
+  blind: It compares figures and wording with answers graded before, and understands neither. It may mark down a right answer of a new kind, and mark up a plausible wrong one.
+  measured: On answers from makers that it did not learn from
+  unmeasured: It could not be measured, since too few precedents remain with any one maker left out.
+  learnt_from: Learnt from
+  digest: Hash of what it learnt
+  limits_title: What it cannot see
+  limits:
+    - A right answer that is unlike all its precedents.
+    - What a figure is said of, or a meaning that a few words reverse.
+    - Images, whether code runs, or whether a calculation holds.
+    - The leanings of whoever graded the precedents, which it inherits.
+    - Its own errors on answers that it learnt from, where it mostly repeats the recorded grade. The figures below are for other answers.
+  caption: "On makers that it did not learn from · makers: {makers}, models: {models}, answers: {answers}"
+  grades_by: Grades by
+  score_error: points off in a model's score
+  rows: {judge: This judge, question_mean: "Each question's mean, without reading the answer", regraded: "This judge, its least certain half regraded"}
+  note: Makers were left out in turn, the judge was fitted again, and it graded their answers. The regraded half takes the recorded grades. Small figures are 95% intervals, clustered by question.
 caveats:
+  few_makers: Too few makers could be left out to tell how it fares on a new one.
+  no_better_than_question_mean: Not shown to be better than giving each question's mean.
   too_few_pairs: The sample is too small to tell a good judge from a poor one.
   no_better_than_chance: Not shown to be better than a coin toss.
   no_better_than_length: Not shown to be better than judging by length alone.

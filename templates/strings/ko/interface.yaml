@@ -120,7 +120,7 @@ specimen_answer: 예시로 지어 쓴 견본 답입니다. 실제 제품이 내�
 judged_by: 채점자
 first_coder: 1차 채점
 second_coder: 2차 채점
-judge_kinds: {person: 사람이 채점, model: 모델이 채점, automatic: 모델이 자동 채점, unstated: 채점 주체를 밝히지 않음}
+judge_kinds: {person: 사람이 채점, model: 모델이 채점, automatic: 모델이 자동 채점, house: 선례로 자동 채점, unstated: 채점 주체를 밝히지 않음}
 unmeasured: 사람의 판단과 얼마나 맞는지는 측정하지 않았습니다(미측정).
 measured_pairs: "{name}({language})에서 사람의 판단과 {accuracy} 일치했습니다(긴 답만 골라도 {baseline})."
 measured_rounded: 순위표처럼 단계로 반올림하면 {}입니다.

@@ -193,7 +193,7 @@ judge_role: 맡은 일
 unused_judge: 이번 호에서는 맡은 일이 없음
 rubric: 채점 지침
 rubric_text: 채점 지침 전문
-readings: {logits: 단계별 확률을 읽음, generate: 이유와 단계를 쓰게 함, head: 학습한 판별기, recorded: 자료에 기록된 채점}
+readings: {logits: 단계별 확률을 읽음, generate: 이유와 단계를 쓰게 함, head: 학습한 판별기, house: 수치와 선례로 채점, recorded: 자료에 기록된 채점}
 labellers: {people: 사람이 매긴 자료, model: 모델이 매긴 자료, construction: 한쪽 답을 일부러 나쁘게 만든 자료, unknown: 누가 매겼는지 모르는 자료}
 cross_validated: 문항 단위 교차 검정
 current_study: 지금 설정으로 잰 결과
@@ -218,7 +218,7 @@ study_measures:
   overall_agreement: 전체 일치(무승부는 오답)
   tie_rate: 무승부 비율
   length_bias: 긴 답을 더 고르는 정도
-label_measures: {kappa: κ, exact_agreement: 완전 일치, length_kappa: 길이만 보았을 때의 κ, recorded_kappa: 자료에 기록된 다른 채점자의 κ}
+label_measures: {kappa: κ, exact_agreement: 완전 일치, length_kappa: 길이만 보았을 때의 κ, question_mean_kappa: 문항 평균만 주었을 때의 κ, recorded_kappa: 자료에 기록된 다른 채점자의 κ}
 histogram: 이 채점자가 준 점수의 분포
 histogram_bunched: 점수가 좁은 구간에 몰려 있습니다
 histogram_subtitle: 점수 구간별 답변 수 · 모두 {}건
@@ -226,7 +226,28 @@ unreadable: 읽지 못한 채점
 seconds_per_answer: 답변 하나에 걸린 시간(초)
 cost: 비용
 sampled_from: 전체 {}쌍에서 뽑은 표본입니다.
+house:
+  lead: 선례 채점자입니다. 답에 나온 수치를 기준 답안과 맞춰 보고, 같은 문항에 이미 채점된 답과 얼마나 닮았는지로 단계를 정합니다. 누가 쓴 답인지는 보지 않습니다.
+  blind: 이미 채점된 답과 수치·표현을 견줄 뿐 뜻을 이해하지는 못합니다. 처음 보는 방식의 정답은 낮게, 그럴듯한 오답은 높게 매길 수 있습니다.
+  measured: 배우지 않은 제조사의 답으로 시험한 결과
+  unmeasured: 한 제조사의 답을 빼면 선례가 모자라 성적을 재지 못했습니다.
+  learnt_from: 배운 채점
+  digest: 학습 결과의 해시
+  limits_title: 이 채점자가 보지 못하는 것
+  limits:
+    - 선례 어느 것과도 닮지 않은 정답을 알아보지 못합니다.
+    - 수치가 맞는지는 보지만 그 수치를 무엇에 대해 말했는지는 모릅니다. 낱말 몇 개로 뜻을 뒤집은 답도 가려내지 못합니다.
+    - 그림을 보지 못하고, 코드를 실행하거나 계산을 검산하지 않습니다.
+    - 선례를 매긴 채점자의 치우침을 그대로 물려받습니다.
+    - 배울 때 쓴 답에는 원래 채점과 가까운 단계를 줍니다. 아래 성적은 배우지 않은 답에 대한 것입니다.
+  caption: 배우지 않은 제조사의 답으로 시험 · 제조사 {makers}곳, 모델 {models}개, 답변 {answers}건
+  grades_by: 채점 방식
+  score_error: 모델 점수의 평균 오차(점)
+  rows: {judge: 이 채점자, question_mean: 답을 읽지 않고 문항 평균만 줄 때, regraded: 자신 없는 절반을 다시 채점한 뒤}
+  note: 제조사를 차례로 빼고 다시 학습해, 뺀 제조사의 답을 채점했습니다. 다시 채점한 절반에는 기록된 채점을 그대로 넣었습니다. 작은 숫자는 문항 단위로 구한 95% 신뢰구간입니다.
 caveats:
+  few_makers: 시험한 제조사가 적어 새 제조사의 답에서 어떨지는 알 수 없습니다.
+  no_better_than_question_mean: 문항 평균만 주는 것보다 낫다는 것을 보이지 못했습니다.
   too_few_pairs: 표본이 작아 좋은 채점자인지 가릴 수 없습니다.
   no_better_than_chance: 동전 던지기보다 낫다는 것을 보이지 못했습니다.
   no_better_than_length: 길이만 보고 판단하는 것보다 낫다는 것을 보이지 못했습니다.
