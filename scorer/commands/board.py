@@ -1,3 +1,5 @@
+from collections import Counter
+
 import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, print_table
@@ -61,7 +63,8 @@ def _print_board(
     exceptions = results.temperature_exceptions
     learnt = set(results.policy.judge(rules.primary_judge).fitted_on)
     verdicts = results.snapshot.verdicts
-    seen = {key.model for key in verdicts if verdicts[key].basis.answer in learnt}
+    counts = Counter(key.model for key in verdicts if verdicts[key].basis.answer in learnt)
+    seen = {row.model for row in board.rows if 2 * counts[row.model] > row.scored}
     marks = {" *": exceptions, " †": seen}
     title = board.category or board.view
     click.echo(f"{title}: {len(board.questions)} questions, judged by {rules.primary_judge}")
@@ -86,7 +89,7 @@ def _print_board(
     if any(row.model in exceptions for row in board.rows):
         click.echo(f"* Not known to be sampled at temperature {rules.temperature:g}.")
     if seen:
-        click.echo(f"† {rules.primary_judge} learnt from this model's answers, so it is no test.")
+        click.echo(f"† {rules.primary_judge} learnt from most of this model's answers.")
     if not rules.double_coding.enabled:
         click.echo("Double coding is off.")
     if waived := rules.llm_cross_check_policy.waived:
