@@ -27,7 +27,7 @@ FIGURES_PRIOR = 0.25
 """What the required figures are taken to be worth on grounding, before any grade is seen."""
 PADDING_PENALTIES = 0.05, 0.35
 """The least and the most that padding can cost, whatever the grades made of it."""
-WANTED_SPREAD, LARGEST_STRETCH = 1.08, 1.5
+WANTED_SPREAD, LARGEST_STRETCH = 1.04, 1.5
 """Regression draws in toward the mean, so predictions are stretched to the grades' own spread."""
 
 

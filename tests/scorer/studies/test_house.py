@@ -29,9 +29,10 @@ def prompt(n):
 def answer(n, model, right=True):
     draw = random.Random(f"{model}{n}")
     amount, days = (120 + 35 * n, 20 + n) if right else (draw.randrange(500, 900), 40 + n)
+    opening, place = draw.choice(OPENINGS), draw.choice(["은행", "구청", "홈택스"])
     return (
-        f"{draw.choice(OPENINGS)} {TAXES[n]} 납부액은 {amount}만 원입니다. "
-        f"{TAXES[n]} 고지서가 온 날부터 {days}일 안에 {draw.choice(['은행', '구청', '홈택스'])}에 냅니다."
+        f"{opening} {TAXES[n]} 납부액은 {amount}만 원입니다. "
+        f"{TAXES[n]} 고지서가 온 날부터 {days}일 안에 {place}에 냅니다."
     )
 
 
@@ -203,7 +204,7 @@ def test_the_second_week(folder):
 
     teach(folder, "new", right=range(8))
     folder.set("active", False, "content/models/owl.yaml")
-    folder.grade({key: BOTTOM for key in WorkingCopy(folder.open()).cells}, judge="second")
+    folder.grade(dict.fromkeys(WorkingCopy(folder.open()).cells, BOTTOM), judge="second")
     refit = folder.axy("fit", "--name", "house").stdout
     assert "64 grades by editor" in refit and "stale" in refit and not judged(folder)
     folder.axy("score", "--judge", "house")
