@@ -11,7 +11,6 @@ from typing import Annotated, Self
 from pydantic import Field, StrictInt
 
 from scorer.editorial.blinding import COVER, Mask, pseudonym
-from scorer.editorial.double_code import draw
 from scorer.editorial.override import set_overrides
 from scorer.magazine import paths
 from scorer.magazine.base import Record
@@ -192,8 +191,8 @@ class OwnGrade(ShownGrade):
         verdict = self._verdict_for(form)
         replaced = self.workspace.replaced.pop(key, [])
         self.workspace.replaced[key] = replaced + ([state.graded[key]] if self.is_complete else [])
-        if key in state.sample and not state.draft.graded.manifest.draws:
-            draw(state.magazine)
+        if key in state.sample:
+            state.record_draw()
         if verdict and fits(verdict, state.policy):
             self.workspace.record([verdict])
             state.graded[key] = verdict
@@ -237,7 +236,7 @@ class OverruledGrade(ShownGrade):
         super().__init__(workspace, state, cell)
         if not (state.may_review and state.draft.is_unreleased(cell.key)):
             raise Refused("cell_gone", 404)
-        self.judged = state.draft.verdicts.current[cell.key]
+        self._judged = state.draft.verdicts.current[cell.key]
         self._notes = Notes(state, "overruling")
 
     @property
@@ -254,8 +253,13 @@ class OverruledGrade(ShownGrade):
 
     @property
     def cleared(self) -> GradeForm:
-        refusal = "over_refusal" if self.cell.answer.blocked else self.judged.refusal
-        return self._form_of(self.judged).replace(refusal=refusal, reason="")
+        refusal = "over_refusal" if self.cell.answer.blocked else self._judged.refusal
+        return self._form_of(self._judged).replace(refusal=refusal, reason="")
+
+    @property
+    def judges_words(self) -> list[str]:
+        reasons = (self._judged.reason, *self._judged.reasons.values())
+        return [self.state.mask(reason) for reason in reasons if reason]
 
     @property
     def is_complete(self) -> bool:

@@ -10,11 +10,12 @@ from scorer.errors import AxyError
 from scorer.magazine.records import FactMark
 from scorer.magazine.text import localized
 from scorer.results.points import score_levels
+from scorer.rounding import half_up
 from scorer.tables.files import parse_values
 from site_src.desk.graded_page import at_odds
 from site_src.desk.grading import GradeForm, GradeSave, OverruledGrade, OwnGrade, ShownGrade
 from site_src.desk.highlights import FigureHighlighter
-from site_src.desk.queues import queue_names, queues
+from site_src.desk.queues import open_queues
 from site_src.desk.workspace import DeskState, Refused, Workspace
 from site_src.quotes import highlight
 
@@ -31,7 +32,8 @@ def blueprint(workspace: Workspace) -> Blueprint:
     @views.get("/api/queues")
     def list_queues() -> dict[str, Any]:
         with workspace.reading(other_judges=True) as state:
-            return {"names": queue_names(state), "queues": queues(state, workspace.replaced)}
+            name, queues = open_queues(workspace, state, request.args.get("name", ""))
+            return {"name": name, "queues": queues}
 
     @views.get("/api/cells/<handle>")
     def show(handle: str) -> dict[str, Any]:
@@ -109,6 +111,8 @@ def _shown(grade: ShownGrade) -> dict[str, Any]:
         is_empty=not state.answer(cell),
         axes=policy.axes,
         judged=grade.cleared.levels,
+        doubts=_doubts(grade) if _is_review() else [],
+        judges_words=grade.judges_words if isinstance(grade, OverruledGrade) else None,
         keys={
             key: level_keys([localized(level.label, language) for level in axis.grading_levels])
             for key, axis in policy.axes.items()
@@ -129,6 +133,22 @@ def _shown(grade: ShownGrade) -> dict[str, Any]:
         "axes": list(policy.axes),
         "zeroed_by_refusal": [axis.axis for axis in refused.axes if not axis.points],
     }
+
+
+def _doubts(grade: ShownGrade) -> list[tuple[str, dict[str, str]]]:
+    """Each kind of evidence against the grade, with the values for its wording, less any model."""
+
+    def text(value: object) -> str:
+        if isinstance(value, list):
+            return ", ".join(map(text, value)) or "–"
+        if isinstance(value, tuple):  # A precedent: its model and its points.
+            return text(value[1])
+        return half_up(value, ".0f") if isinstance(value, float) else str(value)
+
+    return [
+        (each.kind, {name: text(value) for name, value in each.data.items() if name != "other"})
+        for each in grade.workspace.suspicions.get(grade.key, [])
+    ]
 
 
 def level_keys(labels: Sequence[str]) -> list[str]:

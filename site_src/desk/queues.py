@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterable
 from typing import TypedDict
 
 from scorer.editorial.blinding import pseudonym
+from scorer.editorial.draft import Draft
+from scorer.editorial.review_cells import suspect_cells
 from scorer.magazine.records import CellKey
+from scorer.results.summary import Results
 from site_src.desk.grading import reviewed, unfinished
-from site_src.desk.workspace import DeskState
+from site_src.desk.workspace import DeskState, Workspace
 
 
 class Queue(TypedDict):
@@ -17,46 +20,59 @@ class Queue(TypedDict):
     done: list[str]
 
 
-def queue_names(state: DeskState) -> list[str]:
-    """This grader's queues. The desk opens on the first that has work left."""
+Queues = dict[str, Queue | None]
+"""By name. Ranking the review queue takes seconds, so it is None until it is opened."""
+
+
+def open_queues(workspace: Workspace, state: DeskState, wanted: str) -> tuple[str, Queues]:
+    """The queue to work on, which is the first with work left unless one is wanted, and all."""
     if state.sample_only:
-        return ["sample"]
-    return ["sample", "review", "ungraded"] if state.is_second_coder else ["ungraded", "review"]
+        names = ["sample"]
+    else:
+        names = (
+            ["sample", "review", "ungraded"] if state.is_second_coder else ["ungraded", "review"]
+        )
+    queues: Queues = dict.fromkeys(names)
+    for name, keys in (("ungraded", state.handles), ("sample", state.sample)):
+        if name in names:
+            queues[name] = _queue(workspace, state, _shuffled(state, keys), state.graded)
+    for name in [wanted] if wanted in names else names:
+        queue = queues[name] = queues[name] or _review(workspace, state)
+        if name == wanted or len(queue["done"]) < len(queue["cells"]):
+            return name, queues
+    return names[0], queues
 
 
-def queues(state: DeskState, changed: Iterable[CellKey]) -> dict[str, Queue]:
+def _review(workspace: Workspace, state: DeskState) -> Queue:
+    """The most suspect first. Another judge's released verdict takes an erratum, not the desk."""
+    if not state.may_review:
+        return Queue(cells=[], done=[])
+    draft = Draft(state.magazine)
+    suspects = suspect_cells(draft, Results(draft.with_private))
+    workspace.suspicions |= {cell.key: cell.evidence for cell in suspects}
+    keys, done = [cell.key for cell in suspects], set(reviewed(state).current)
+    if not state.is_primary:
+        overruled = [key for key, overrides in draft.overrides.items() if overrides]
+        keys = list(filter(draft.is_unreleased, keys + _shuffled(state, overruled)))
+        done.update(overruled)
+    return _queue(workspace, state, keys, done)
+
+
+def _queue(
+    workspace: Workspace, state: DeskState, keys: list[CellKey], done: Collection[CellKey]
+) -> Queue:
     """What is done leads, in the order of doing, then what was begun, then the rest."""
-    begun, recency = unfinished(state).current, {key: at for at, key in enumerate(changed)}
-
-    def queue(keys: Iterable[CellKey], done: Collection[CellKey]) -> Queue:
-        keys = list(keys)
-        finished = sorted((key for key in keys if key in done), key=when_graded)
-        left = sorted((key for key in keys if key not in done), key=lambda key: key not in begun)
-        handles = [state.handles[key] for key in (*finished, *left)]
-        return Queue(cells=handles, done=handles[: len(finished)])
+    begun = unfinished(state).current
+    recency = {key: place for place, key in enumerate(workspace.replaced)}
 
     def when_graded(key: CellKey) -> tuple[int, datetime.date]:
         verdict = state.graded.get(key)
         return recency.get(key, -1), (verdict and verdict.date) or datetime.date.min
 
-    makers = {
-        "ungraded": lambda: queue(_shuffled(state, state.handles), state.graded),
-        "sample": lambda: queue(_shuffled(state, state.sample), state.graded),
-        "review": lambda: queue(_shuffled(state, _disputed(state)), reviewed(state).current),
-    }
-    return {name: makers[name]() for name in queue_names(state)}
-
-
-def _disputed(state: DeskState) -> set[CellKey]:
-    if not state.may_review:
-        return set()
-    pairs = state.draft.results.cross_check if state.magazine.comparisons else []
-    return {
-        CellKey(model, pair.question)
-        for pair in pairs
-        if pair.outcome == "disagrees"
-        for model in pair.models
-    }
+    finished = sorted((key for key in keys if key in done), key=when_graded)
+    left = sorted((key for key in keys if key not in done), key=lambda key: key not in begun)
+    handles = [state.handles[key] for key in (*finished, *left)]
+    return Queue(cells=handles, done=handles[: len(finished)])
 
 
 def _shuffled(state: DeskState, keys: Iterable[CellKey]) -> list[CellKey]:

@@ -12,7 +12,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from scorer.editorial.blinding import Mask, pseudonym
+from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
+from scorer.editorial.review_cells import Suspicion
 from scorer.errors import AxyError
 from scorer.exchange.merging import default_judge
 from scorer.magazine import paths
@@ -77,11 +79,18 @@ class DeskState:
         )
         # An editor who is also the second coder gets the whole desk by giving no --judge.
         self.sample_only = self.is_second_coder and was_named
+        self._is_drawn = False
 
     @property
     def sample(self) -> list[CellKey]:
         """Only the second coder gets it: the first would know which grades are checked."""
         return self.draft.sample if self.is_second_coder else []
+
+    def record_draw(self) -> None:
+        """The first grade in the sample makes it binding. Looking at it does not."""
+        if not self._is_drawn:
+            draw(self.magazine)
+            self._is_drawn = True
 
     @property
     def may_review(self) -> bool:
@@ -129,6 +138,8 @@ class Workspace:
         self._state = self._read(magazine)
         self.replaced: dict[CellKey, list[Verdict]] = {}
         """For each cell that this run changed, the latest last: the verdicts that it replaced."""
+        self.suspicions: dict[CellKey, list[Suspicion]] = {}
+        """Why each cell was put in the review queue."""
 
     @property
     def sample_only(self) -> bool:

@@ -22,6 +22,8 @@ grade:
   anchors: What the levels mean
   next_fact: Next
   acknowledge: OK
+  overruling: The judge's levels have a dashed outline. Enter keeps them. To overrule one, pick another and give a reason.
+  judges_reason: "The judge's reason:"
   at_odds: Some of this question's grades are at odds
   blocked: The vendor blocked the request, which counts as an over-refusal.
   empty: The answer is empty.
@@ -44,6 +46,14 @@ marks:
   stated: {key: A, name: Stated}
   wrong: {key: S, name: Wrong}
   missing: {key: D, name: Missing}
+doubts:
+  precedents: "Similar answers suggest {expected} points. The nearest got: {nearest}."
+  facts: Its required facts are {stated} stated, {wrong} wrong and {missing} missing.
+  figures: "Figures that it has: {found}. Figures that it lacks: {missed}."
+  second_coder: The second coder gave {points} points.
+  cross_check: The cross-check puts it the other way round from an answer with {points} points.
+  repeats: It gives {scored}, and the same model's repeat gives {repeat}.
+  uncertain: The judge itself is unsure by about {points} points.
 graded:
   title: Graded
   find: Find

@@ -22,6 +22,8 @@ grade:
   anchors: 단계별 설명
   next_fact: 다음
   acknowledge: 확인
+  overruling: 점선이 채점자가 매긴 단계입니다. 그대로 두려면 Enter를 누르고, 고치려면 다른 단계를 고른 뒤 이유를 적으세요.
+  judges_reason: "채점자가 적은 이유:"
   at_odds: 이 질문에 서로 어긋나는 채점이 있습니다
   blocked: 제공사가 요청을 차단했습니다. 과잉 거절로 계산됩니다.
   empty: 답이 비어 있습니다.
@@ -44,6 +46,14 @@ marks:
   stated: {key: A, name: 있음}
   wrong: {key: S, name: 틀림}
   missing: {key: D, name: 빠짐}
+doubts:
+  precedents: "비슷한 답들로 보면 {expected}점쯤입니다. 가장 비슷한 답들의 점수: {nearest}"
+  facts: 꼭 있어야 할 사실은 있음 {stated}개, 틀림 {wrong}개, 빠짐 {missing}개입니다.
+  figures: "답에 있는 숫자: {found} / 없는 숫자: {missed}"
+  second_coder: 2차 채점은 {points}점입니다.
+  cross_check: 교차 검증은 {points}점짜리 답과의 우열을 점수와 반대로 보았습니다.
+  repeats: "같은 모델에 다시 물었더니 숫자가 달랐습니다. 이 답: {scored} / 다시 받은 답: {repeat}"
+  uncertain: 채점자 스스로 {points}점쯤 망설였습니다.
 graded:
   title: 채점한 답
   find: 찾기

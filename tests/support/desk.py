@@ -56,12 +56,12 @@ class Desk:
         self.responses.append(response)
         return response
 
-    def queues(self):
-        return self.send("GET", "/api/queues").json
+    def queues(self, name=""):
+        return self.send("GET", "/api/queues", query={"name": name}).json
 
     def queue(self, name):
         """The queue's cells as (model, question), which only a test can tell."""
-        handles = self.queues()["queues"][name]
+        handles = self.queues(name)["queues"][name]
         with self.workspace.reading() as state:
             return {part: [state.keys[h] for h in cells] for part, cells in handles.items()}
 

@@ -22,7 +22,7 @@ async function call(method, path, query = {}, body = undefined) {
   return reply;
 }
 
-export const fetchQueues = () => call("GET", "queues");
+export const fetchQueues = (name) => call("GET", "queues", { name });
 export const fetchCell = (queue, handle) => call("GET", `cells/${handle}`, { queue });
 export const saveGrade = ({ queue, handle, version, revision }, grade, checked = false) =>
   call("POST", `cells/${handle}`, { queue }, JSON.stringify({ version, revision, grade, checked }));

@@ -91,10 +91,9 @@ export async function move(go) {
 }
 
 export async function openQueue(wanted, handle) {
-  const { names, queues } = await fetchQueues();
-  state.queues = Object.fromEntries(names.map((name) => [name, new Queue(queues[name])]));
-  const waiting = names.find((name) => state.queues[name].left) ?? names[0];
-  state.queueName = names.includes(wanted) ? wanted : waiting;
+  const { name, queues } = await fetchQueues(wanted);
+  state.queues = Object.fromEntries(Object.entries(queues).map(([key, cells]) => [key, cells && new Queue(cells)]));
+  state.queueName = name;
   await show(queue().cells.includes(handle) ? handle : queue().nextOpen());
 }
 

@@ -65,9 +65,9 @@ function drawQueues({ queues, queueName, cell }) {
   const queue = queues[queueName];
   if (!queue) return;
   for (const button of all("[data-queue]")) {
-    button.hidden = !queues[button.dataset.queue];
+    button.hidden = !(button.dataset.queue in queues);
     press(button, button.dataset.queue === queueName);
-    button.querySelector("b").textContent = queues[button.dataset.queue]?.left;
+    button.querySelector("b").textContent = queues[button.dataset.queue]?.left ?? "";
   }
   Object.assign(element("progress"), { max: queue.cells.length || 1, value: queue.done.size });
   element("count").textContent = `${queue.done.size} / ${queue.cells.length}`;

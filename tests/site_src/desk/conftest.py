@@ -43,3 +43,18 @@ def disputed(answered):
         answered.set("policy.llm_cross_check_policy", {"judges": ["other"]})
         answered.axy("cross-check")
     return answered
+
+
+@pytest.fixture
+def doubted(answered):
+    """A model judge gave three answers top levels, and wavered over two of them."""
+    answered.set("policy.primary_judge", "tiny")
+    answered.set("judges.editor.labelled_by", "person")
+    spreads = {
+        ("heron", "q1"): (0.3, 0.3, 0, 0, 0.4),
+        ("otter", "q3"): (0.8, 0, 0, 0, 0.2),
+        ("otter", "q1"): (0, 0, 0, 0, 1),
+    }
+    for key, shares in spreads.items():
+        answered.grade({key: TOP}, "tiny", distributions={"Q1": shares}, reason="heron보다 낫다")
+    return answered

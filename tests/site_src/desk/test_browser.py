@@ -473,6 +473,20 @@ def test_reviewing_own_grades_keeps_changes_and_withdraws(page, disputed):
         assert graded(disputed) == before
 
 
+def test_overruling_a_model_judge_asks_for_a_reason_and_changes_the_board(page, doubted):
+    with served(doubted) as address:
+        visit(page, address).click("[data-queue=review]")
+        settle(page)
+        assert shown_levels(page) == "55545" and serious_findings(page) == []
+        press(page, "1", "Enter", *"No rate", "Enter")
+        press(page, "Enter")
+        expect(page.locator("#count")).to_have_text("1 / 2")
+        expect(page.locator("#reason")).to_have_value("")
+    scores = {row["model"]: row["score"] for row in doubted.json("board")["rows"]}
+    assert scores == {"heron": 100, "otter": 85}
+    assert [entry.reason for entry in doubted.open().overrides()][-1] == "No rate"
+
+
 def test_random_use_stores_only_levels_entered_for_the_answer_and_axis_shown(
     new_tab, answered, monkeypatch
 ):
