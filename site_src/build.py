@@ -20,8 +20,10 @@ from site_src.pages import (
     answer,
     archive,
     board,
+    compare,
     front,
     general,
+    history,
     judge,
     methodology,
     model,
@@ -85,6 +87,7 @@ def _write(episodes: list[Episode], bundle: Bundle, writer: SiteWriter) -> Listi
     latest, written = episodes[-1], Listing()
     jobs = [partial(_write_data, bundle, writer.folder)]
     jobs.append(partial(writer.write_copies, answer.forwards(episodes)))
+    jobs.append(partial(writer.write, history.pages(episodes), latest.snapshot_id))
     for episode in episodes:
         threads = [question.thread_files(episode, first) for first in episode.threads]
         # Most answers have their pages in the latest episode, so that one is shared out.
@@ -123,6 +126,7 @@ def _site_pages(episodes: list[Episode]) -> Iterator[File]:
     yield from latest.theme.static_files()
     yield front.front_page(latest)
     yield methodology.page(latest, "/methodology.html")
+    yield from compare.free_choice(latest, front.pairs(latest))
     yield archive.archive(episodes)
     yield archive.errata(episodes)
     yield archive.feed(episodes)

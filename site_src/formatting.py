@@ -1,5 +1,7 @@
 """Numbers, titles and lists of names, as pages and charts write them."""
 
+import json
+import math
 import re
 import unicodedata
 from bisect import bisect
@@ -35,6 +37,22 @@ def headline(text: str) -> Markup:
 def short(value: float) -> str:
     """A number without trailing zeros."""
     return half_up(value, ".4f").rstrip("0").rstrip(".")
+
+
+def signed(value: float | None) -> str:
+    return ABSENT if value is None else half_up(value, "+.1f").replace("-", "−")
+
+
+def significant(value: float | None) -> str:
+    """Three digits, for costs and waits, which differ a thousandfold."""
+    return (
+        ABSENT if value is None else fixed(value, max(2 - math.floor(math.log10(value or 100)), 0))
+    )
+
+
+def script(function: str, value: object) -> str:
+    """Data as a call, since a page that is opened from a folder may not fetch JSON."""
+    return f"{function}({json.dumps(value, ensure_ascii=False, separators=(',', ':'))});\n"
 
 
 def first_few(figures: Sequence[str]) -> str:

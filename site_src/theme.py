@@ -15,9 +15,19 @@ from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.documents import Site
 from scorer.magazine.store import Store
-from scorer.magazine.text import localized
+from scorer.magazine.text import localized, slug
 from site_src.charts.cache import ChartCache
-from site_src.formatting import ABSENT, FACT_SIGNS, first_few, fixed, headline, percent, short
+from site_src.formatting import (
+    ABSENT,
+    FACT_SIGNS,
+    first_few,
+    fixed,
+    headline,
+    percent,
+    short,
+    signed,
+    significant,
+)
 from site_src.markdown import render_answer, render_prose
 from site_src.strings import merged
 
@@ -34,6 +44,8 @@ class Theme:
             name.removeprefix("site/"): store.read_text(name)
             for name, store in self._found("site/**/*").items()
         }
+        own = self._stores[1]
+        self.has_own_pages = own.root.resolve() != paths.TEMPLATES and bool(own.names("site/*"))
         strings = merged(
             (f"{paths.OWN_TEMPLATES}/{name}", store.read_bytes(name))
             for store in self._stores
@@ -77,7 +89,12 @@ class Theme:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        environment.globals |= {"t": self.strings, "site": self.site, "signs": FACT_SIGNS}
+        environment.globals |= {
+            "t": self.strings,
+            "site": self.site,
+            "signs": FACT_SIGNS,
+            "slug": slug,
+        }
         environment.filters |= {
             "local": self.local,
             "date": self.date,
@@ -85,6 +102,8 @@ class Theme:
             "percent": percent,
             "short": short,
             "first_few": first_few,
+            "signed": signed,
+            "significant": significant,
             "headline": headline,
             "answer": render_repeated,
             "prose": render_prose,

@@ -159,6 +159,19 @@ def make_board(snapshot: Snapshot, cells: Cells, view: View, category: str | Non
     )
 
 
+def row_of(board: Board, model: str) -> Row | None:
+    return next((row for row in board.rows if row.model == model), None)
+
+
+def separated_from(board: Board, row: Row) -> tuple[list[str], list[str]]:
+    """The models that beat this row's, and those that it beats, each in the board's order."""
+    if not row.rank_min:
+        return [], []
+    apart = [r.model for r in board.rows if r.rank_min and r.model not in row.tied_with]
+    at = apart.index(row.model)
+    return apart[:at], apart[at + 1 :]
+
+
 def published_views(snapshot: Snapshot) -> list[View]:
     """The default view first; none that is empty or the same as an earlier one."""
     rules = snapshot.policy.rules.leaderboard_views

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from scorer.magazine.policy import View
 from scorer.magazine.records import CellKey, FactState
@@ -56,6 +57,13 @@ class HeadToHead:
         return len(self.points) - self.wins - self.losses
 
 
+class Priced(NamedTuple):
+    model: str
+    score: float
+    cost: float
+    seconds: float | None
+
+
 def shared_board(results: Results, *models: str) -> Board:
     """The first board that has these models, if possible one whose questions they can all take."""
     boards = [*results.boards.values(), results.board("all")]
@@ -83,6 +91,31 @@ def all_gaps(results: Results, board: Board, *also: str) -> tuple[list[str], Sep
     turns = threads(board.questions, results.snapshot.questions)
     table = observations(results.cells, models, turns)
     return models, separate(table, rules.level, rules.minimum_gap, rules.minimum_sd)
+
+
+def pair_tables(results: Results) -> list[dict[str, Any]]:
+    """What a page needs to compare any two ranked models, for each board that they may share."""
+    tables = []
+    for board in results.boards.values():
+        models, found = all_gaps(results, board)
+        rows = board.rows[: len(models)]
+        tables.append(
+            {
+                "view": board.view,
+                "models": models,
+                "scores": [row.score for row in rows],
+                "not_applicable": [row.not_applicable for row in rows],
+                "axes": [results.axis_shares(model, board.questions) for model in models],
+                "points": {
+                    question: [results.cells[CellKey(model, question)].points for model in models]
+                    for question in board.questions
+                },
+                "gaps": found.gap.round(DECIMALS).tolist(),
+                "margins": found.margin.clip(max=200).round(DECIMALS).tolist(),
+                "beats": found.beats.astype(int).tolist(),
+            }
+        )
+    return tables
 
 
 def compare(results: Results, a: str, b: str, view: View | None = None) -> HeadToHead:
@@ -120,12 +153,28 @@ def compare(results: Results, a: str, b: str, view: View | None = None) -> HeadT
 def profile(results: Results, model: str, questions: Iterable[str]) -> Profile:
     snapshot, keys = results.snapshot, [CellKey(model, question) for question in questions]
     verdicts = [snapshot.verdicts[key] for key in keys if key in snapshot.verdicts]
-    usages = [u for key in keys if key in snapshot.answers and (u := snapshot.answers[key].usage)]
-    costs = [usage.cost for usage in usages if usage.cost is not None]
-    seconds = [usage.seconds for usage in usages if usage.seconds is not None]
+    cost, seconds = _cost_and_wait(results, keys)
     return Profile(
         axes=results.axis_shares(model, [key.question for key in keys]),
         facts=Counter(fact.mark for verdict in verdicts for fact in verdict.facts if fact.mark),
-        cost=fmean(costs) if costs else None,
-        seconds=median(seconds) if seconds else None,
+        cost=cost,
+        seconds=seconds,
     )
+
+
+def priced(results: Results, board: Board) -> list[Priced]:
+    """The ranked models whose answers have a cost, the cheapest first."""
+    found = []
+    for row in board.rows:
+        cost, seconds = _cost_and_wait(results, [CellKey(row.model, q) for q in board.questions])
+        if row.rank_min and row.score is not None and cost is not None:
+            found.append(Priced(row.model, row.score, cost, seconds))
+    return sorted(found, key=lambda own: own.cost)
+
+
+def _cost_and_wait(results: Results, keys: list[CellKey]) -> tuple[float | None, float | None]:
+    answers = results.snapshot.answers
+    usages = [usage for key in keys if key in answers and (usage := answers[key].usage)]
+    costs = [usage.cost for usage in usages if usage.cost is not None]
+    seconds = [usage.seconds for usage in usages if usage.seconds is not None]
+    return fmean(costs) if costs else None, median(seconds) if seconds else None

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, get_args
 
 from scorer.magazine.policy import View
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.snapshot import Override
-from scorer.results.boards import Board, Row
+from scorer.results.boards import Board, Row, row_of
 from scorer.results.summary import Results
 
 Cause = Literal["questions", "weights", "answers", "grades", "correction"]
@@ -72,6 +72,37 @@ class History:
             later, number = until[_number(after)], _number(after)
             until[_number(before)] = {key: later.get(key, number) for key in same}
         return until
+
+    def last_before(self, results: Results, model: str) -> Results | None:
+        """The last earlier episode that has the model."""
+        earlier = [r for r in self.appearances.get(model, ()) if _number(r) < _number(results)]
+        return earlier[-1] if earlier else None
+
+    def with_retired(self, results: Results, model: str) -> Results | None:
+        """The episode as if a model that has left were still in it, for comparing with it.
+
+        It brings the grades that the same judge gave it on the same questions and axes.
+        """
+        new = results.snapshot
+        if model in new.models or not (last := self.last_before(results, model)):
+            return None
+        old, current = last.snapshot, set(map(_graded_under, new.verdicts.values()))
+        verdicts = {
+            key: verdict
+            for key, verdict in old.verdicts.items()
+            if key.model == model and _graded_under(verdict) in current
+        }
+        manifest = new.manifest.replace(
+            models=(*new.manifest.models, old.models[model]),
+            overrides=(
+                *new.manifest.overrides,
+                *(o for o in old.manifest.overrides if o.key in verdicts),
+            ),
+        )
+        answers = {**new.answers, **{key: old.answers[key] for key in verdicts}}
+        return Results(
+            replace(new, manifest=manifest, answers=answers, verdicts={**new.verdicts, **verdicts})
+        )
 
     def reason(self, override: Override) -> str:
         """Its own, or else that of the correction that made it."""
@@ -152,8 +183,9 @@ def same_cells(before: Results, after: Results) -> list[CellKey]:
     ]
 
 
-def row_of(board: Board, model: str) -> Row | None:
-    return next((row for row in board.rows if row.model == model), None)
+def _graded_under(verdict: Verdict) -> tuple[str, ...]:
+    basis = verdict.basis
+    return verdict.question, verdict.judge, basis.question, basis.axes, basis.judge
 
 
 def _number(results: Results) -> int:

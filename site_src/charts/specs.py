@@ -49,8 +49,28 @@ def radar() -> Any:
         outline=corners.mark_line(
             stroke=ACCENT, strokeWidth=2, fill=ACCENT, fillOpacity=0.14, **closed
         ).encode(order="order:Q"),
+        second=_data("second")
+        .mark_line(stroke=INK, strokeWidth=2, strokeDash=[5, 4], **closed)
+        .encode(order="order:Q", **place),
         corners=corners.mark_circle(size=60, color=ACCENT, opacity=1),
         labels=_data("labels").mark_text(fontSize=13, color=INK).encode(text=LABEL, **place),
+    )
+
+
+def costs() -> Any:
+    """Scores against costs. Every position arrives in pixels, so that `verify` can check it."""
+    place: dict[str, Any] = {"x": alt.X("x:Q", scale=None), "y": alt.Y("y:Q", scale=None)}
+    text: dict[str, Any] = {"text": LABEL, **place}
+    return _chart(
+        padding={"left": 8, "right": 8, "top": 22, "bottom": 24},
+        width=WIDTH,
+        grid=_data("grid").mark_rule(color=RULE).encode(x2="x2:Q", y2="y2:Q", **place),
+        ticks=_data("ticks").mark_text(fontSize=13, color=MUTED).encode(**text),
+        dots=_data("dots")
+        .mark_circle(size=90, color=BAND, opacity=1, stroke=PAPER)
+        .encode(**place),
+        named=_data("named").mark_circle(size=120, color=ACCENT, opacity=1).encode(**place),
+        names=_data("names").mark_text(fontSize=13, color=INK).encode(**text),
     )
 
 

@@ -1,9 +1,11 @@
 """Boards: a page for each view and each category, and the chart that every board has."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from scorer.magazine.records import CellKey
 from scorer.results.boards import Board, Row
+from scorer.results.compare import Priced, priced
 from site_src.charts import plots
 from site_src.charts.chart import Chart
 from site_src.formatting import SHORTEST_RANGE, short
@@ -18,8 +20,12 @@ _COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored"
 def pages(episode: Episode) -> Iterator[File]:
     for board in episode.results.boards.values():
         chart = figure(episode, board)
-        yield episode.page(episode.urls.board(board), "board.html", board=board, figure=chart)
-        yield from chart.downloads(episode.theme, episode.notice)
+        costs = priced(episode.results, board)
+        by_cost = _cost_figure(episode, board, costs) if len(costs) > 1 else None
+        context = {"board": board, "figure": chart, "costs": costs, "by_cost": by_cost}
+        yield episode.page(episode.urls.board(board), "board.html", **context)
+        for drawn in filter(None, (chart, by_cost)):
+            yield from drawn.downloads(episode.theme, episode.notice)
 
 
 def category_pages(episode: Episode) -> Iterator[File]:
@@ -76,6 +82,25 @@ def figure(episode: Episode, board: Board, most: int | None = None) -> Chart:
             for row in (() if most else board.rows)
         ],
         leaders=_tie_at_the_top(episode, board),
+    )
+
+
+def _cost_figure(episode: Episode, board: Board, costs: list[Priced]) -> Chart:
+    """It names the new models, and each that no cheaper one outscores."""
+    strings, names = episode.theme.strings, [episode.names[own.model] for own in costs]
+    best = list(accumulate((own.score for own in costs), max))
+    named = [at for at, own in enumerate(costs) if own.model in episode.newcomers]
+    named += [at for at in reversed(range(len(costs))) if not at or best[at] > best[at - 1]]
+    points = [(own.cost, own.score) for own in costs]
+    return Chart(
+        address=f"{episode.urls.base}/figures/cost-{board.view}",
+        title=strings.cost_title,
+        subtitle=strings.cost_subtitle.format(name=episode.board_name(board), models=len(costs)),
+        note=strings.cost_note,
+        source=episode.source,
+        svg=plots.costs(episode.theme.cache, points, {at: names[at] for at in named}),
+        header=("model", "id", "score", "cost", "seconds"),
+        rows=[(name, *own) for name, own in zip(names, costs, strict=True)],
     )
 
 

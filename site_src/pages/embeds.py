@@ -1,6 +1,7 @@
-"""What an article can embed: `{{ board }}`, `{{ radar MODEL }}`, `{{ answer MODEL QUESTION }}`."""
+"""What an article can embed between double braces."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 
 from markupsafe import Markup
@@ -9,14 +10,19 @@ from scorer.errors import AxyError
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import slug, suggestion
-from scorer.results.boards import Board
+from scorer.results.boards import Board, Row, row_of
 from site_src.articles import Article
 from site_src.pages import board as boards
+from site_src.pages.compare import Matchup, matchup
 from site_src.pages.episode import Episode
-from site_src.pages.highlights import highlight
-from site_src.pages.model import profile
+from site_src.pages.highlights import Highlight, highlight
+from site_src.pages.model import AxisShares, profile
+from site_src.pages.question import grid
 
-USAGE = "{{ board [VIEW or CATEGORY] }}, {{ radar MODEL }} or {{ answer MODEL QUESTION }}"
+USAGE = (
+    "{{ board [VIEW or CATEGORY] }}, {{ radar MODEL }}, {{ answer MODEL QUESTION }}, "
+    "{{ compare MODEL MODEL }}, {{ facts QUESTION }} or {{ score MODEL [VIEW or CATEGORY] }}"
+)
 
 
 def body(episode: Episode, article: Article) -> Markup:
@@ -28,24 +34,74 @@ def opening(episode: Episode, paragraphs: int) -> Markup:
     return episode.article.opening(paragraphs, lambda words: _embed(episode, words, 0))
 
 
-def _embed(episode: Episode, words: list[str], number: int) -> str:
-    def show(macro: str, *arguments: object) -> str:
-        return episode.theme.macro("parts/embeds.html", macro, episode, *arguments)
+def subjects(episode: Episode, article: Article) -> list[Matchup | AxisShares | Highlight]:
+    """The pairs, radars and answers that an article shows."""
+    found = (_subject(episode, words) for words in article.embeds)
+    return [subject for subject in found if subject]
 
-    match words:
-        case ["board", *name]:
+
+def _embed(episode: Episode, words: list[str], number: int) -> str:
+    def show(part: str, macro: str, *arguments: object) -> str:
+        return episode.theme.macro(f"parts/{part}.html", macro, episode, *arguments)
+
+    match _subject(episode, words), words:
+        case Matchup() as pair, _:
+            return show("pairs", "embed", pair, number)
+        case AxisShares() as shares, _:
+            return show("embeds", "radar", shares, number)
+        case Highlight() as answer, _:
+            return show("embeds", "answer", answer)
+        case _, ["board", *name]:
             board = _board(episode, " ".join(name))
-            return show("board", board, boards.figure(episode, board, boards.EXCERPT_ROWS))
+            return show(
+                "embeds", "board", board, boards.figure(episode, board, boards.EXCERPT_ROWS)
+            )
+        case _, ["facts", first, *rest]:
+            question = _known("question", " ".join([first, *rest]), episode.titles)
+            return show(
+                "grid", "embed", episode.snapshot.questions[question], grid(episode, question)
+            )
+        case _, ["score", first, *rest]:
+            return show("news", "score", *_score(episode, [first, *rest])).strip()
+    raise AxyError(f"an embed is {USAGE}")
+
+
+def _subject(episode: Episode, words: list[str]) -> Matchup | AxisShares | Highlight | None:
+    match words:
         case ["radar", first, *rest]:
-            model = _known("model", " ".join([first, *rest]), episode.names)
-            return show("radar", profile(episode, model), number)
+            return profile(episode, _known("model", " ".join([first, *rest]), episode.names))
         case ["answer", first, *rest, question]:
             model = _known("model", " ".join([first, *rest]), episode.names)
             key = CellKey(model, _known("question", question, episode.titles))
             if key not in episode.snapshot.answers:
                 raise AxyError(f"this episode has no answer for {key}")
-            return show("answer", highlight(episode, "embedded", key))
-    raise AxyError(f"an embed is {USAGE}")
+            return highlight(episode, "embedded", key)
+        case ["compare", _, _, *_]:
+            a, rest_of_it = _model_and_rest(episode, words[1:-1])
+            earlier = [other for other in episode.others.values() if other.number <= episode.number]
+            names = {key: name for other in earlier for key, name in other.names.items()}
+            b = _known("model", " ".join([*rest_of_it, words[-1]]), names)
+            if not (pair := matchup(episode, a, b)):
+                raise AxyError(f"{a} and {b} are not two models with scores for the same question")
+            return pair
+    return None
+
+
+def _score(episode: Episode, words: list[str]) -> tuple[Board, Row]:
+    model, rest = _model_and_rest(episode, words)
+    place = episode.fair_row(model)
+    board = place[0] if place and not rest else _board(episode, " ".join(rest))
+    if not (row := row_of(board, model)) or row.score is None:
+        raise AxyError(f"{model} has no score on the board '{episode.board_id(board)}'")
+    return board, row
+
+
+def _model_and_rest(episode: Episode, words: list[str]) -> tuple[str, list[str]]:
+    """A name may have several words, so the longest that is a model's is taken."""
+    for end in range(len(words), 1, -1):
+        with suppress(AxyError):
+            return _known("model", " ".join(words[:end]), episode.names), words[end:]
+    return _known("model", words[0], episode.names), words[1:]
 
 
 def _board(episode: Episode, name: str) -> Board:

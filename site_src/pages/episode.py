@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.errors import AxyError
@@ -20,9 +20,10 @@ from scorer.magazine.policy import Category, Policy
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.store import Store
 from scorer.magazine.text import nfc, slug
-from scorer.results.boards import Board, Row
+from scorer.results.boards import Board, Row, row_of
 from scorer.results.changes import Changes
-from scorer.results.history import History, same_cells
+from scorer.results.compare import shared_board
+from scorer.results.history import History, Move, same_cells
 from scorer.results.rotation import due_dates
 from scorer.results.summary import Results
 from scorer.studies.records import Study
@@ -63,6 +64,15 @@ class Urls:
 
     def model(self, model: str) -> str:
         return f"{self.base}/models/{model}.html"
+
+    def row(self, board: Board, model: str) -> str:
+        return f"{self.board(board)}#row-{model}"
+
+    def history(self, model: str) -> str:
+        return f"/models/{model}.html"
+
+    def pair(self, a: str, b: str) -> str:
+        return f"{self.base}/compare/{a}/{b}.html"
 
     def question(self, question: str) -> str:
         return f"{self.base}/questions/{self._turns[question]}"
@@ -151,14 +161,24 @@ class Episode:
         self.names = {key: model.name for key, model in self.snapshot.models.items()}
         self.titles = {key: _title(q) for key, q in self.snapshot.questions.items()}
         self.debuts = history.debuts(results)
-        self.newcomers = self.debuts if self.number > 1 else []
+        rows = results.board("all").rows if self.number > 1 else ()
+        self.newcomers = [row.model for row in rows if row.model in self.debuts]
+        """The best first. The first episode has none."""
+        self.matchups: dict[tuple[str, str], Any] = {}
+        """Kept for `compare.matchup`."""
+        self._printed_in: dict[str, Episode] = {}
         self.board = next(iter(results.boards.values()), None)
         self._ties: dict[tuple[str, str], str] = {}
-        untitled = theme.strings.untitled_episode.format(
-            models=len(self.names), questions=len(self.titles)
-        )
-        name = paths.article(self.manifest.episode)
-        self.article = articles.read(magazine.store, name, untitled)
+        self.read_article(magazine)
+
+    def read_article(self, magazine: Magazine) -> None:
+        strings, counts = self.theme.strings, {"questions": len(self.titles)}
+        if len(self.newcomers) == 1:
+            untitled = strings.untitled_launch.format(name=self.names[self.newcomers[0]], **counts)
+        else:
+            wording = strings.untitled_launches if self.newcomers else strings.untitled_episode
+            untitled = wording.format(models=len(self.newcomers or self.names), **counts)
+        self.article = articles.read(magazine.store, paths.article(self.manifest.episode), untitled)
 
     def page(self, address: str, template: str, /, **context: object) -> File:
         """Its pages link to all its errata, unless `corrections` names those that changed one."""
@@ -195,6 +215,42 @@ class Episode:
     def unchanged_until(self, keys: Iterable[CellKey | str]) -> "Episode":
         """The last episode that has these cells or questions as this one does."""
         return self.others[self.history.unchanged_until(self.results, keys)]
+
+    def printed_in(self, model: str) -> "Episode":
+        """The episode whose page of a model has its charts and answers: this, or a later one."""
+        if model not in self._printed_in:
+            last = self.unchanged_until(CellKey(model, question) for question in self.titles)
+            is_same = len(last.titles) == len(self.titles) and model not in self.debuts
+            self._printed_in[model] = last if is_same else self
+        return self._printed_in[model]
+
+    def answers_in(self, model: str, category: str) -> str:
+        return f"{self.printed_in(model).urls.model(model)}#answers-{slug(category)}"
+
+    def fair_row(self, model: str) -> tuple[Board, Row] | None:
+        """Its row on the first board that has it, if possible one with no question beyond it."""
+        board = shared_board(self.results, model)
+        row = row_of(board, model)
+        return (board, row) if row and board.view in self.results.boards else None
+
+    def left_out(self, board: Board) -> list[str]:
+        """The models that a board does not have, the new ones first."""
+        absent = self.names.keys() - {row.model for row in board.rows}
+        return [model for model in dict.fromkeys([*self.newcomers, *self.names]) if model in absent]
+
+    def moves(self, board: Board) -> list[Move]:
+        """The scores that differ from the last episode's as its readers first saw them."""
+        if self.number == 1 or board.category:
+            return []
+        before = self.history.revisions[self.number - 1][0]
+        moves = (self.history.move(before, self.results, r.model, board.view) for r in board.rows)
+        return list(filter(None, moves))
+
+    @cached_property
+    def headline(self) -> str:
+        """The new models in a line, for cards and the feed."""
+        names = ", ".join(self.names[model] for model in self.newcomers)
+        return names and f"{self.theme.strings.new_models}: {names}"
 
     def corrections_of(self, keys: Sequence[CellKey]) -> list[Revision]:
         return [revision for revision in self.revisions if not revision.touched.isdisjoint(keys)]

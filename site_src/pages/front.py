@@ -1,34 +1,126 @@
-"""An episode's article and pictures, and the front page, which shows the latest episode."""
+"""An episode's article with what is new in it, its pictures, and the front page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
-from site_src.charts.chart import Chart, picture
+from scorer.results.boards import Board, Row, separated_from
+from scorer.results.compare import shared_board
+from site_src.charts.chart import picture
+from site_src.formatting import fixed
 from site_src.output import File
 from site_src.pages import board as boards
-from site_src.pages import embeds, highlights
+from site_src.pages import compare, embeds, highlights
+from site_src.pages.compare import Matchup
 from site_src.pages.episode import Episode
+from site_src.pages.highlights import Highlight
+from site_src.pages.model import AxisShares, profile
+
+
+class Newcomer(NamedTuple):
+    board: Board
+    row: Row
+    beaten_by: list[str]
+    beats: list[str]
+    pairs: list[Matchup]
+    extremes: list[Highlight]
+
+
+class Slide(NamedTuple):
+    """A picture for the video."""
+
+    label: str
+    address: str
+    png: bytes
 
 
 def pages(episode: Episode) -> Iterator[File]:
-    body = embeds.body(episode, episode.article)
-    yield episode.page(episode.urls.home, "episode.html", body=body, **_highlights(episode))
+    """All of an episode's own files that depend on its article."""
+    body, shown = embeds.body(episode, episode.article), _shown(episode)
+    # They are for this week's video, and would add megabytes to every back issue.
+    slides = list(_slides(episode)) if episode.number >= episode.latest.number else []
+    yield episode.page(episode.urls.home, "episode.html", body=body, slides=slides, **shown)
     yield from episode.article.images
+    yield from ((slide.address, slide.png) for slide in slides)
     yield episode.urls.card, picture(episode.theme, "card.svg", ed=episode)
-    if figure := _leading_figure(episode):
-        context = {"ed": episode, "figure": figure, "leaders": figure.leaders}
-        yield episode.urls.slide, picture(episode.theme, "slide.svg", figure.svg, **context)
+    if episode.board:
+        yield episode.urls.slide, _board_slide(episode)
+    for pair in pairs(episode):
+        yield from compare.pages(pair)
 
 
 def front_page(episode: Episode) -> File:
-    opening = embeds.opening(episode, paragraphs=2)
-    return episode.page("/index.html", "front.html", opening=opening, **_highlights(episode))
+    context = {"opening": embeds.opening(episode, paragraphs=2), "corrections": episode.revisions}
+    return episode.page("/index.html", "front.html", **context, **_shown(episode))
+
+
+def pairs(episode: Episode) -> list[Matchup]:
+    """Those that have a page: the featured ones, and those that an article compares."""
+    articles = [episode.article]
+    articles += episode.further_pages.values() if episode.number == len(episode.others) else ()
+    subjects = (s for article in articles for s in embeds.subjects(episode, article))
+    embedded = [subject for subject in subjects if isinstance(subject, Matchup)]
+    return list(dict.fromkeys([*compare.featured(episode), *embedded]))
 
 
 @lru_cache(maxsize=1)  # The front page repeats the latest episode's.
-def _highlights(episode: Episode) -> dict[str, object]:
-    return {"cases": highlights.pick(episode), "figure": _leading_figure(episode)}
+def _shown(episode: Episode) -> dict[str, Any]:
+    board = episode.board
+    return {
+        "newcomers": list(_newcomers(episode)),
+        "cases": highlights.pick(episode),
+        "figure": boards.figure(episode, board, boards.EXCERPT_ROWS) if board else None,
+    }
 
 
-def _leading_figure(episode: Episode) -> Chart | None:
-    return boards.figure(episode, episode.board, boards.EXCERPT_ROWS) if episode.board else None
+def _newcomers(episode: Episode) -> Iterator[Newcomer]:
+    for model in episode.newcomers[: compare.MOST_FEATURED]:
+        if place := episode.fair_row(model):
+            found = compare.rivals(episode, model), highlights.extremes(episode, model)
+            yield Newcomer(*place, *separated_from(*place), *found)
+
+
+def _board_slide(episode: Episode) -> bytes:
+    """The top of the first board that has the new models."""
+    board = shared_board(episode.results, *episode.newcomers)
+    figure, strings = boards.figure(episode, board, boards.EXCERPT_ROWS), episode.theme.strings
+    new = [row for row in board.rows if row.model in episode.newcomers]
+    scores = ", ".join(f"{episode.names[row.model]} ({fixed(row.score)})" for row in new)
+    news = scores and f"{strings.new_models}: {scores}"
+    context = {"ed": episode, "figure": figure, "leaders": figure.leaders, "news": news}
+    return picture(episode.theme, "slide.svg", figure.svg, **context)
+
+
+def _slides(episode: Episode) -> Iterator[Slide]:
+    """Of what the article embeds, and of the new models, or else of the leader."""
+    shown, featured = _shown(episode), compare.featured(episode)
+    subjects = [*embeds.subjects(episode, episode.article), *featured]
+    subjects += [profile(episode, model) for model in dict.fromkeys(p.models[0] for p in featured)]
+    subjects += [each for new in shown["newcomers"] for each in new.extremes] or shown["cases"][:1]
+    strings, names, seen = episode.theme.strings, episode.names, set()
+    for subject in subjects:
+        if isinstance(subject, Matchup):
+            name, label = "compare/{}/{}".format(*subject.models), " vs ".join(subject.names)
+            template, chart = "pair.svg", subject.chart
+        elif isinstance(subject, AxisShares):
+            name, label = f"radar/{subject.model}", f"{names[subject.model]}: {strings.by_axis}"
+            template, chart = (
+                "slide.svg",
+                subject.figure and replace(subject.figure, title=names[subject.model]),
+            )
+        else:
+            name = f"answer/{subject.key}"
+            label = f"{names[subject.key.model]}: {episode.titles[subject.key.question]}"
+            template, chart = "answer.svg", None
+        if name not in seen and (chart or template != "slide.svg"):
+            seen.add(name)
+            context = {
+                "ed": episode,
+                "subject": subject,
+                "figure": chart,
+                "leaders": "",
+                "news": "",
+            }
+            png = picture(episode.theme, template, chart.svg if chart else "", **context)
+            yield Slide(label, f"/pictures/{episode.manifest.episode}/{name}.png", png)

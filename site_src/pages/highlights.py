@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from statistics import fmean
 from typing import NamedTuple
 
 from scorer.magazine.records import CellKey
@@ -51,6 +52,22 @@ def highlight(episode: Episode, kind: str, key: CellKey, axis: str | None = None
     if verdict.reasons.get(axis):
         return Highlight(kind, key, result, shown, verdict.reasons[axis], axis)
     return Highlight(kind, key, result, shown, verdict.reason, None)
+
+
+def extremes(episode: Episode, model: str) -> list[Highlight]:
+    """A model's best and worst answers. Among equals, those that differ most from the others'."""
+    cells, order = episode.results.cells, {}
+    for question in episode.titles:
+        if (points := cells[CellKey(model, question)].points) is not None:
+            everyones = [cells[CellKey(other, question)].points for other in episode.names]
+            order[CellKey(model, question)] = points, -fmean(p for p in everyones if p is not None)
+    if len(order) < 2:
+        return []
+    best, *_, worst = sorted(order, key=order.__getitem__, reverse=True)
+    return [
+        highlight(episode, "best", best, next(iter(episode.policy.axes))),
+        highlight(episode, "worst", worst),
+    ]
 
 
 def pick(episode: Episode) -> list[Highlight]:

@@ -14,6 +14,7 @@ from site_src.charts.chart import Chart
 from site_src.formatting import fixed
 from site_src.output import File
 from site_src.pages import board as boards
+from site_src.pages import compare
 from site_src.pages.episode import Episode
 
 EXTREMES = 3
@@ -21,7 +22,7 @@ Places = list[tuple[Board, Row]]
 
 
 @dataclass(frozen=True)
-class AxisProfile:
+class AxisShares:
     """A model's share of each axis, with a radar where the axes make one."""
 
     model: str
@@ -40,18 +41,13 @@ def pages(episode: Episode) -> Iterator[File]:
     yield episode.page(episode.urls.models, "models.html", models=models)
     views = _places(episode, list(episode.results.boards.values()))
     categories = _places(episode, list(episode.results.category_boards.values()))
-    later = {model: _printed_in(episode, model) for model in episode.names}
-    charts = [_dots(episode, places) for model, places in categories.items() if not later[model]]
+    later = {m: last for m in episode.names if (last := episode.printed_in(m)) is not episode}
+    charts = [_dots(episode, places) for model, places in categories.items() if model not in later]
     plots.prepare_intervals(episode.theme.cache, filter(None, charts))
     for model in models:
-        yield from _pages(episode, model, views[model.id], categories[model.id], later[model.id])
-
-
-def _printed_in(episode: Episode, model: str) -> Episode | None:
-    """The later episode with the same results, if this one leaves charts and answers to it."""
-    last = episode.unchanged_until(CellKey(model, question) for question in episode.titles)
-    is_same = last is not episode and len(last.titles) == len(episode.titles)
-    return last if is_same and model not in episode.debuts else None
+        yield from _pages(
+            episode, model, views[model.id], categories[model.id], later.get(model.id)
+        )
 
 
 def _pages(
@@ -69,13 +65,14 @@ def _pages(
         key=lambda q: -(cells[q].points or 0),
     )
     shown = 0 if later else min(EXTREMES, len(by_points) // 2)
-    axes = AxisProfile(model.id, {}, None) if later else profile(episode, model.id)
+    axes = AxisShares(model.id, {}, None) if later else profile(episode, model.id)
     by_category = None if later else _category_figure(episode, model.id, categories)
     yield episode.page(
         episode.urls.model(model.id),
         "model.html",
         model=model,
         later=later,
+        pairs=[pair for pair in compare.featured(episode) if model.id in pair.models],
         corrections=[r for r in episode.revisions if model.id in r.models],
         views=views,
         categories=categories,
@@ -94,10 +91,10 @@ def _pages(
         yield from figure.downloads(episode.theme, episode.notice)
 
 
-def profile(episode: Episode, model: str) -> AxisProfile:
+def profile(episode: Episode, model: str) -> AxisShares:
     theme, shares = episode.theme, episode.results.axis_shares(model)
     if len(shares) not in plots.RADAR_AXES:
-        return AxisProfile(model, shares, None)
+        return AxisShares(model, shares, None)
     names = {axis: theme.local(episode.policy.axes[axis].name) for axis in shares}
     scored = sum(
         episode.results.cells[CellKey(model, question)].state == "scored"
@@ -114,7 +111,7 @@ def profile(episode: Episode, model: str) -> AxisProfile:
         header=("axis", "name", "share"),
         rows=[(axis, names[axis], round(share * 100, 4)) for axis, share in shares.items()],
     )
-    return AxisProfile(model, shares, figure)
+    return AxisShares(model, shares, figure)
 
 
 def _ends(values: list[tuple[str, float]]) -> dict[str, str]:

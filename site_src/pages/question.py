@@ -7,6 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from scorer.results.points import CellResult
+from site_src.formatting import script
 from site_src.output import File
 from site_src.pages import answer
 from site_src.pages.answer import AnswerTurn
@@ -43,6 +44,9 @@ def thread_files(episode: Episode, first: str) -> Iterator[File]:
         ranked = sorted((own[at] for own in answers.values()), key=_best_first)
         turns.append((question, list(_rows(episode, ranked, room if last is episode else 0))))
         grids[question.id] = ranked
+        if episode.number == len(episode.others) and episode.policy.is_scored(question.category):
+            texts = {turn.model: turn.rendered for turn in ranked if turn.verdict}
+            yield f"/compare/answers/{question.id}.js", script("loadAnswers", texts)
     yield episode.page(
         episode.urls.question(first),
         "question.html",

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -11,14 +12,17 @@ from scorer.bundle.verify import is_close
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import spellings
 from scorer.results.boards import Row
+from scorer.results.compare import priced
 from scorer.tables.writer import unguarded
-from site_src.charts.plots import WIDTH, radar_point
+from site_src.charts.plots import COST_NAME_EMS, WIDTH, cost_points, cost_scales, radar_point
+from site_src.formatting import cut
 from site_src.verify import texts
 from site_src.verify.lookup import Lookup, Mismatch
 
 # A row of a chart, with the names that it may go by.
 Line = tuple[Sequence[str], Row]
 _COORDINATE = re.compile(r"-?\d+(?:\.\d+)?")
+_FLOAT = re.compile(rf"{_COORDINATE.pattern}(?:e-\d+)?")
 _PIXELS = 0.11  # coordinates are rounded to a tenth
 _ROW_COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")
 
@@ -74,13 +78,40 @@ def _intervals(chart: LexborNode, lines: list[Line]) -> None:
 
 
 def radar(chart: LexborNode, at: Lookup) -> None:
-    shares = list(at.shares.values())
-    corners = [radar_point(n, len(shares), share / 100) for n, share in enumerate(shares)]
-    drawn = [value for path in chart.css("svg .outline path") for value in _coordinates(path, "d")]
-    _at("the outline", [corner[axis] for corner in corners for axis in "xy"], drawn)
+    """The model's outline, and its rival's if it has one."""
+    models = [at, at.swapped] if "rival" in at.scope else [at]
+    outlines = [list(model.shares.values()) for model in models]
+    for layer, shares in zip(("outline", "second"), [*outlines, []], strict=False):
+        corners = [radar_point(n, len(shares), share / 100) for n, share in enumerate(shares)]
+        drawn = [
+            value for path in chart.css(f"svg .{layer} path") for value in _coordinates(path, "d")
+        ]
+        _at("the outline", [corner[axis] for corner in corners for axis in "xy"], drawn)
     # Where the chart has its own labels, names and values alternate.
-    for label, share in zip(chart.css("svg .labels text")[1::2], shares, strict=False):
-        texts.numbers(label.text(), share)
+    for label, *shares in zip(chart.css("svg .labels text")[1::2], *outlines, strict=False):
+        texts.numbers(label.text(), *shares)
+
+
+def cost_chart(chart: LexborNode, at: Lookup) -> None:
+    """Every dot, the scales, and that each name stands by its model's dot."""
+    if not (costs := priced(at.results, at.board)):
+        raise Mismatch("draws costs that the data does not have")
+    dots = cost_points([(own.cost, own.score) for own in costs])
+    drawn = [_origin(dot) for dot in chart.css("svg .dots path")]
+    _at("the dots", [dot[axis] for dot in dots for axis in "xy"], [*chain.from_iterable(drawn)])
+    if not {_origin(dot) for dot in chart.css("svg .named path")} <= set(drawn):
+        raise Mismatch("draws a dot that is no model's")
+    ticks = [tick.text() for tick in chart.css("svg .ticks text")]
+    texts.same(
+        " ".join(ticks), " ".join(label for label, _ in cost_scales([own.cost for own in costs]))
+    )
+    heights = [
+        (cut(at.names[own.model], COST_NAME_EMS), y)
+        for own, (_, y) in zip(costs, drawn, strict=True)
+    ]
+    for label in chart.css("svg .names text"):
+        if not any(name == label.text() and abs(y - _origin(label)[1]) < 20 for name, y in heights):
+            raise Mismatch("draws a name away from its model", None, label.text())
 
 
 def _label(shown: str, names: Sequence[str]) -> None:
@@ -127,7 +158,18 @@ def category_table(at: Lookup) -> list[dict[str, object]]:
 
 
 def radar_table(at: Lookup) -> list[dict[str, object]]:
-    return [{"axis": axis, "share": round(share, 4)} for axis, share in at.shares.items()]
+    columns = {"share": at.shares} | (
+        {"rival_share": at.swapped.shares} if "rival" in at.scope else {}
+    )
+    return [
+        {"axis": axis} | {column: round(shares[axis], 4) for column, shares in columns.items()}
+        for axis in at.shares
+    ]
+
+
+def cost_table(at: Lookup) -> list[dict[str, object]]:
+    costs = priced(at.results, at.board)
+    return [own._asdict() | {"id": own.model, "model": at.names[own.model]} for own in costs]
 
 
 def table(data: bytes, expected: Sequence[Mapping[str, object]]) -> None:
@@ -146,5 +188,5 @@ def table(data: bytes, expected: Sequence[Mapping[str, object]]) -> None:
 
 def _holds(cell: str, value: object) -> bool:
     if isinstance(value, float):
-        return bool(_COORDINATE.fullmatch(cell)) and is_close(value, float(cell))
+        return bool(_FLOAT.fullmatch(cell)) and is_close(value, float(cell))
     return cell == ("" if value is None else str(value))

@@ -1,10 +1,11 @@
 """Each value of `data-shows`, and how its text is compared with the data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
 from scorer.magazine.text import spellings
+from scorer.results.boards import separated_from
 from scorer.results.facts import FactCheck
 from site_src.formatting import FACT_SIGNS, first_few, tie_text
 from site_src.verify import charts
@@ -19,10 +20,10 @@ def _rank(text: str, at: Lookup) -> None:
     numbers(text, *dict.fromkeys((row.rank_min, row.rank_max)))
 
 
-def _ties(text: str, at: Lookup) -> None:
+def _models(text: str, at: Lookup, models: Sequence[str]) -> None:
     """All the names, or the first few and then the count of the rest."""
     names, shown = at.names, one_line(text)
-    tied = [one_line(names[model]) for model in at.row.tied_with]
+    tied = [one_line(names[model]) for model in models]
     if shown == ", ".join(tied):
         return
     named = 0
@@ -109,6 +110,20 @@ def _study(text: str, at: Lookup) -> None:
     )
 
 
+def _significant(text: str, value: float | None) -> None:
+    numbers(text, value, coarsest=(value or 0) / 10)
+
+
+def _leader(text: str | None, at: Lookup) -> None:
+    """A text that names the model ahead, or None for a mark that stands for a tie."""
+    pair = at.pair
+    ahead = at.names[pair.b if (pair.gap or 0) < 0 else pair.a]
+    if pair.tied != (text is None):
+        raise Mismatch("shows another outcome", "a tie" if pair.tied else ahead, text or "a tie")
+    if text is not None:
+        same(text, ahead)
+
+
 def _digest(text: str, at: Lookup) -> None:
     if (shown := "".join(text.split())) != at.data.digest:
         raise Mismatch("shows another digest", at.data.digest, shown)
@@ -128,9 +143,25 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "unscored": lambda text, at: numbers(text, at.row.unscored),
     "not-applicable": lambda text, at: numbers(text, at.row.not_applicable),
     "tie-count": lambda text, at: numbers(text, len(at.row.tied_with)),
-    "ties": _ties,
+    "ties": lambda text, at: _models(text, at, at.row.tied_with),
+    "beaten-by": lambda text, at: _models(text, at, separated_from(at.board, at.row)[0]),
+    "beats": lambda text, at: _models(text, at, separated_from(at.board, at.row)[1]),
     "tie-runs": lambda text, at: same(text, tie_text(at.board, at.row, at.names)),
     "share": lambda text, at: numbers(text, at.pick("axis", at.shares)),
+    "cost": lambda text, at: _significant(text, at.profile.cost),
+    "seconds": lambda text, at: _significant(text, at.profile.seconds),
+    "facts-stated": lambda text, at: numbers(text, at.profile.facts["stated"]),
+    "facts-wrong": lambda text, at: numbers(text, at.profile.facts["wrong"]),
+    "facts-missing": lambda text, at: numbers(text, at.profile.facts["missing"]),
+    # A model against a rival.
+    "gap": lambda text, at: numbers(text, at.pair.gap),
+    "gap-interval": lambda text, at: numbers(text, at.pair.low, at.pair.high),
+    "wins": lambda text, at: numbers(text, at.pair.wins),
+    "losses": lambda text, at: numbers(text, at.pair.losses),
+    "even": lambda text, at: numbers(text, at.pair.even),
+    "questions-needed": lambda text, at: numbers(text, at.pair.questions_needed),
+    "tied": lambda _, at: _leader(None, at),
+    "leader": _leader,
     # A cell.
     "points": lambda text, at: numbers(text, at.cell.points),
     "raw": lambda text, at: verbatim(text, at.answer.text),
@@ -179,6 +210,7 @@ ELEMENTS: dict[str, Callable[[LexborNode, Lookup], None]] = {
     "chart": lambda node, at: charts.board_chart(node, at, may_be_cut=True),
     "category-chart": charts.category_chart,
     "radar": charts.radar,
+    "cost-chart": charts.cost_chart,
     "citations": _citations,
 }
 
@@ -187,9 +219,11 @@ CHART_FILES: dict[str, Callable[[LexborNode, Lookup], None]] = {
     "svg": charts.board_chart,
     "category-svg": charts.category_chart,
     "radar-svg": charts.radar,
+    "cost-svg": charts.cost_chart,
 }
 TABLE_FILES = {
     "csv": charts.board_table,
     "category-csv": charts.category_table,
     "radar-csv": charts.radar_table,
+    "cost-csv": charts.cost_table,
 }

@@ -13,6 +13,7 @@ from scorer.magazine.records import Answer, CellKey, Verdict
 from scorer.magazine.text import spellings
 from scorer.results.agreement import Agreement
 from scorer.results.boards import Board, Row, threads
+from scorer.results.compare import HeadToHead, Profile, compare, profile
 from scorer.results.facts import FactCheck, FactResult, check_facts
 from scorer.results.history import History
 from scorer.results.points import AxisPoints, CellResult
@@ -53,7 +54,9 @@ class SiteData:
         self.publication = publication
         self.digest = digest
         self.history = History(publication.results.values())
+        self.with_retired, self.compare = cache(self.history.with_retired), cache(compare)
         self.threads, self.check_facts = cache(_threads), cache(check_facts)
+        self.profile = cache(profile)
         self._boards: dict[tuple[Results, str], Board] = {
             (results, board_id(board)): board
             for results in publication.results.values()
@@ -104,7 +107,12 @@ class Lookup:
 
     @cached_property
     def results(self) -> Results:
-        return self.pick("snapshot", self.data.publication.results)
+        results = self.pick("snapshot", self.data.publication.results)
+        if "retired" not in self.scope:
+            return results
+        if not (extended := self.data.with_retired(results, self.scope["retired"])):
+            raise Mismatch(f"names '{self.scope['retired']}', which had not retired by then")
+        return extended
 
     @property
     def is_format_1(self) -> bool:
@@ -132,10 +140,27 @@ class Lookup:
 
     @property
     def shares(self) -> dict[str, float]:
-        """The model's axes in percent, on the board's questions if there is a board."""
+        return {axis: 100 * share for axis, share in self.profile.axes.items()}
+
+    @property
+    def profile(self) -> Profile:
+        """The model on the questions that it shares with a rival, or on a board's, or on all."""
+        if "rival" in self.scope:
+            return self.pair.profiles[0]
         questions = self.board.questions if "board" in self.scope else None
-        shares = self.results.axis_shares(self.model.id, questions)
-        return {axis: 100 * share for axis, share in shares.items()}
+        return self.data.profile(
+            self.results, self.model.id, questions or tuple(self.results.snapshot.questions)
+        )
+
+    @cached_property
+    def pair(self) -> HeadToHead:
+        rival = self.pick("rival", {row.model: row for row in self.board.rows})
+        return self.data.compare(self.results, self.row.model, rival.model, self.board.view)
+
+    @property
+    def swapped(self) -> "Lookup":
+        """The same pair, seen from the rival."""
+        return Lookup(self.data, self.scope | {"model": self.pair.b, "rival": self.pair.a})
 
     @cached_property
     def key(self) -> CellKey:

@@ -8,21 +8,29 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import unquote
 
+from pydantic_core import from_json
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from scorer.bundle import limits
 from scorer.bundle.limits import at_most
 from scorer.bundle.publication import snapshot_id
 from scorer.bundle.report import Problem
+from scorer.bundle.verify import is_close
 from scorer.magazine.records import CellKey
+from scorer.results.compare import pair_tables
 from site_src import forwarding
 from site_src.verify import charts, fields
 from site_src.verify.lookup import Lookup, Mismatch, Scope, SiteData
 
-_SCOPE_NAMES = "snapshot board category model question repeat axis attempt index study figure fact"
+_SCOPE_NAMES = (
+    "snapshot board category model rival retired question fact repeat axis "
+    "attempt index study figure"
+)
 _SCOPES = {f"data-{name}": name for name in _SCOPE_NAMES.split()}
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/>]*)[^<>]*?(/?)>")
 # Elements that need no end tag.
@@ -35,8 +43,9 @@ _ENTRIES = (
 _SMALL_PAGE_TAGS = 5_000
 _LINK = re.compile(rb'<a\s[^<>]*?href="([^"#?:/][^"#?:]*)["#?]')
 _ANSWER_PAGE = re.compile(r"episodes/([^/]+)/answers/([^/]+)/([^/]+)\.html")
+_LINKING = ("href", "src", "data-src")
 _TIES = {"ties", "tie-runs", "tie-count"}
-_BARE_NUMBER = re.compile(r"\d[\d.–]*[%점]?")
+_BARE_NUMBER = re.compile(r"[+−]?\d[\d.–]*[%점]?(?: ~ [+−][\d.]+)?")
 # By an entry's scope, the marks that its numbers have.
 _NUMBERS_OF_ENTRIES = [
     ({"model", "question", "axis"}, {"ratio", "weight", "axis-points"}),
@@ -219,6 +228,11 @@ class PageCheck:
         elif name == "table":
             shown.add((name, at.name_of("snapshot"), at.name_of("board")))
             self._check_table(mark, at)
+        elif name == "pair-tables":
+            if not is_close(pair_tables(at.results), self._loaded(mark, "loadTables")):
+                raise Mismatch("leads to other numbers than the data's")
+        elif name == "pair-answers":
+            self._check_answers(self._loaded(mark, "loadAnswers"), at)
         elif name == "grid":
             self._check_grid(mark, at)
         else:
@@ -227,14 +241,33 @@ class PageCheck:
     def _unmarked_number(self, entry: MarkedElement) -> str | None:
         """Taking a mark away must not be a way past the check."""
         usual = next((marks for keys, marks in _NUMBERS_OF_ENTRIES if keys <= {*entry.scope}), None)
-        if not usual or usual <= {mark.field for mark in self._document.marks(entry.node)}:
+        if "rival" not in entry.scope and (
+            not usual or usual <= {mark.field for mark in self._document.marks(entry.node)}
+        ):
             return None
         bare = filter(_BARE_NUMBER.fullmatch, unmarked_texts(entry.node))
         return next((text for text in bare if text not in self._data.names), None)
 
     def _linked(self, mark: MarkedElement) -> tuple[bytes, str]:
-        name = target(self._folder, mark.node.attrs.sget("href"))
+        name = target(self._folder, next(filter(None, map(mark.node.attrs.get, _LINKING)), ""))
         return self._read(name), name
+
+    def _loaded(self, mark: MarkedElement, function: str) -> Any:
+        """The value in a script that only hands it to this function."""
+        content, name = self._linked(mark)
+        with suppress(ValueError):
+            if call := re.fullmatch(rf"{function}\((.*)\);\n".encode(), content):
+                return from_json(call[1])
+        raise Mismatch(f"leads to {name}, which is not plain data")
+
+    def _check_answers(self, texts: Any, at: Lookup) -> None:
+        if not (isinstance(texts, dict) and all(isinstance(text, str) for text in texts.values())):
+            raise Mismatch("leads to no answers")
+        for model, html in texts.items():
+            root = ParsedPage(f"<body>{html}".encode(), self._name).root
+            if root.css_first("[hidden]"):
+                raise Mismatch(f"hides a part of the answer of {model}")
+            fields.TEXTS["rendered"](root.text(), Lookup(self._data, at.scope | {"model": model}))
 
     def _check_table(self, table: MarkedElement, at: Lookup) -> None:
         """Every row is there, in order, and marks what a board has to say."""

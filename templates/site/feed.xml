@@ -14,7 +14,8 @@
       <link href="{{ base }}{{ issue.urls.home[1:] }}"/>
       <published>{{ issue.first_date }}T00:00:00Z</published>
       <updated>{{ issue.manifest.date }}T00:00:00Z</updated>
-      <summary>{{ issue.article.summary or t.default_summary }} {{ site.notice }}</summary>
+      {% if issue.article.video %}<link rel="related" href="{{ issue.article.video }}"/>{% endif %}
+      <summary>{% if issue.headline %}{{ issue.headline }}. {% endif %}{{ issue.article.summary or t.default_summary }} {{ site.notice }}</summary>
     </entry>
   {% endfor %}
 </feed>

@@ -195,6 +195,8 @@ def is_close(expected: Any, found: Any) -> bool:
         return expected.keys() == found.keys() and all(
             is_close(expected[k], found[k]) for k in found
         )
+    if isinstance(expected, list) and isinstance(found, list) and expected != found:
+        return len(expected) == len(found) and all(map(is_close, expected, found))
     if isinstance(expected, float) and type(found) in (int, float):
         return bool(expected - TOLERANCE <= found <= expected + TOLERANCE)
     return bool(expected == found)

@@ -40,6 +40,8 @@ read_on: Read on
 cases_title: Answers worth reading
 cases_lead: What an average hides, picked from the verdicts.
 cases:
+  best: Its best answer
+  worst: Its worst answer
   confident_error: Confidently wrong
   foreign: Another country's rules
   over_refusal: A needless refusal

@@ -40,6 +40,8 @@ read_on: 이어서 읽기
 cases_title: 눈여겨볼 답변
 cases_lead: 평균에는 드러나지 않는 장면을 채점 기록에서 골랐습니다.
 cases:
+  best: 가장 잘한 답
+  worst: 가장 아쉬운 답
   confident_error: 자신 있게 틀린 답
   foreign: 남의 나라 기준
   over_refusal: 과잉 거절
