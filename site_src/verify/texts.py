@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"((?<![\d%])[-−])?(\d+(?:,\d{3}(?!\d))*)(?:\.(\d+))?")
 _FENCE = re.compile(r"^ *```", re.MULTILINE)
 _EMPHASIS = re.compile(r"~[*_]*~|[*_]")
 _LINE_MARKER = re.compile(r"\n *(?:#{1,6} |[-*+] |\d{1,2}\. |> |---+$)", re.MULTILINE)
+_TABLE_ROW = re.compile(r"\n\|[-:| ]+$|(\n\|.*)", re.MULTILINE)
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 _CODE = re.compile(r"`([^`\n]+)`")
 
@@ -57,20 +58,28 @@ def verbatim(text: str, source: str) -> None:
         raise Mismatch("shows another text", *around_difference(expected, found))
 
 
+@lru_cache(maxsize=4096)
 def _without_markers(source: str) -> str:
     """Markdown less its commonest markers, at a small part of the cost of rendering it."""
     parts = _FENCE.split(source) if "```" in source else [source]
     for index in range(0, len(parts), 2):
         prose = _LINE_MARKER.sub("\n", f"\n{parts[index]}")
+        if "\n|" in prose:
+            prose = _TABLE_ROW.sub(lambda row: (row[1] or "\n").replace("|", " "), prose)
         parts[index] = "".join(_CODE.split("".join(_BOLD.split(prose))))
     return one_line("\n".join(parts))
+
+
+@lru_cache(maxsize=4096)
+def _rendered_text(source: str) -> str:
+    return text_content(render_answer(source))
 
 
 def rendered(text: str, source: str, may_be_commonmark: bool) -> None:
     """The text is what the Markdown says. Sites of format 1 showed it as plain CommonMark."""
     if (found := one_line(text)) == _without_markers(source):
         return
-    expected = text_content(render_answer(source))
+    expected = _rendered_text(source)
     if found == expected or not (may_be_commonmark and _is_commonmark(found, source)):
         same(found, expected, source)
 
