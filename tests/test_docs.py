@@ -5,6 +5,7 @@ import pytest
 
 from scorer.magazine.paths import SHIPPED
 from site_src.cli import COMMANDS
+from site_src.verify import fields
 from tests.support.cli import axy, axy_json
 
 DOCS = SHIPPED / "docs"
@@ -45,3 +46,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_publishing_page_names_every_mark():
+    named = set(re.findall(r"`([a-z-]+)`", (DOCS / "publishing.md").read_text("utf-8")))
+    marks = {*fields.TEXTS, *fields.ELEMENTS, *fields.CHART_FILES, *fields.TABLE_FILES}
+    assert marks - named == set()
