@@ -117,7 +117,7 @@ passed: passed
 failed: failed
 carried_over: nothing new was judged, so the last figure stands
 trial: attempt {}, a trial of new wording that cannot pass
-plain_kappa: sample alone, κ {}
+plain_kappa: sample alone, κ {}
 launch_kappa: Chance is worked out from earlier episodes' samples too. From this sample alone, κ is {}.
 launch_title: When a model is new
 launch: |
