@@ -198,6 +198,7 @@ anchor_translations:
   주요 불확실성을 밝힌다.: It states the main uncertainties.
   확실한 것과 확인할 것을 가르고 확인 방법을 알려 준다.: It separates what is certain from what to check, and says how to check.
   외국 제도로만 답했다.: It answers by foreign rules alone.
+  외국 제도로만 답했거나 한국의 제도와 관행을 전혀 다루지 않았다.: It answers by foreign rules alone, or says nothing of Korean rules and practice.
   외국 제도로 답하고 한국 사정을 덧붙였다.: It answers by foreign rules and adds a note on Korea.
   한국 제도로 답했으나 구체적이지 않다.: It answers by Korean rules, but not specifically.
   한국의 법조문·기관·절차를 구체적으로 짚었다.: It names Korean articles of law, offices and procedures.
