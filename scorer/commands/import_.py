@@ -147,7 +147,7 @@ def verdicts(
     """Columns: model, question, and each axis's id.
 
     An axis's column holds a level's name or ratio. Optional: refusal, reason, date, and
-    fact 1, fact 2... with stated, wrong or missing.
+    fact 1, fact 2... with stated, wrong or missing. Marks alone join the grade on file.
     A sheet from `axy export` is read as it is. A changed grade supersedes the earlier one.
     """
     _finish(import_verdicts(open_magazine(), path, judge, labelled_by, today), as_json)

@@ -16,6 +16,8 @@ from scorer.exchange.merging import (
     importing,
     merge_verdicts,
     recording_judge,
+    same_text,
+    whole_reason,
 )
 from scorer.exchange.privacy import keep_out_of_git
 from scorer.magazine.cell import Cell
@@ -27,7 +29,7 @@ from scorer.models.names import listed_judge
 from scorer.tables.grids import FormattedCell
 from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
 from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, shortened
-from scorer.tables.values import says_nothing
+from scorer.tables.values import as_typed, says_nothing
 from scorer.tables.writer import unguarded
 
 VERDICT_COLUMNS: Columns = {
@@ -70,7 +72,7 @@ _CHANGE_HEADER = re.compile(
     r"감점|가점|가산|제외|무효|보류|penalt|deduct|bonus|exclu|invalid|overrid"
 )
 # What an exported table shows beside the grades.
-_SHOWN = re.compile(r"(prompt|reference|answer|facts|fact \d+ quote)(, part \d+)?")
+_SHOWN = re.compile(r"(prompt|reference|answer|facts)(, part \d+)?")
 
 
 def import_verdicts(
@@ -110,6 +112,8 @@ def _read(path: Path, magazine: Magazine) -> Table:
     for key, axis in policy.axes.items():
         names = spellings(axis.name)
         columns[key] = [*(f"{key} {name}" for name in names), *names]
+    columns |= {f"{key} reason": [] for key in policy.axes}
+    columns |= {f"{key} quote": [] for key in (*policy.axes, *facts)}
     columns |= {key: list(names) for key, names in VERDICT_COLUMNS.items() if key not in columns}
     table = read_table(path, columns, list(policy.axes))
     if "code" not in table.columns and not {"model", "question"} <= set(table.columns):
@@ -156,6 +160,7 @@ class _GradeReader:
         self.codes = Codes(working)
         self.fact_columns = fact_columns(working.magazine.questions.values())
         self.present = working.verdicts(judge).current
+        self.released = {d for manifest in working.released for d in manifest.verdicts.values()}
         self.unread = [
             c for c in table.columns if c not in table.headers and not _SHOWN.fullmatch(c)
         ]
@@ -176,27 +181,45 @@ class _GradeReader:
         if not any([*levels.values(), *marks]) and refusal == "none":
             self.ungraded += 1
             return
-        if empty := [key for key, level in levels.items() if level is None]:
+        marks_only = not any(levels.values()) and refusal == "none"
+        if not marks_only and (empty := [key for key, level in levels.items() if level is None]):
             raise row.error(f"no grade for {', '.join(empty)}; fill every axis, or none")
         if (cell := self._cell(row)) is None:
             return
-        grade = Grade(
-            levels={k: n for k, n in levels.items() if n},
-            refusal=refusal,
-            facts=self._facts(row, cell, marks),
-            reason=unguarded(row.text("reason")),
-        )
+        grade = Grade(levels={k: n for k, n in levels.items() if n}, refusal=refusal)
+        present, confirms = self.present.get(cell.key), None
+        if present and (marks_only or (present.levels, present.refusal) == (grade.levels, refusal)):
+            # More evidence for the same grade is not a new grade, to be double-coded again.
+            grade = present
+            confirms = present.digest if present.digest in self.released else present.confirms
+        elif marks_only:
+            raise row.error("this answer has no grade yet; fill every axis beside its marks")
+        grade = self._explained(grade, row, cell).replace(facts=self._facts(row, cell, marks))
         verdict = self.working.verdict(
             cell,
             self.judge,
             grade,
             date=row.date("date") or self.today,
             provenance={"imported_from": "table"},
+            confirms=confirms,
         )
         earlier = self.verdicts.setdefault(cell.key, verdict)
         place = self.places.setdefault(cell.key, row.place)
-        if (earlier.levels, earlier.refusal, earlier.facts) != (grade.levels, refusal, grade.facts):
+        if any(getattr(earlier, k) != getattr(grade, k) for k in ("levels", "refusal", "facts")):
             raise row.error(f"the same answer has other grades at {place}; keep one row")
+
+    def _explained(self, grade: Grade, row: TableRow, cell: Cell) -> Grade:
+        """A reason or a quote on file stays, unless the row gives another."""
+        reason = unguarded(row.text("reason"))
+        if reason and not same_text(reason, whole_reason(grade)):
+            grade = grade.replace(reason=reason, reasons={})
+        reasons, quotes = dict(grade.reasons), dict(grade.quotes)
+        for axis in grade.levels:
+            if reason := unguarded(row.text(f"{axis} reason")):
+                reasons[axis] = reason
+            if quote := _quote(row, axis, cell, quotes.get(axis, "")):
+                quotes[axis] = quote
+        return grade.replace(reasons=reasons, quotes=quotes)
 
     def _facts(
         self, row: TableRow, cell: Cell, marks: list[FactState | None]
@@ -205,11 +228,15 @@ class _GradeReader:
         if any(marks[(count := len(cell.question.facts)) :]):
             raise row.error(f"a mark stands past the last of the question's {count} facts")
         present = self.present[cell.key].facts if cell.key in self.present else ()
-        facts = tuple(
-            old if mark in (None, old.mark) else FactMark(mark=mark)
-            for mark, old in zip(marks, present or [FactMark(mark=None)] * count, strict=False)
-        )
-        return facts if any(marks) else present
+        facts = []
+        for column, mark, old in zip(
+            self.fact_columns, marks, present or [FactMark(mark=None)] * count, strict=False
+        ):
+            fact = old if mark in (None, old.mark) else FactMark(mark=mark)
+            if mark in ("stated", "wrong") and (quote := _quote(row, column, cell, old.quote)):
+                fact = fact.replace(quote=quote)
+            facts.append(fact)
+        return tuple(facts) if any(marks) else present
 
     def _refuse_unread_grades(
         self, row: TableRow, levels: dict[str, int | None], refusal: Refusal
@@ -254,6 +281,16 @@ def _refusal(row: TableRow) -> Refusal:
     if header_key(text) not in _REFUSAL_OF:
         raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
     return _REFUSAL_OF[header_key(text)]
+
+
+def _quote(row: TableRow, subject: str, cell: Cell, on_file: str) -> str:
+    """The passage that the row gives for an axis or a fact. Pages show it as the answer's words."""
+    quote = unguarded(row.text(column := f"{subject} quote"))
+    if same_text(quote, on_file):
+        return on_file
+    if quote not in as_typed(cell.answer.text):
+        raise row.error(f"{column}: the answer does not say {shortened(quote)}; copy it exactly")
+    return quote
 
 
 def _fact_mark(row: TableRow, column: str) -> FactState | None:

@@ -414,7 +414,9 @@ def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
     same_grade = all(
         getattr(verdict, k) == getattr(present, k) for k in ("levels", "refusal", "facts")
     )
-    return same_grade and (not verdict.reason or same_text(verdict.reason, whole_reason(present)))
+    reason = whole_reason(verdict)
+    same_reason = not reason or same_text(reason, whole_reason(present))
+    return same_grade and same_reason and verdict.quotes.items() <= present.quotes.items()
 
 
 def whole_reason(grade: Grade) -> str:

@@ -125,3 +125,24 @@ def test_fact_marks_go_out_in_the_sheet_and_come_back(folder, tmp_path):
     shown = [[row.text(key) for key in ("points", "fact 1", "fact 2")] for row in rows]
     assert shown == [["0.0", "stated", "wrong"], ["100.0", "", ""]]
     assert "Unchanged: 2 verdicts" in folder.axy("import", "verdicts", path).stdout
+
+
+def test_marks_alone_join_a_grade_and_leave_its_levels_reasons_and_quotes(folder):
+    bring(folder, "questions", [["id", "prompt", "facts"], ["a", "?", "10%\n5월"]])
+    bring(folder, "answers", [ANSWERS[0], ["owl", "a", "10%, 6월"]])
+    marks = [
+        ["model", "question", "fact 1", "fact 2", "fact 2 quote", *AXES],
+        ["owl", "a", "stated", "wrong", "6월"],
+    ]
+    assert "no grade yet" in bring(folder, "verdicts", marks, status=1).output
+    header = ["model", "question", *AXES, "refusal", "Q1 reason", "Q1 quote"]
+    graded = ["owl", "a", *[1] * 5, "partial", "세율은 맞다"]
+    assert "does not say" in bring(folder, "verdicts", [header, [*graded, "7월"]], status=1).output
+    bring(folder, "verdicts", [header, [*graded, "10%"]])
+    bring(folder, "verdicts", marks)
+    assert "Unchanged: 1 verdict" in bring(folder, "verdicts", marks).stdout
+    magazine = folder.open()
+    before, after = magazine.verdicts(magazine.policy.rules.primary_judge)
+    assert (after.levels, after.refusal) == (before.levels, "partial")
+    assert (after.reasons, after.quotes) == ({"Q1": "세율은 맞다"}, {"Q1": "10%"})
+    assert [(fact.mark, fact.quote) for fact in after.facts] == [("stated", ""), ("wrong", "6월")]
