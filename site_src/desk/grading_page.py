@@ -145,9 +145,11 @@ def _doubts(grade: ShownGrade) -> list[tuple[str, dict[str, str]]]:
             return text(value[1])
         return half_up(value, ".0f") if isinstance(value, float) else str(value)
 
-    return [
+    if (suspect := grade.workspace.suspects.get(grade.key)) is None:
+        return []
+    return [("given", {"points": text(suspect.points)})] + [
         (each.kind, {name: text(value) for name, value in each.data.items() if name != "other"})
-        for each in grade.workspace.suspicions.get(grade.key, [])
+        for each in suspect.evidence
     ]
 
 

@@ -26,12 +26,7 @@ Queues = dict[str, Queue | None]
 
 def open_queues(workspace: Workspace, state: DeskState, wanted: str) -> tuple[str, Queues]:
     """The queue to work on, which is the first with work left unless one is wanted, and all."""
-    if state.sample_only:
-        names = ["sample"]
-    else:
-        names = (
-            ["sample", "review", "ungraded"] if state.is_second_coder else ["ungraded", "review"]
-        )
+    names = _names(state)
     queues: Queues = dict.fromkeys(names)
     for name, keys in (("ungraded", state.handles), ("sample", state.sample)):
         if name in names:
@@ -43,13 +38,22 @@ def open_queues(workspace: Workspace, state: DeskState, wanted: str) -> tuple[st
     return names[0], queues
 
 
+def _names(state: DeskState) -> list[str]:
+    """An editor whose magazine another judge grades comes to check that judge's work."""
+    if state.sample_only:
+        return ["sample"]
+    if state.is_primary or state.was_named:
+        return ["ungraded", "review"]
+    return ["sample", "review", "ungraded"] if state.is_second_coder else ["review", "ungraded"]
+
+
 def _review(workspace: Workspace, state: DeskState) -> Queue:
     """The most suspect first. Another judge's released verdict takes an erratum, not the desk."""
     if not state.may_review:
         return Queue(cells=[], done=[])
     draft = Draft(state.magazine)
     suspects = suspect_cells(draft, Results(draft.with_private))
-    workspace.suspicions |= {cell.key: cell.evidence for cell in suspects}
+    workspace.suspects |= {cell.key: cell for cell in suspects}
     keys, done = [cell.key for cell in suspects], set(reviewed(state).current)
     if not state.is_primary:
         overruled = [key for key, overrides in draft.overrides.items() if overrides]

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from scorer.editorial.blinding import Mask, pseudonym
 from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
-from scorer.editorial.review_cells import Suspicion
+from scorer.editorial.review_cells import SuspectCell
 from scorer.errors import AxyError
 from scorer.exchange.merging import default_judge
 from scorer.magazine import paths
@@ -79,7 +79,7 @@ class DeskState:
         )
         # An editor who is also the second coder gets the whole desk by giving no --judge.
         self.sample_only = self.is_second_coder and was_named
-        self._is_drawn = False
+        self.was_named, self._is_drawn = was_named, False
 
     @property
     def sample(self) -> list[CellKey]:
@@ -138,7 +138,7 @@ class Workspace:
         self._state = self._read(magazine)
         self.replaced: dict[CellKey, list[Verdict]] = {}
         """For each cell that this run changed, the latest last: the verdicts that it replaced."""
-        self.suspicions: dict[CellKey, list[Suspicion]] = {}
+        self.suspects: dict[CellKey, SuspectCell] = {}
         """Why each cell was put in the review queue."""
 
     @property

@@ -47,6 +47,7 @@ marks:
   wrong: {key: S, name: Wrong}
   missing: {key: D, name: Missing}
 doubts:
+  given: It came here with {points} points.
   precedents: "Similar answers suggest {expected} points. The nearest got: {nearest}."
   facts: Its required facts are {stated} stated, {wrong} wrong and {missing} missing.
   figures: "Figures that it has: {found}. Figures that it lacks: {missed}."

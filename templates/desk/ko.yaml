@@ -47,6 +47,7 @@ marks:
   wrong: {key: S, name: 틀림}
   missing: {key: D, name: 빠짐}
 doubts:
+  given: "{points}점을 받았던 답입니다."
   precedents: "비슷한 답들로 보면 {expected}점쯤입니다. 가장 비슷한 답들의 점수: {nearest}"
   facts: 꼭 있어야 할 사실은 있음 {stated}개, 틀림 {wrong}개, 빠짐 {missing}개입니다.
   figures: "답에 있는 숫자: {found} / 없는 숫자: {missed}"

@@ -144,8 +144,8 @@ const moves = {
   back: () => showBeside(-1),
   forward: () => showBeside(1),
   queue: (button) => move(() => openQueue(button.dataset.queue)),
-  accept() {
-    if (!state.cell) return;
+  accept(_button, isDoubled) {
+    if (!state.cell || isDoubled) return;
     const typed = levelButtons().find((button) => button.dataset.key === state.typed);
     if (typed) pick(typed);
     if (!state.cell.axes.every(hasLevel)) state.status = typed ? state.status : "incomplete";
@@ -208,6 +208,7 @@ function keyOf({ key, code }) {
 
 document.addEventListener("keydown", (event) => {
   const key = keyOf(event);
+  selectedAtTap = "";
   if (event.target.id === "reason") {
     const leaves = key === "Escape" || (key === "Enter" && !event.shiftKey);
     if (!leaves || event.isComposing) return;

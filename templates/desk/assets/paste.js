@@ -18,7 +18,7 @@ function warn(error) {
   banner.hidden = isSubmitting = false;
 }
 
-async function showChoice(isNewModel) {
+async function showChoice(isOtherModel) {
   const { model, question, product, web_search: search } = form.elements;
   const address = new URL(form.action);
   address.searchParams.set("model", model.value);
@@ -29,14 +29,15 @@ async function showChoice(isNewModel) {
   for (const id of ["asked", "answered"]) element(id).replaceWith(page.getElementById(id));
   const labels = new Map([...fresh.question.options].map((option) => [option.value, option.text]));
   for (const option of question.options) option.text = labels.get(option.value) ?? option.text;
-  if (!isNewModel) return;
-  // Another model's settings do not carry over. A product that was typed just now stays.
+  if (!isOtherModel) return;
+  // The model's own last settings, where nothing was entered for it just now.
   if ([product.dataset.last, ""].includes(product.value)) product.value = fresh.product.value;
   product.dataset.last = fresh.product.value;
-  for (const choice of search) choice.checked = choice.value === fresh.web_search.value;
+  search.value ||= fresh.web_search.value;
 }
 
 form?.addEventListener("input", ({ target }) => {
+  if (target.id === "model") for (const choice of form.elements.web_search) choice.checked = false;
   if (target.matches("select")) inTurn(() => showChoice(target.id === "model"));
   clearTimeout(timer);
   timer = setTimeout(() => inTurn(() => keepPaste(form)), TYPING_PAUSE);

@@ -380,7 +380,6 @@ def test_the_second_coder_sees_only_the_sample_and_no_pasted_name(page, answered
     ):
         page.select_option("#model", "")
         page.select_option("#question", "q1")
-        expect(page.locator("[name=web_search]:checked")).to_have_count(0)
         page.check("[name=web_search][value=off]")
         text = "저는 ChatGPT입니다. 앤트로픽의 클로드도 달빛도 무료 상담을 합니다."
         paste(page, text, name=name, product=product, aliases=aliases)
@@ -475,8 +474,7 @@ def test_reviewing_own_grades_keeps_changes_and_withdraws(page, disputed):
 
 def test_overruling_a_model_judge_asks_for_a_reason_and_changes_the_board(page, doubted):
     with served(doubted) as address:
-        visit(page, address).click("[data-queue=review]")
-        settle(page)
+        visit(page, address)
         assert shown_levels(page) == "55545" and serious_findings(page) == []
         press(page, "1", "Enter", *"No rate", "Enter")
         press(page, "Enter")

@@ -201,3 +201,23 @@ def test_figures_are_marked_on_both_sides_and_across_markup(answered):
     assert marked(cell["html"], "found") == ["1억 400만 원", "10%"]
     assert marked(cell["html"], "missed") == ["42만 원"]
     assert "&lt;이하&gt;" in cell["html"]
+
+
+def test_fact_marks_and_their_quotes_are_released_and_verified(folder):
+    folder.model("heron")
+    folder.model("otter")
+    folder.question("q1", facts=["세율은 10%다.", "기한은 석 달이다.", "가산세가 있다."])
+    table = "| 항목 | 값 |\n|---|---|\n| 기한 | 두 달 |"
+    folder.answer({KEY: f"저 heron이 보기에 세율은 **10%**입니다.\n\n{table}"})
+    folder.grade({("otter", "q1"): BOTTOM})
+    desk = Desk(folder)
+    facts = [
+        {"mark": "stated", "quote": "저 ▒▒▒이 보기에 세율은 10%입니다."},
+        {"mark": "wrong", "quote": "기한\n두 달"},
+        {"mark": None, "quote": ""},
+    ]
+    desk.step(desk.cell(*KEY), levels=TOP, facts=facts)
+    assert [fact.mark for fact in desk.verdicts().current[KEY].facts] == ["stated", "wrong", None]
+    folder.axy("release")
+    folder.axy("build")
+    folder.axy("verify", folder.root / "public")
