@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 from typing import Annotated, Self
+from unicodedata import normalize
 
 from pydantic import Field, StrictInt
 
@@ -16,6 +17,7 @@ from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.cell import Cell, fits
 from scorer.magazine.records import REFUSALS, CellKey, FactMark, Grade, Refusal, Verdict
+from scorer.magazine.text import nfc
 from site_src.desk.workspace import DeskState, Refused, Workspace
 from site_src.quotes import highlight
 
@@ -184,11 +186,8 @@ class OwnGrade(ShownGrade):
 
     def _store(self, form: GradeForm) -> None:
         state, key = self.state, self.key
-        known = {quote for verdict in self._earlier for quote in self._form_of(verdict).all_quotes}
-        answer = state.answer(self.cell)
-        if any(highlight(answer, [quote]) == answer for quote in set(form.all_quotes) - known):
-            raise Refused("quote_not_found")
-        verdict = self._verdict_for(form)
+        if (verdict := self._verdict_for(self._with_stored_quotes(form))) == self._stored:
+            return
         replaced = self.workspace.replaced.pop(key, [])
         self.workspace.replaced[key] = replaced + ([state.graded[key]] if self.is_complete else [])
         if key in state.sample:
@@ -211,12 +210,24 @@ class OwnGrade(ShownGrade):
         verdicts = [self._stored, *reversed(self.workspace.replaced.get(self.key, []))]
         return [verdict for verdict in verdicts if verdict and verdict.basis == basis]
 
+    def _with_stored_quotes(self, form: GradeForm) -> GradeForm:
+        """A quote on file gets its names back. A fact's quote is the answer's own characters."""
+        on_file = [quote for each in self._earlier for quote in GradeForm.of(each).all_quotes]
+        whole = {_without_names(self.state.mask, quote): quote for quote in on_file}
+        answer = self.state.answer(self.cell)
+        if any(highlight(answer, [q]) == answer for q in form.all_quotes if q not in whole):
+            raise Refused("quote_not_found")
+        form = form.with_quotes(lambda quote: whole.get(quote, quote))
+        text = self.cell.answer.text
+        facts = tuple(fact.replace(quote=_passage(text, fact.quote)) for fact in form.facts)
+        return form.replace(facts=facts)
+
     def _verdict_for(self, form: GradeForm) -> Verdict | None:
         """Going back to an earlier grade brings back that very verdict, with its digest."""
         if form == GradeForm():
             return None
         for verdict in self._earlier:
-            if self._form_of(verdict) == form:
+            if self._form_of(verdict) == form.blind(self.state.mask):
                 return verdict
         before = self._stored or Grade()
         reasons = {
@@ -224,8 +235,6 @@ class OwnGrade(ShownGrade):
             for axis, text in before.reasons.items()
             if form.levels.get(axis) == before.levels.get(axis)
         }
-        whole = {_without_names(self.state.mask, q): q for q in GradeForm.of(before).all_quotes}
-        form = form.with_quotes(lambda quote: whole.get(quote, quote))
         return self._verdict(Grade(**dict(form), reasons=reasons))
 
 
@@ -275,6 +284,22 @@ class OverruledGrade(ShownGrade):
             levels = form.levels | {"refusal": REFUSALS.index(form.refusal) + 1}
             set_overrides(self.state.draft, {self.key: levels if counts else {}}, form.reason)
         self._notes.keep(self.key, None if counts or form == self.cleared else self._verdict(grade))
+
+
+def _passage(text: str, selected: str) -> str:
+    """The shortest part of an answer that holds what was selected, markup and names included."""
+    if selected in text:
+        return selected
+    wanted = re.sub(r"[\s…]", "", normalize("NFC" if nfc(text) == text else "NFD", selected))
+    spans = []
+    for first in re.finditer(re.escape(wanted[0]), text):
+        end = first.end()
+        if not all(end := text.find(character, end) + 1 for character in wanted[1:]):
+            break
+        spans.append(text[first.start() : end])
+    if not spans:  # A formula, for one, is shown with other characters than it was written in.
+        raise Refused("quote_not_found")
+    return min(spans, key=len)
 
 
 def _stale(state: DeskState, withdrawal: Verdict) -> list[Verdict]:

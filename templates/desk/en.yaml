@@ -130,7 +130,7 @@ problems:
   too_early: A key came while the desk was changing answers, so it and the keys after it were not taken.
   cell_gone: That answer is no longer to be graded, so nothing was saved for it.
   no_such_level: This axis has no such level, so that key and those after it were not taken.
-  quote_not_found: A quote has to lie within the answer.
+  quote_not_found: That selection was not found in the answer as written, so the step was not saved. Select ordinary text within the answer.
   undo_overtaken: The answer or its grade has since changed elsewhere, so nothing was undone.
   name_model: Choose a model, or name a new one.
   name_too_long: A name may have 200 characters.

@@ -216,8 +216,16 @@ def test_fact_marks_and_their_quotes_are_released_and_verified(folder):
         {"mark": "wrong", "quote": "기한\n두 달"},
         {"mark": None, "quote": ""},
     ]
-    desk.step(desk.cell(*KEY), levels=TOP, facts=facts)
-    assert [fact.mark for fact in desk.verdicts().current[KEY].facts] == ["stated", "wrong", None]
+    desk.step(cell := desk.cell(*KEY), levels=TOP, facts=facts)
+    for shown in (cell, desk.cell(*KEY)):
+        desk.step(shown, checked=True)
+    [verdict] = [verdict for verdict in folder.open().verdicts("editor") if verdict.key == KEY]
+    assert [(fact.mark, fact.quote) for fact in verdict.facts] == [
+        ("stated", "저 heron이 보기에 세율은 **10%**입니다."),
+        ("wrong", "기한 | 두 달"),
+        (None, ""),
+    ]
+    assert "heron" not in str(desk.cell(*KEY))
     folder.axy("release")
     folder.axy("build")
     folder.axy("verify", folder.root / "public")
