@@ -88,7 +88,7 @@ def _lists(
     runs = runs_of_figures(text, [figure for _, figure in placed])
     lists = [range(placed[r[0]][0], placed[r[-1]][0] + 1) for r in runs if len(r) > longest]
     alike = defaultdict(set)
-    for at, figure in placed:
+    for at, figure in dict(placed).items():  # the last of each sentence
         alike[text[bounds[at] : figure.start], text[figure.end : bounds[at + 1]].strip()].add(at)
     return set().union(*lists, *(group for group in alike.values() if len(group) > longest))
 
