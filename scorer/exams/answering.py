@@ -49,8 +49,8 @@ def find_candidate(name: str, root: Path, layout: str | None = None) -> Candidat
     models = list(magazine.models.values()) if magazine else []
     judges = magazine.policy.judges if magazine else {}
     _, connection = resolve_name(name, root, judges, models)
-    if connection.kind == "manual":
-        raise AxyError(f"'{name}' cannot be asked: its `kind` is manual. Give it a connection")
+    if (kind := connection.kind) in ("manual", "house"):
+        raise AxyError(f"'{name}' cannot be asked: its `kind` is {kind}. Give it a connection")
     same = (
         [connection]
         if isinstance(connection, Model)

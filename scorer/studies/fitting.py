@@ -80,8 +80,8 @@ def fit_to_verdicts(
         judge = fitted.judge.replace(house=house.house.digest)
         fitted = replace(fitted, judge=judge, studies=studies, house=house)
 
-    # It shares its teacher's leanings, so it does not cross-check its teacher's family either.
-    family = fitted.judge.family or magazine.policy.judge(taught.judge).family
+    # It shares its teacher's leanings, so it is of that family and does not cross-check it.
+    family = fitted.judge.family or magazine.policy.judge(taught.judge).family or taught.judge
     judge = fitted.judge.replace(learnt_from=taught.judge, family=family)
     fitted = replace(fitted, judge=judge, replaces=earlier)
     return _save(magazine, name, fitted, [each.case for each in taught.public])

@@ -11,6 +11,7 @@ from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.precedents import level_probabilities
 from tests.support.magazines import BOTTOM, TOP, Folder
+from tests.support.models import random_gguf
 
 TAXES = ["증여세", "상속세", "취득세", "재산세", "양도세", "주민세", "인지세", "종부세"]
 FILLER = (
@@ -236,6 +237,39 @@ def test_it_is_never_checked_on_what_it_learnt_from(folder):
     assert {key.model for key in Draft(folder.open()).sample} == {"new"}
     rows = folder.axy("board", "--view", "all", "--beside", "editor").stdout.splitlines()
     assert [" †" in row for row in rows if " new " in row or " owl " in row].count(True) == 1
+
+
+def test_a_local_models_readings_join_in_and_stand_in_where_there_are_no_precedents(
+    folder, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("AXY_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("scorer.studies.fitting.FEWEST_LABELS", 40)
+    monkeypatch.setattr("scorer.studies.fitting.FEWEST_QUESTIONS", 5)
+    gguf = random_gguf(folder.root / "base.gguf", "qwen2")
+    folder.set("judges.base", {"kind": "gguf", "model": gguf.name, "threads": 1})
+    found = folder.json("fit", "--name", "house", "--judge", "base")
+    joined, alone = (run["labels"]["Q1"]["kappa"]["value"] for run in found["runs"])
+    assert found["house"] and found["head"] and joined > 0.8 > alone
+
+    folder.question("fresh")
+    add(folder, "new", [answer(n, "new", right=n % 2) for n in range(8)])
+    folder.answer({("new", "fresh"): "모르겠습니다."})
+    folder.axy("score", "--judge", "house", "--model", "new")
+    given = judged(folder)
+    assert given["new", "q1"].levels["Q1"] >= 4 and "155만 원" in given["new", "q1"].reason
+    assert given["new", "q1"].provenance["layers"] == "1 of 2"
+    assert given["new", "fresh"].distributions and not given["new", "fresh"].reason
+
+
+def test_it_runs_the_week_but_neither_cross_checks_its_teacher_nor_sits_an_exam(folder):
+    folder.set("policy.llm_cross_check_policy", {"judges": ["house"]})
+    assert "no eligible judge" in folder.axy("run", status=1).output
+    folder.set("policy.primary_judge", "house")
+    folder.set("policy.llm_cross_check_policy.different_family", False)
+    folder.axy("run")
+    assert len(judged(folder)) == 56 and folder.open().comparisons
+    folder.axy("release")
+    assert "cannot be asked" in folder.axy("exam", ".", "--model", "house", status=1).stderr
 
 
 def test_the_site_says_what_a_board_rests_on_and_verify_checks_the_card(folder):
