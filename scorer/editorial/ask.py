@@ -14,12 +14,12 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import fingerprint
 from scorer.models import costs
+from scorer.models.finish_reasons import NO_ANSWER, is_only_reasoning
 from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.runner import Runner, Work
 from scorer.models.thinking import split_thinking
 
-NO_ANSWER = "reasoning left no room for an answer; raise `max_tokens` in the model's file"
 # Most APIs reject an empty turn.
 _EMPTY_TURN = "(no answer)"
 
@@ -117,7 +117,7 @@ class Asking(Work[WantedAnswer, Answer]):
         for job, reply in runner.send(*(map(self._job, own) for own in ready.values())):
             key, repeat = job.key
             outcome = likely.get(key.model, reply)
-            if isinstance(outcome, Reply) and _is_unanswered(outcome):
+            if isinstance(outcome, Reply) and is_only_reasoning(outcome):
                 outcome = Failure(NO_ANSWER, usage=outcome.usage, reply=outcome)
                 runner.receipt.note(job.connection, outcome)
             if isinstance(outcome, Failure):
@@ -190,9 +190,3 @@ class Asking(Work[WantedAnswer, Answer]):
             usage=reply.usage,
             provenance=reply.provenance,
         )
-
-
-def _is_unanswered(reply: Reply) -> bool:
-    text, thinking = split_thinking(reply.text)
-    began = reply.cut_off or reply.reasoning or thinking
-    return bool(began) and not (text.strip() or reply.blocked)

@@ -18,6 +18,7 @@ _LAPSES = {
     "prompt": "lapsed when the question or an earlier turn changed",
     "contestant": "lapsed when its model, address, parameters or GGUF file changed",
     "max_tokens": "were cut off under a lower `max_tokens`",
+    "unfinished": "were broken off by the vendor",
 }
 
 

@@ -14,11 +14,12 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Basis, CellKey, Grade, Verdict
 from scorer.magazine.snapshot import Manifest
+from scorer.models.finish_reasons import ending
 from scorer.models.gguf.files import weights_hash
 from scorer.models.http.endpoint import max_tokens
 
 # Why a recorded answer no longer counts.
-Lapse = Literal["prompt", "contestant", "max_tokens"]
+Lapse = Literal["prompt", "contestant", "max_tokens", "unfinished"]
 
 
 @dataclass
@@ -133,6 +134,9 @@ class WorkingCopy:
         question, model = self.questions[answer.question], self.models[answer.model]
         if answer.source != "asked":
             return None if self._was_brought_for_this_prompt(answer, previous) else "prompt"
+        # Version 0.1.0 stored such a reply as an answer.
+        if ending(answer.finish_reason) == "unfinished" and not answer.blocked:
+            return "unfinished"
         if model.kind != "manual":  # Without a connection, nobody else could be meant.
             is_same, limit = self._asked_of(answer, model)
             weights = self._weights[model.id]

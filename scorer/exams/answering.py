@@ -16,6 +16,7 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
+from scorer.models.finish_reasons import NO_ANSWER, is_only_reasoning
 from scorer.models.gguf.files import cache_folder, weights_hash
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.names import named_contestants, resolve_name
@@ -116,11 +117,18 @@ class ExamAnswering(Work[str, Reply]):
 
     def missing(self) -> list[str]:
         kept = [] if self._fresh else self.store.read_lines(self._log, Attempt)
-        self._outcomes = {attempt.prompt: attempt for attempt in kept}
+        self._outcomes = {a.prompt: a for a in kept if a.text or not a.cut_off}
         self.reused = sum(key in self._outcomes for key in self._hashes)
         return [key for key in self._prompts if key not in self._outcomes]
 
     def attempt(self, items: Sequence[str], runner: Runner) -> Replies:
+        for key, outcome in self._replies(items, runner):
+            if isinstance(outcome, Reply) and is_only_reasoning(outcome):
+                outcome = Failure(NO_ANSWER)
+                runner.receipt.note(self._connection, outcome)
+            yield key, outcome
+
+    def _replies(self, items: Sequence[str], runner: Runner) -> Replies:
         connection, prompts = self._connection, {key: self._prompts[key] for key in items}
         if not connection.is_local:
             jobs = (

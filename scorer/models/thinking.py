@@ -8,6 +8,8 @@ THOUGHT_MARKS = {
     "<think>": "</think>",
     "<thinking>": "</thinking>",
     "<thought>": "</thought>",  # EXAONE Deep
+    "<reasoning>": "</reasoning>",  # gpt-oss on Bedrock
+    "<|begin_of_thought|>": "<|end_of_thought|>",  # Sky-T1, OpenThinker
     "[THINK]": "[/THINK]",  # Magistral, Ministral
     "<|think|>": "<|end|>",  # Solar Open
     "<|channel|>analysis<|message|>": "<|end|>",  # gpt-oss
@@ -29,11 +31,13 @@ ANSWER_HEADERS = (
     "<|channel|>final<|message|>",
     "<|START_RESPONSE|>",
     "<|START_TEXT|>",
+    "<|begin_of_solution|>",
     "<|open|>response<|sep|>",
 )
 ANSWER_ENDS = (
     *("<|end|>", "<|return|>", "<|flush|>", "<|im_end|>", "<|endofturn|>", "<|END_RESPONSE|>"),
     *("<|END_TEXT|>", "<|close|>response<|sep|>", "<|close|>message<|sep|>"),
+    "<|end_of_solution|>",
 )
 
 
@@ -48,7 +52,10 @@ _OPENING = re.compile(rf"\s*({_any_of(THOUGHT_MARKS)})", re.I | re.A)
 _ENDS_ANY_TURN = ("<|end|>", "<|im_end|>")
 THOUGHT_ENDS = tuple(mark for mark in THOUGHT_MARKS.values() if mark not in _ENDS_ANY_TURN)
 # A template may open the thought itself, so that the reply only closes it.
-_BARE_CLOSING = re.compile(rf"{_any_of(THOUGHT_ENDS)}|{_any_of(_ENDS_ANY_TURN)}(?=\s*{_HEADER})")
+# `assistantfinal` is what a server that drops special tokens leaves of gpt-oss's header.
+_BARE_CLOSING = re.compile(
+    rf"{_any_of(THOUGHT_ENDS)}|{_any_of(_ENDS_ANY_TURN)}(?=\s*{_HEADER})|assistantfinal"
+)
 
 
 def split_thinking(text: str) -> tuple[str, str]:

@@ -4,10 +4,10 @@ import math
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
 
 from scorer.magazine.text import printable
+from scorer.models.finish_reasons import ending
 from scorer.models.http.dialect import dig, list_at, text_at
 from scorer.models.messages import Failure, Reply, Request
 from scorer.rounding import half_up
@@ -16,13 +16,6 @@ LONGEST_WAIT = 120
 DETAIL_CHARACTERS = 300
 UNREACHABLE = "could not connect; check `base_url` and that the server is up"
 
-# Finish reasons of every dialect, in lower case. Any other means that the answer is not whole.
-WHOLE = {"", "stop", "end_turn", "stop_sequence", "stop_before", "eos", "eos_token"}
-CUT_OFF = {"length", "max_tokens", "model_length", "model_context_window_exceeded"}
-BLOCKED = {"content_filter", "refusal", "sensitive", "safety", "recitation", "language", "spii"}
-BLOCKED |= {"blocklist", "prohibited_content", "model_armor", "escalation", "image_safety"}
-BLOCKED |= {"image_prohibited_content", "image_recitation"}
-PASSING = {"error", "abort", "insufficient_system_resource", "malformed_response", "other"}
 CUT_PROMPT = (
     "the server read only part of the prompt; give it a longer context, "
     "for Ollama by starting it with OLLAMA_CONTEXT_LENGTH=16384"
@@ -37,8 +30,8 @@ _NO_MONEY_MESSAGE = re.compile(
 )
 _BAD_KEY_MESSAGE = re.compile(r"API key (not valid|expired)|API_KEY_INVALID", re.IGNORECASE)
 _BLOCK_CODES = {"refusal", "content_policy_violation", "content_filter", "invalid_prompt"}
-_BLOCK_CODES |= {"bio_policy", "cyber_policy"}
-_BLOCK_MESSAGE = re.compile(r"content filtering policy", re.IGNORECASE)
+_BLOCK_CODES |= {"bio_policy", "cyber_policy", "data_inspection_failed"}
+_BLOCK_MESSAGE = re.compile(r"content filtering policy|content exists risk", re.IGNORECASE)
 _NO_MODEL_CODES = {"40080", "40082", "model_not_found"}
 _UNIX_TIME_HEADERS = [f"x-upstage-ratelimit-retry-after-{of}" for of in ("requests", "tokens")]
 # OpenRouter's answer when only the private or the vision questions cannot be routed.
@@ -50,21 +43,6 @@ _NO_SCHEMA = re.compile(r"response_format|json_schema|output_config\.format|resp
 def error_in(data: object) -> object:
     """The error in a body, which may have come with status 200."""
     return dig(data, "error") or dig(data, "choices", 0, "error") or dig(data, 0, "error")
-
-
-def finished(reply: Reply) -> Reply | Failure:
-    """The reply, marked as cut off or blocked, unless its finish reason makes it a failure."""
-    reason = (reply.finish_reason or "").lower()
-    if reply.blocked or reason in BLOCKED:
-        return replace(reply, blocked=True)
-    if reason in WHOLE | CUT_OFF:
-        return replace(reply, cut_off=reason in CUT_OFF)
-    named = reason if re.fullmatch(r"[a-z_]{1,40}", reason) else "an unknown reason"
-    return Failure(
-        f"the reply stopped unfinished, with {named}",
-        kind="transient" if reason in PASSING else "final",
-        usage=reply.usage,
-    )
 
 
 def prompt_was_cut(request: Request, counted: int, is_ollama: bool) -> bool:
@@ -112,7 +90,7 @@ def _is_block(data: object, message: str) -> bool:
     return bool(
         _BLOCK_MESSAGE.search(f"{message} {passed_on}")
         or any(f'"{code}"' in passed_on for code in _BLOCK_CODES)
-        or text_at(data, "choices", 0, "native_finish_reason").lower() in BLOCKED
+        or ending(text_at(data, "choices", 0, "native_finish_reason")) == "blocked"
     )
 
 

@@ -20,6 +20,7 @@ from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.connection import Connection, without_folder
 from scorer.models.costs import priced, prompt_bytes
+from scorer.models.finish_reasons import finished
 from scorer.models.http import anthropic, faults, gemini, openai
 from scorer.models.http.dialect import Dialect, Json, dig, list_at, text_at
 from scorer.models.http.endpoint import max_tokens, resolve
@@ -99,7 +100,7 @@ class HostedBackend:
         )
         if reply.truncated:
             return Failure(faults.CUT_PROMPT, usage=reply.usage)
-        return faults.finished(reply)
+        return finished(reply)
 
     def listing(self) -> list[Json] | Failure:
         """The entries of the models that an endpoint in OpenAI's dialect offers."""

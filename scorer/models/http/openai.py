@@ -3,6 +3,7 @@
 import math
 
 from scorer.magazine.records import Usage
+from scorer.models.finish_reasons import ending
 from scorer.models.http.dialect import (
     Json,
     base64_text,
@@ -15,7 +16,6 @@ from scorer.models.http.dialect import (
     text_at,
 )
 from scorer.models.http.endpoint import Endpoint
-from scorer.models.http.faults import BLOCKED
 from scorer.models.messages import Message, Reply, Request, Token
 
 TOP_LOGPROBS = 20
@@ -81,7 +81,7 @@ def reply(data: Json, request: Request) -> Reply | None:
     if dig(message, "tool_calls") and not text:
         finish = "tool_calls"
     # OpenRouter passes on the host's own reason beside its general one.
-    if (native := text_at(choice, "native_finish_reason")).lower() in BLOCKED:
+    if ending(native := text_at(choice, "native_finish_reason")) == "blocked":
         finish = native
     ended_empty = reasoning or dig(message, "content") == "" or finish != "stop"
     if not (text or refusal or (finish and ended_empty)):

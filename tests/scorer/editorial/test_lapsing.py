@@ -1,11 +1,14 @@
 """An answer is tied to who was asked, and to what."""
 
+import json
+
 import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from tests.support.magazines import TOP
 from tests.support.models import random_gguf
 from tests.support.pairs import write_rows
+from tests.support.sheets import write_jsonl
 from tests.support.vendor import Vendor, agreeable, completion
 
 MODEL = "content/models/solar.yaml"
@@ -141,3 +144,17 @@ def test_an_erratum_for_a_prompt_needs_its_answers_confirmed(folder, bring):
     folder.axy("correct", "--reason", "오타를 고쳤습니다.")
     folder.axy("build")
     folder.axy("verify", folder.root / "public")
+
+
+@pytest.mark.parametrize(("text", "reason"), [("", "tool_calls"), ("반", "MALFORMED_RESPONSE")])
+def test_an_unfinished_reply_that_was_stored_as_an_answer_is_asked_again(
+    folder, vendor, text, reason
+):
+    folder.axy("ask")
+    stored = next(folder.root.glob("content/**/solar*.jsonl"))
+    first, second = map(json.loads, stored.read_text("utf-8").splitlines())
+    lines = first | {"text": text, "finish_reason": reason}, second
+    write_jsonl(stored, lines)
+    assert len(texts(folder)) == 1
+    assert "1 were broken off" in finding(folder, "answers")["message"]
+    assert folder.json("ask")["answered"] == 1

@@ -9,7 +9,7 @@ from scorer.stats.proportions import mean_share, wilson_interval
 from tests.support.cli import AXY, axy, axy_json
 from tests.support.exams import knowing, records, sums, write, write_mmlu
 from tests.support.models import GPT2, gguf_path, random_gguf
-from tests.support.vendor import Raw
+from tests.support.vendor import Raw, completion
 
 
 def test_intervals_match_published_examples():
@@ -205,3 +205,10 @@ def test_a_stopped_model_or_one_that_answers_nothing_has_no_result(
     vendor.script = lambda call: Raw(status) if failing in call.text else knowing(call)
     path = write_mmlu(tmp_path / "s.csv", sums(3))
     assert exam(path, "--skip-failed", status=1)["accuracy"] is None
+
+
+def test_reasoning_that_fills_the_reply_is_a_failure_and_no_wrong_answer(tmp_path, exam, vendor):
+    vendor.script = lambda call: completion(call, "<think>음", "length")
+    report = exam(write_mmlu(tmp_path / "s.csv", sums(1)), status=1)
+    assert (report["accuracy"], report["left"], report["saved"]) == (None, 1, False)
+    assert "raise `max_tokens`" in next(iter(report["receipt"]["problems"]))

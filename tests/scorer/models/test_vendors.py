@@ -263,3 +263,19 @@ def test_clovas_reasoning_model_gets_its_length_field(folder):
     with Vendor() as vendor:
         ask(folder, vendor, model="HCX-007")
     assert "max_completion_tokens" in vendor.calls[0].body
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Raw(400, {"error": {"code": "data_inspection_failed"}}),
+        Raw(400, {"error": {"code": "invalid_request_error", "message": "Content Exists Risk"}}),
+        Raw(200, {"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]}),
+    ],
+)
+def test_a_block_by_alibaba_deepseek_or_gemini_in_openais_dialect_is_a_refusal(folder, reply):
+    folder.question("q1")
+    with Vendor(lambda call: reply) as vendor:
+        folder.model("owl", **vendor.connection())
+        folder.axy("ask")
+    assert [(a.blocked, a.failure) for a in folder.open().answers] == [(True, None)]
