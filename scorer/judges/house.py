@@ -154,10 +154,11 @@ class House(Record):
 
 
 def question_hash(case: Case) -> str:
-    """Of all that a grader is shown besides the answers."""
+    """Of all that a grader is shown besides the answers. A private twin has its own precedents."""
     images = [sha256(data) for _, data in case.images]
     earlier = [turn.question.strip() for turn in case.earlier]
-    return fingerprint(earlier, case.question.strip(), images, case.reference.strip(), case.facts)
+    marking = case.reference.strip(), case.facts
+    return fingerprint(earlier, case.question.strip(), images, marking, case.private)
 
 
 def graded_answers(

@@ -94,20 +94,13 @@ def _citations(node: LexborNode, at: Lookup) -> None:
 
 def _study(text: str, at: Lookup) -> None:
     """A number, or an estimate with its interval."""
-    figure = at.study_figure
-    values = (
-        [figure.get(key) for key in ("value", "low", "high")]
-        if isinstance(figure, dict)
-        else [figure]
-    )
-    if not all(isinstance(value, int | float) for value in values):
+    figure, scale = at.study_figure, 100 if "%" in text else 1
+    if isinstance(figure, int | float):
+        numbers(text, figure)
+    elif isinstance(figure, dict) and list(figure) == ["value", "low", "high"]:
+        numbers(text, *(scale * value for value in figure.values()), coarsest=scale * FINE)
+    else:
         raise Mismatch("names a part of the study that is no figure")
-    scale = 100 if "%" in text else 1
-    numbers(
-        text,
-        *(scale * value for value in values),
-        coarsest=FINE if len(values) > 1 and scale == 1 else 1,
-    )
 
 
 def _significant(text: str, value: float | None) -> None:

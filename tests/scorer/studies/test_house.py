@@ -269,7 +269,8 @@ def test_it_runs_the_week_but_neither_cross_checks_its_teacher_nor_sits_an_exam(
     folder.axy("run")
     assert len(judged(folder)) == 56 and folder.open().comparisons
     folder.axy("release")
-    assert "cannot be asked" in folder.axy("exam", ".", "--model", "house", status=1).stderr
+    exam = folder.write("exam.csv", "question,A,B,answer\nOne?,yes,no,A\n")
+    assert "cannot be asked" in folder.axy("exam", exam, "--model", "house", status=1).stderr
 
 
 def test_the_site_says_what_a_board_rests_on_and_verify_checks_the_card(folder):
