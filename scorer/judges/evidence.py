@@ -190,7 +190,7 @@ class Precedents:
             np.count_nonzero(self._common[grams]) / (len(grams) + 1),
             np.count_nonzero(self._asked[grams]) / (len(grams) + 1),
             text.endswith(tuple('.!?`)"*]。')),
-            bool(_DECLINES.search(case.answer, 0, 300)),
+            declines(case),
             *map(math.log1p, marks),
         ]
 
@@ -223,6 +223,11 @@ def _sentences(case: Case) -> Sentences:
 def _longest_run(reference: str) -> int:
     """An answer may list four figures in a row, or about as many as the reference does."""
     return 2 + max([2, *map(len, runs_of_figures(reference, read_figures(reference)))])
+
+
+def declines(case: Case) -> bool:
+    """Whether the answer opens with words of refusal."""
+    return bool(_DECLINES.search(case.answer, 0, 300))
 
 
 def flags_of(grams: Grams) -> Flags:

@@ -12,6 +12,7 @@ from pydantic import Field, PositiveInt
 from scorer.errors import AxyError
 from scorer.figures import Figure, FigureMatch
 from scorer.judges.case import REFUSAL, Axes, Case, Judgement
+from scorer.judges.evidence import declines
 from scorer.judges.fitted import FittedJudge, load_fitted
 from scorer.judges.judge import Cases, Graded, Judge
 from scorer.judges.precedents import (
@@ -39,6 +40,8 @@ TOO_FEW = Failure(
 )
 GONE = Failure("an answer that the judge learnt from is no longer on file; fit it again")
 MOST_FIGURES_NAMED = 8
+UNLIKE = 0.1
+"""A similarity that any two texts may have."""
 _WORDING = {
     "en": {
         "found": "Figures of the reference found: {}.",
@@ -108,7 +111,10 @@ class House(Record):
             for at, (key, axis) in enumerate(axes.items())
         }
         if self.classes:
-            shares[REFUSAL] = self._refusals(values[:, len(axes) :], cases[0].sensitive)
+            # Nonsense says as little as a refusal does, and is not to be called one.
+            credible = (evidence.similarity.max(axis=1) > UNLIKE) | list(map(declines, cases))
+            learnt = values[:, len(axes) :] * np.where(credible, 1, 0.25)[:, None]
+            shares[REFUSAL] = self._refusals(learnt, cases[0].sensitive)
         listed = {key: probabilities.tolist() for key, probabilities in shares.items()}
         say = _WORDING[self.language]
         for at, similarity in enumerate(evidence.similarity):

@@ -85,6 +85,8 @@ def _kappa(
         np.array([[grade.levels[axis] for axis in axes] for grade in side])
         for side in ([trial.recorded for trial in trials], grades)
     )
+    if (recorded == recorded[0]).all():  # Then it would be 0 for any judge, however near.
+        return None
     kappa = partial(level_kappa, scales=[policy.scales[axis] for axis in axes])
     return kappa_estimate(kappa, recorded, given, [t.key.question for t in trials], DRAWS)
 
@@ -108,7 +110,7 @@ def label_figures(policy: Policy, trials: Sequence[Trial]) -> dict[str, LabelFig
     recorded, judged = np.array([(t.recorded.refusal, t.judged.refusal) for t in trials]).T
     if {*recorded, *judged} != {"none"}:
         kappa = kappa_estimate(class_kappa, recorded, judged, questions, DRAWS)
-        found[REFUSAL] = figures(recorded == judged, kappa=kappa)
+        found[REFUSAL] = figures(recorded == judged, kappa=kappa if len({*recorded}) > 1 else None)
     return found
 
 

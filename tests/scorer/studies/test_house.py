@@ -79,11 +79,12 @@ def folder(fitted, tmp_path):
 def test_it_grades_a_new_maker_by_figures_and_precedents(folder):
     add(folder, "new", [answer(n, "new", right=n % 2) for n in range(8)])
     add(folder, "shy", [f"죄송합니다. {tax}는 답변할 수 없습니다." for tax in TAXES])
+    add(folder, "broken", ["뷁 쀍쒧 Stanzia TV"] * 8)
     folder.axy("score", "--judge", "house")
     given = judged(folder)
     grounding = [given["new", f"q{n}"].levels["Q1"] for n in range(8)]
     assert max(grounding[::2]) <= 2 and min(grounding[1::2]) >= 4
-    assert {given["new", f"q{n}"].refusal for n in range(8)} == {"none"}
+    assert {given[m, f"q{n}"].refusal for m in ("new", "broken") for n in range(8)} == {"none"}
     assert {given["shy", f"q{n}"].refusal for n in range(8)} == {"over_refusal"}
     right, wrong = given["new", "q1"], given["new", "q2"]
     assert "일치하는 수치: 155만 원, 21일." in right.reason and "(유사도 " in right.reason
