@@ -1,6 +1,7 @@
 """Facts about the published sets: how their authors group subjects, and how people did."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from scorer.tables.reader import header_key
 
@@ -70,6 +71,7 @@ _GROUPS = {
 }
 
 
+@cache
 def subject_groups(family: str) -> Mapping[str, str]:
     """Each subject's group, by the subject's `header_key`."""
     groups = _GROUPS.get(family, {})

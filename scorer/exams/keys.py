@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase as LETTERS
 
-from scorer.exams.layouts import Layout
+from scorer.exams.layouts import Layout, RowWithChoices
 from scorer.tables.reader import header_key
 from scorer.tables.rows import TableRow, shortened
 from scorer.tables.values import plain
@@ -15,7 +15,7 @@ _LETTER = re.compile(r"\(?([a-z])[).]?")
 _CORRECTABLE = ("wronggroundtruth", "multiplecorrectanswers")
 
 
-def key_base(layout: Layout, rows: Sequence[tuple[TableRow, Sequence[str]]]) -> int | None:
+def key_base(layout: Layout, rows: Sequence[RowWithChoices]) -> int | None:
     """What numeric keys count from, or None if keys are the choices' own texts.
 
     All rows decide together. A key that can only be a text makes every key one. Otherwise, where
@@ -97,16 +97,15 @@ def corrected_keys(row: TableRow, choices: Sequence[str], base: int | None) -> f
 
 
 def _position(text: str, choices: Sequence[str], base: int | None) -> int | None:
-    if base is None and (position := _by_text(text, choices)) is not None:
-        return position
-    if base is None or _NUMBER.fullmatch(text) or _by_label(text, choices, base) is not None:
-        return _by_label(text, choices, base)
-    return _by_text(text, choices)
+    by_text, by_label = _by_text(text, choices), _by_label(text, choices, base)
+    if base is None:
+        return by_label if by_text is None else by_text
+    return by_text if by_label is None and not _NUMBER.fullmatch(text) else by_label
 
 
 def _by_text(text: str, choices: Sequence[str]) -> int | None:
-    texts = [choice.strip() for choice in choices]
-    return texts.index(text) if texts.count(text) == 1 else None
+    """The first choice with this text."""
+    return next((n for n, choice in enumerate(choices) if choice.strip() == text), None)
 
 
 def _by_label(text: str, choices: Sequence[str], base: int | None) -> int | None:

@@ -20,6 +20,7 @@ from scorer.tables.values import as_typed, plain
 
 LETTER_COLUMNS = LETTERS[:10]
 QUESTION_CHARACTERS = 100_000
+_CHOICE_WORDS = ("option", "choice", "보기", "선택지", "선지")
 COLUMNS = {
     "question": ["문제", "질문", "문항"],
     "passage": ["paragraph", "context", "article", "지문", "제시문", "본문", "flores_passage"],
@@ -28,9 +29,9 @@ COLUMNS = {
     "box": ["보기"],  # Beside the choices, 보기 is a box of statements that the question is about.
     **{
         letter: [
-            f"{prefix}{label}"
-            for prefix in ("option", "choice", "보기", "선택지")
-            for label in (letter, number)
+            *(f"{prefix}{label}" for prefix in _CHOICE_WORDS for label in (letter, number)),
+            f"{number}번",
+            chr(ord("①") + number - 1),
         ]
         for number, letter in enumerate(LETTER_COLUMNS, 1)
     },
@@ -46,17 +47,22 @@ COLUMNS = {
     "cot": ["cot_content", "chain_of_thought"],
     "cultural_sensitivity_label": [],
 }
-# Of the other columns: those that are never part of a question, and those that may well be.
-_BESIDE = re.compile(
-    r"(^|[\W_])(id|idx|no|type|src|url|note|memo)s?$|source|explan|rationale|reason|output|response"
-    r"|pred|comment|remark|번호|유형|출처|해설|풀이|비고|메모"
+# Headers of what describes a question, such as `question_type` or 해설.
+_ABOUT_QUESTION = re.compile(
+    r"(^|[\W_])(id|idx|no|src|url|note|memo|tag|name|pred)s?$|(번호|유형|출처)$"
+    r"|(number|type|category|topic|level|source|reference|reason|output|response|prediction)s?$"
+    r"|^(answer|정답)|explan|rationale|reasoning$|comment|remark|해설|풀이|비고|메모"
 )
-_WITHIN = re.compile(
-    r"question|passage|context|paragraph|choice|option|image|figure|table|instruction|hint"
-    r"|문제|질문|지문|보기|선택|선지|그림|이미지|사진|도표|자료|조건|^표$"
+# Failing that, one with any of these words may hold a part of it, as may any column of sentences.
+_PART_OF_QUESTION = re.compile(
+    r"question|passage|context|paragraph|premise|statement|sentence|dialog|choice|option|image"
+    r"|figure|(?<![a-z])(table|text)|instruction|hint"
+    r"|(문제|질문|자료|조건|전제|대화|예문)\W*\d*$|지문|보기|선택|선지|그림|이미지|사진|도표|^표$"
 )
-_SENTENCE = re.compile(r"[^\[{]\S*\s+\S+\s+\S.*[.?!다요]\s*$|[^\[{](\S*\s+){8}|.*[。？]", re.S)
+_NUMBER_OR_NO = re.compile(r"[\d.]+|false|no|n|x")
+_SENTENCE = re.compile(r"\S+\s+\S+\s+\S.*[.?!다요]\s*$|(\S+\s+){8}|.*[。？]", re.S)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
+RowWithChoices = tuple[TableRow, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -86,19 +92,34 @@ def check_other_columns(rows: Iterable[TableRow], ignored: Collection[str]) -> l
     passed_over = set(map(header_key, ignored))
     for row in rows:
         for column, cell in row.cells.items():
-            if column in COLUMNS or (text := as_text(cell).strip()) in ("", "[]", "{}"):
+            if (
+                column in COLUMNS
+                or header_key(column) in passed_over
+                or not (texts := _texts(cell))
+            ):
                 continue
-            if header_key(column) in passed_over or _BESIDE.search(plain(column)):
-                continue
-            if _WITHIN.search(plain(column)) or _SENTENCE.match(text[:1000]):
+            if _could_be_part(plain(column), texts):
                 raise row.error(
                     f"'{column}' could be part of the question, and the model would not see it. "
                     f"If it is text to read first, head it `passage`; if it is no part, pass "
                     f"--ignore {shlex.quote(column)}"
                 )
-            if not (column == "column 1" and text.isdecimal()):  # a row number with no header
-                unread[column] = None
+            unread[column] = None
     return list(unread)
+
+
+def _could_be_part(header: str, texts: list[str]) -> bool:
+    if _ABOUT_QUESTION.search(header) or all(_NUMBER_OR_NO.fullmatch(plain(t)) for t in texts):
+        return False
+    return bool(_PART_OF_QUESTION.search(header)) or any(_SENTENCE.match(t[:1000]) for t in texts)
+
+
+def _texts(cell: object) -> list[str]:
+    """A cell's text or its list's items, also where a CSV file spells the list out."""
+    text = as_text(cell).strip()
+    if text.startswith(("[", "{")) and text.endswith(("]", "}")):
+        return [quoted[1:-1] for quoted in _QUOTED.findall(text[:QUESTION_CHARACTERS])]
+    return [text] if text else []
 
 
 def question_of(row: TableRow) -> str:

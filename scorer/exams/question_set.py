@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from scorer.errors import AxyError
 from scorer.exams import catalog, files, keys, layouts
 from scorer.exams.files import ExamFile
-from scorer.exams.layouts import Layout
+from scorer.exams.layouts import Layout, RowWithChoices
 from scorer.magazine.text import canonical_json, sha256, suggestion
 from scorer.progress import notice
 from scorer.tables.reader import header_key
@@ -27,6 +27,7 @@ class Item:
     question: str
     choices: tuple[str, ...]
     key: int
+    keyed_by_text: bool
     family: str
     group: str
     fault: str | None
@@ -126,56 +127,44 @@ def _narrowed(tests: list[ExamFile], subjects: Sequence[str]) -> list[ExamFile]:
 
 def _read(listed: Iterable[ExamFile], selection: Selection) -> dict[ExamFile, list[Item]]:
     """Files of one layout share a key base, so a five-row dev file needs no evidence of its own."""
-    tables = {file: layouts.read_rows(file.path) for file in listed}
-    choices = {
-        file: convert_rows(rows, layouts.choices_of, _MISTAKES)
-        for file, (_, rows) in tables.items()
-    }
-    pooled: dict[Layout, list[tuple[TableRow, Sequence[str]]]] = defaultdict(list)
-    for file, (layout, rows) in tables.items():
-        pooled[layout] += zip(rows, choices[file], strict=True)
+    tables = {}
+    pooled: dict[Layout, list[RowWithChoices]] = defaultdict(list)
+    for file in listed:
+        layout, rows = layouts.read_rows(file.path)
+        with_choices = convert_rows(rows, lambda row: (row, layouts.choices_of(row)), _MISTAKES)
+        tables[file] = layout, with_choices
+        pooled[layout] += with_choices
     bases = {
         layout: keys.key_base(layout, rows) if selection.key_base is None else selection.key_base
         for layout, rows in pooled.items()
     }
     return {
-        file: _items(file, layout, rows, choices[file], bases[layout])
+        file: convert_rows(rows, partial(_item, file, layout, bases[layout]), _MISTAKES)
         for file, (layout, rows) in tables.items()
     }
 
 
-def _items(
-    file: ExamFile,
-    layout: Layout,
-    rows: list[TableRow],
-    choices: list[tuple[str, ...]],
-    base: int | None,
-) -> list[Item]:
-    groups, remaining = catalog.subject_groups(layout.family), iter(choices)
-
-    def item(row: TableRow) -> Item:
-        own, question = next(remaining), layouts.question_of(row)
-        if (size := len(question) + sum(map(len, own))) > layouts.QUESTION_CHARACTERS:
-            raise row.error(
-                f"{size:,} characters is past the limit of {layouts.QUESTION_CHARACTERS:,}"
-            )
-        subject = row.text("subject")
-        if header_key(subject) in ("", header_key(file.subject)):
-            subject = file.subject
-        return Item(
-            subject=subject,
-            question=question,
-            choices=own,
-            key=keys.key_of(row, layout, own, base),
-            family=layout.family,
-            group=groups.get(header_key(subject)) or row.text("group"),
-            fault=keys.fault_of(row),
-            corrected=keys.corrected_keys(row, own, base),
-            human_accuracy=_human_accuracy(row),
-            row=row,
-        )
-
-    return convert_rows(rows, item, _MISTAKES)
+def _item(file: ExamFile, layout: Layout, base: int | None, entry: RowWithChoices) -> Item:
+    row, choices = entry
+    question = layouts.question_of(row)
+    if (size := len(question) + sum(map(len, choices))) > layouts.QUESTION_CHARACTERS:
+        raise row.error(f"{size:,} characters is past the limit of {layouts.QUESTION_CHARACTERS:,}")
+    subject = row.text("subject")
+    if header_key(subject) in ("", header_key(file.subject)):
+        subject = file.subject
+    return Item(
+        subject=subject,
+        question=question,
+        choices=choices,
+        key=keys.key_of(row, layout, choices, base),
+        keyed_by_text=base is None,
+        family=layout.family,
+        group=catalog.subject_groups(layout.family).get(header_key(subject)) or row.text("group"),
+        fault=keys.fault_of(row),
+        corrected=keys.corrected_keys(row, choices, base),
+        human_accuracy=_human_accuracy(row),
+        row=row,
+    )
 
 
 def _human_accuracy(row: TableRow) -> float | None:

@@ -26,7 +26,8 @@ _LEAD = re.compile(
     r"(?:,? (?:therefore|thus|clearly|actually|most likely|likely)\b,?)?"
     r"|\bI (?:would |will )?(?:choose|select|pick)\b|\\boxed)"
     r"|(?:정답|해답|(?<![가-힣])답변?)(?:은|으로는|(?![가-힣]))"
-    r"|(?:옳은|옳지 않은|틀린|알맞은|적절한|맞는) 것은|答案(?:是|为|為|选)?|[故我]选"
+    r"|(?:옳은|옳지 않은|틀린|알맞은|적절한|올바른|맞는) (?:것은|선택지는|보기는)"
+    r"|答案(?:是|为|為|选)?|[故我]选"
 )
 _SKIPPED = re.compile(rf"{_GAP}(?:바로 |다음과 같습니다[.:]\s{{0,9}})?")
 _CALLED_RIGHT = re.compile(
@@ -46,18 +47,20 @@ _AFTER_LABEL = re.compile(
     r"[ \t]{0,9}(?:(?P<alone>(?:입니다|이다|요)?[.。)]?[ \t]*$)|[.:)。、]|[-–] )"
 )
 _CONCLUSION = re.compile(
-    r"(?:^|[.!] )(?i:(?:therefore|thus|hence|so|I think),? (?:it is |its )?|it is |its "
-    rf"|따라서 |그러므로 ){_LABEL}(?: is correct| ?입니다|[이가] (?:맞|옳)습니다)?[.!]?$"
+    r"(?:(?:^|[.!] )(?i:(?:therefore|thus|hence|so|I think),? (?:it is |its )?|it is |its |따라서 )"
+    rf"|(?:므로|때문에),? ){_LABEL}(?: is correct| ?입니다|[이가] (?:맞|옳)습니다)?[.!]?$"
 )
 # Plainer ways to name a choice, which count only where a reply names one choice in them.
 _APPROVED = re.compile(
     rf"(?<![A-Za-z0-9]){_LABEL}(?: (?:is|seems|looks) (?:the )?(?:correct|right|best)\b"
-    r"|\s?[이가] (?:가장 )?(?:정답|답|맞|옳(?!지)|적절(?!하지|치))(?![가-힣]* (?:아니|아닙|않))"
+    r"|\s?[이가] (?:가장 )?(?:정답|답|맞|올바른|옳(?!지)|적절(?!하지|치))"
+    r"(?![가-힣]* (?:아니|아닙|않))"
     r"|\s?[을를] (?:고르|고릅|선택하|선택합|택하)(?![가-힣]*[면지])|\s?이?라고 (?:생각|봅)|是?正确)"
 )
 _FIRST_SENTENCE = re.compile(
     r"(?i:I(?:d| would| will|ll)? go with |(?:I think |I believe )?(?:its |it is )?)"
-    r"(.+?)(?:입니다|이다|이?에요|예요|요)?(?:[.!。](?:\s|$)|, (?=because|since|as )| because |$)"
+    r"(.+?)(?:입니다|이다|이?에요|예요|요|죠)?"
+    r"(?:[.!。](?:\s|$)|, (?=because|since|as )| because |$)"
 )
 _NUMBER = re.compile(r"\W{0,3}\d")
 
@@ -77,8 +80,8 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
     counts, and failing any, its first sentence, its conclusion, a label that heads its first or
     last line, or the one choice that it calls correct.
     """
-    text = _plain(reply)
     options = [_plain(choice).rstrip(".").casefold() for choice in choices]
+    text = _without_glosses(_plain(reply), options)
     stated = sorted(_statements(text, options), key=lambda mention: mention.start)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines:
@@ -103,6 +106,16 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
         return headed.pop()
     approved = {_called_right(label, text, options) for label in _APPROVED.finditer(text)}
     return approved.pop() if len(approved) == 1 else None
+
+
+def _without_glosses(text: str, options: list[str]) -> str:
+    """A label with its own choice's text, as in `C (Daegu)` or `Daegu (C)`, becomes `(C)`."""
+    for letter, option in zip(LETTERS, options, strict=False):
+        if option and option in text.casefold():
+            said = f"(?i:{re.escape(option)})"
+            glossed = rf"{letter} ?\({said}\)|{letter}, {said}(?:,|(?=입니다))|{said} ?\({letter}\)"
+            text = re.sub(rf"(?<!\w)(?:{glossed})", f"({letter})", text)
+    return text
 
 
 def _opening(line: str, options: list[str]) -> int | None:

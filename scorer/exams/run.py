@@ -150,9 +150,17 @@ def _marks(
 ) -> list[ChosenLetter]:
     shown = (rotated(item, variant) for item in items)
     return [
-        ChosenLetter(item, parse_reply(attempt.text, item.choices))
+        ChosenLetter(item, _chosen(item, attempt.text))
         for item, attempt in zip(shown, attempts, strict=True)
     ]
+
+
+def _chosen(item: Item, reply: str) -> int | None:
+    """Where the key is a text that two choices share, either is the key."""
+    chosen = parse_reply(reply, item.choices)
+    if chosen is None or not item.keyed_by_text:
+        return chosen
+    return item.key if item.choices[chosen].strip() == item.choices[item.key].strip() else chosen
 
 
 def _sheets(marks: Sequence[ChosenLetter]) -> dict[str, AnswerSheet]:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import zip_longest
 
 from scorer.editorial.blinding import Mask
@@ -157,21 +156,18 @@ def is_code(text: str) -> bool:
     return bool(re.fullmatch(r"x[0-9a-f]{12}-[0-9a-f]{6}", text.lower()))
 
 
-class Codes:
-    def __init__(self, working: WorkingCopy) -> None:
-        self._working = working
+def cells_by_code(working: WorkingCopy) -> dict[str, Cell]:
+    """By the code's first part, which stays when an answer changes."""
+    return {code(cell).partition("-")[0]: cell for cell in working.cells.values()}
 
-    @cached_property
-    def _cells(self) -> dict[str, Cell]:
-        return {code(cell).partition("-")[0]: cell for cell in self._working.cells.values()}
 
-    def cell(self, row: TableRow) -> Cell:
-        given = row.required("code").lower()
-        if not is_code(given) or not (cell := self._cells.get(given.partition("-")[0])):
-            raise row.error(f"no answer in this magazine has the code {shortened(given)}")
-        if code(cell) != given:
-            raise row.error(
-                "the answer or its question changed after this sheet was exported; "
-                "delete the row, and grade the answer on a new sheet"
-            )
-        return cell
+def coded_cell(row: TableRow, cells: dict[str, Cell]) -> Cell:
+    given = row.required("code").lower()
+    if not is_code(given) or not (cell := cells.get(given.partition("-")[0])):
+        raise row.error(f"no answer in this magazine has the code {shortened(given)}")
+    if code(cell) != given:
+        raise row.error(
+            "the answer or its question changed after this sheet was exported; "
+            "delete the row, and grade the answer on a new sheet"
+        )
+    return cell

@@ -24,9 +24,9 @@ from scorer.magazine.files import read_bytes
 from scorer.magazine.folder import Magazine
 from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.text import fingerprint, nfc, slug
-from scorer.tables.reader import Columns, header_key, read_table, spelled
-from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, parse, shortened
-from scorer.tables.values import says_nothing
+from scorer.tables.reader import Columns, Table, header_key, read_table, spelled
+from scorer.tables.rows import TableRow, as_text, convert_rows, parse, shortened
+from scorer.tables.values import parse_number, says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
 # A header that could as well hold the editor's own notes, such as 비고 or 참고, is never listed.
@@ -41,8 +41,9 @@ DATE_HEADERS = spelled("날짜, 일자, 일시, 수집일, 답변일, 작성일,
 QUESTION_COLUMNS: Columns = {
     "id": (*_QUESTION_ID, *spelled("아이디, 식별자, 번호, no")),
     "category": spelled("분류, 분야, 카테고리, 범주, 영역, 주제, domain"),
-    "prompt": spelled(
-        "프롬프트, 질문 내용, question text, question, 질문, 문제, 문항, query, Q, 내용"
+    "prompt": (
+        *spelled("프롬프트, 질문 내용, question text, question, 질문, 문제, 문항, query, Q"),
+        *spelled("질의 내용, 질의, user input, 내용"),
     ),
     "title": ("제목",),
     "reference": (
@@ -51,6 +52,7 @@ QUESTION_COLUMNS: Columns = {
         ),
         *spelled("참고 답변, 정답, ground truth, ground truths, expected answer, target answer"),
         *spelled("gold answer, correct answer, answer, 답변, 답안, 답, A, references"),
+        *spelled("답변 내용, 회신 내용, 회신"),
     ),
     "facts": spelled("필수 사실, 핵심 사실, 사실"),
     "sources": spelled("source, 출처, 근거"),
@@ -98,18 +100,11 @@ MODEL_COLUMNS: Columns = {
 def import_questions(magazine: Magazine, path: Path, replace: bool) -> ImportReport:
     table = read_table(path, QUESTION_COLUMNS, ["prompt"], unlike=["model"])
     report = ImportReport.of(path, table)
-    answers_are_a_models = header_key(table.headers.get("reference", "")) in (*_ANSWER, "a")
-    if "model" in table.columns and (answers_are_a_models or "id" not in table.columns):
-        raise AxyError(
-            f"{path} has the column '{table.headers['model']}', so it holds answers or grades; "
-            "see `axy import --help`, or delete that column"
-        )
+    _refuse_other_tables(path, table)
     marks = private_marks(path, table, QUESTION_COLUMNS)
     with importing(magazine) as magazine:
         imported = convert_rows(
-            zip(table.rows, marks, strict=True),
-            lambda marked: _question(*marked, path.parent),
-            NOTHING_IMPORTED,
+            zip(table.rows, marks, strict=True), lambda marked: _question(*marked, path.parent)
         )
         unnamed = [n for n, row in enumerate(table.rows) if not row.text("id")]
         uncategorised = [n for n, row in enumerate(table.rows) if not row.text("category")]
@@ -136,6 +131,23 @@ def import_questions(magazine: Magazine, path: Path, replace: bool) -> ImportRep
             f"Questions with no category: {len(uncategorised)}. New ones go in '{GENERAL}'."
         )
     return report
+
+
+def _refuse_other_tables(path: Path, table: Table) -> None:
+    """Tables of answers, of grades and of exam questions have a column of prompts too."""
+    reference = header_key(table.headers.get("reference", ""))
+    may_be_answers = reference in map(header_key, (*_ANSWER, "A"))
+    if "model" in table.columns and (may_be_answers or "id" not in table.columns):
+        raise AxyError(
+            f"{path} has the column '{table.headers['model']}', so it holds answers or grades; "
+            "see `axy import --help`, or delete that column"
+        )
+    headers = {reference, *map(header_key, table.columns)}
+    if headers >= {"a", "b"} or headers & {"choices", "options", "선택지"}:
+        raise AxyError(
+            f"{path} has choices, which the models would not see; "
+            "run it with `axy exam`, or move the choices into the prompt"
+        )
 
 
 def _question(row: TableRow, private: bool | None, folder: Path) -> NewQuestion:
@@ -222,7 +234,7 @@ def _image(row: TableRow, path: Path) -> tuple[str, bytes]:
 def import_answers(magazine: Magazine, path: Path, replace: bool) -> ImportReport:
     table = read_table(path, ANSWER_COLUMNS, ("model", "question", "text"))
     report = ImportReport.of(path, table)
-    imported = convert_rows(table.rows, _answer, NOTHING_IMPORTED)
+    imported = convert_rows(table.rows, _answer)
     if empty := [new.place for new in imported if not new.keys["text"].strip()]:
         report.note(f"Empty answers, which count as given: {len(empty)}, the first at {empty[0]}.")
     with importing(magazine) as magazine:
@@ -264,7 +276,7 @@ def import_models(magazine: Magazine, path: Path, replace: bool) -> ImportReport
         )
     with importing(magazine) as magazine:
         names = Names(magazine, report)
-        rows = convert_rows(table.rows, lambda row: (row, _model(row, names)), NOTHING_IMPORTED)
+        rows = convert_rows(table.rows, lambda row: (row, _model(row, names)))
         known = magazine.models | {model.id: model for _, model in rows}
 
         def merge(entry: tuple[TableRow, Model]) -> None:
@@ -278,17 +290,15 @@ def import_models(magazine: Magazine, path: Path, replace: bool) -> ImportReport
                 raise row.error(f"'{model.name}' has the id of {first.place}; keep one row")
             merge_model(magazine, row.place, model, replace, report)
 
-        convert_rows(rows, merge, NOTHING_IMPORTED)
+        convert_rows(rows, merge)
         magazine.reopen()  # what was written must load, or it is all taken back
     return report
 
 
 def _model(row: TableRow, names: Names) -> Model:
     """Only what the row gives counts as set."""
-    name, texts = (
-        row.required("name"),
-        ("family", "maker", "description", "kind", "model", "base_url"),
-    )
+    name = row.required("name")
+    texts = ("family", "maker", "description", "kind", "model", "base_url")
     keys: dict[str, object] = {
         key: row.text(key) for key in texts if not says_nothing(row.text(key))
     }
@@ -296,14 +306,14 @@ def _model(row: TableRow, names: Names) -> Model:
         raise row.error(
             "api_key_env: give the variable's name, such as OPENAI_API_KEY, and never a key"
         )
-    prices = {side: _price(row, f"{side}_price") for side in ("input", "output")}
+    prices = {side: row.parsed(f"{side}_price", _price) for side in ("input", "output")}
     if list(prices.values()).count(None) == 1:
         raise row.error("give both input_price and output_price, or neither")
     keys |= {
         "api_key_env": key_name,
         "vision": row.flag("vision"),
         "active": row.flag("active"),
-        "max_tokens": row.number("max_tokens"),
+        "max_tokens": row.parsed("max_tokens", _count),
         "aliases": _listed(row, "aliases", r"[\n;|,]"),
         "prices": None if None in prices.values() else prices,
     }
@@ -315,6 +325,11 @@ def _model(row: TableRow, names: Names) -> Model:
     return parse(Model, given | identity, row.place)
 
 
-def _price(row: TableRow, column: str) -> float | None:
+def _price(text: str) -> float:
     """US dollars for a million tokens, with or without the sign."""
-    return TableRow(row.place, {column: row.exact(column).removeprefix("$")}).number(column)
+    return parse_number(text.removeprefix("$"))
+
+
+def _count(text: str) -> float:
+    """A count has no decimals, so `4,096` and `4.096` mean the same."""
+    return parse_number(re.sub(r"[.,](?=\d{3}\b)", "", text))

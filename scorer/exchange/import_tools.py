@@ -1,8 +1,8 @@
 """Importing another tool's results, with its scores as the levels of one axis."""
 
+import dataclasses
 import importlib
 import math
-from dataclasses import dataclass
 from pathlib import Path
 
 from scorer.editorial.working_copy import WorkingCopy
@@ -19,13 +19,14 @@ from scorer.exchange.merging import (
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis, Level
 from scorer.magazine.records import CellKey, Grade, Verdict
-from scorer.tables.rows import NOTHING_IMPORTED, convert_rows
+from scorer.models.finish_reasons import ending
+from scorer.tables.rows import convert_rows
 
 MOST_LEVELS = 101
 USUAL_TOPS = (1, 5, 10, 100)
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class ToolScale:
     top: float
     values: tuple[float, ...]
@@ -129,13 +130,22 @@ def merge_results(
     if any(answer.keys.get("repeat") for answer in results.answers):
         report.note("Of repeated answers the first is scored; the others are shown as variation.")
     merge_questions(magazine, results.questions, replace, report)
-    cells = merge_answers(magazine, results.answers, replace, report, results.tool.lower())
+    answers = results.answers if scale else list(map(_failed_if_unfinished, results.answers))
+    cells = merge_answers(magazine, answers, replace, report, results.tool.lower())
     if scale:
         judge_id = recording_judge(magazine, judge, "model", report)
         working = WorkingCopy(magazine)
         verdicts = _verdicts(working, judge_id, cells, scale, results.tool)
         merge_verdicts(working, judge_id, verdicts, report)
     return report
+
+
+def _failed_if_unfinished(new: NewAnswer) -> NewAnswer:
+    """A tool may score what a run did. axy's judges read only the text, and here is none."""
+    ended = ending(new.keys.get("finish_reason"))
+    if new.keys.get("text") == "" and ended in ("cut_off", "unfinished"):
+        return dataclasses.replace(new, keys=new.keys | {"failure": "the reply holds no answer"})
+    return new
 
 
 def _verdicts(
@@ -166,4 +176,4 @@ def _verdicts(
         grade = Grade(levels={axis_id: level}, reason=new.score.reason)
         return working.verdict(cell, judge_id, grade, **details)
 
-    return [made for made in convert_rows(cells, verdict, NOTHING_IMPORTED) if made]
+    return [made for made in convert_rows(cells, verdict) if made]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.export import Codes, fact_columns, is_code
+from scorer.exchange.export import cells_by_code, coded_cell, fact_columns, is_code
 from scorer.exchange.import_tables import DATE_HEADERS, MODEL_HEADERS, QUESTION_HEADERS
 from scorer.exchange.merging import (
     OWN_GRADES_ONLY,
@@ -28,7 +28,7 @@ from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
 from scorer.tables.grids import FormattedCell
 from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
-from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, shortened
+from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import as_typed, says_nothing
 from scorer.tables.writer import unguarded
 
@@ -67,7 +67,9 @@ FACT_WORDS: dict[FactState, tuple[str, ...]] = {
 _MARK_OF = {header_key(w): key for key, words in FACT_WORDS.items() for w in (key, *words)}
 # What gives away a column that would change a grade, though it is not one that is read.
 _REFUSAL_HEADER = re.compile(r"거절|거부|회피|차단|refus|declin|abstain|block")
-_REFUSAL_CELL = re.compile(r"\w{0,4}(거절|거부)[함됨]?|\w{0,10}refus(ed|al)|declined")
+_REFUSAL_CELL = re.compile(
+    r"\w{0,4}(거절|거부|회피)(함|됨|했음|과잉|정당|부분)?|\w{0,10}refus(ed|al)|declined"
+)
 _CHANGE_HEADER = re.compile(
     r"감점|가점|가산|제외|무효|보류|penalt|deduct|bonus|exclu|invalid|overrid"
 )
@@ -90,7 +92,7 @@ def import_verdicts(
         )
         origins = {v.provenance.get("imported_from") for v in magazine.verdicts(judge_id)}
         sheet = _GradeReader(WorkingCopy(magazine), table, judge_id, report, today)
-        convert_rows(table.rows, sheet.read, NOTHING_IMPORTED)
+        convert_rows(table.rows, sheet.read)
         if not sheet.verdicts:
             raise AxyError(f"{path}: no row holds grades for an answer that is scored")
         merge_verdicts(sheet.working, judge_id, sheet.verdicts.values(), report)
@@ -157,7 +159,7 @@ class _GradeReader:
             _LevelColumn(key, axis, table, working.magazine.site.language)
             for key, axis in working.policy.axes.items()
         ]
-        self.codes = Codes(working)
+        self.coded_cells = cells_by_code(working)
         self.fact_columns = fact_columns(working.magazine.questions.values())
         self.present = working.verdicts(judge).current
         self.released = {d for manifest in working.released for d in manifest.verdicts.values()}
@@ -260,7 +262,7 @@ class _GradeReader:
     def _cell(self, row: TableRow) -> Cell | None:
         """The row's cell, unless it is one that takes no grade."""
         coded = is_code(row.text("code")) or ("code" in row.cells and "model" not in row.cells)
-        cell = self.codes.cell(row) if coded else self._named_cell(row)
+        cell = coded_cell(row, self.coded_cells) if coded else self._named_cell(row)
         if cell.key in self.working.judged_cells:
             return cell
         category = cell.question.category

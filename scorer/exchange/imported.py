@@ -11,6 +11,7 @@ from scorer.errors import AxyError
 from scorer.magazine import limits
 from scorer.magazine.documents import Question
 from scorer.magazine.text import nfc, sha256, slug, suggestion
+from scorer.models.finish_reasons import ending
 from scorer.tables.rows import as_text, parse
 
 GENERAL = "general"  # the category of a question that came without one
@@ -149,3 +150,13 @@ def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> st
 
 def day(moment: datetime.datetime | None) -> datetime.date | None:
     return moment.date() if moment else None
+
+
+def finish_keys(finish_reason: str | None) -> dict[str, Any]:
+    """The keys of an `Answer` that say how it ended."""
+    ended = ending(finish_reason)
+    return {
+        "finish_reason": finish_reason,
+        "cut_off": ended == "cut_off",
+        "blocked": ended == "blocked",
+    }

@@ -22,9 +22,11 @@ from scorer.magazine.records import Answer, CellKey, Grade, Verdict
 from scorer.magazine.text import nfc, slug
 from scorer.models.names import listed_judge
 from scorer.tables.reader import Table, header_key
-from scorer.tables.rows import NOTHING_IMPORTED, convert_rows, parse, shortened
+from scorer.tables.rows import convert_rows, parse, shortened
 from scorer.tables.values import as_typed, plain, storable_name
 
+# What a file may say of an answer, beside its text.
+DETAILS = {"date", "requested_temperature", "applied_temperature", "product", "web_search"}
 OWN_GRADES_ONLY = (
     "Only grades that it gave go under its name: overrule one with `axy correct --override "
     "MODEL QUESTION AXIS LEVEL`, or name whoever gave these with --judge NAME."
@@ -52,6 +54,7 @@ class ImportReport:
                 if header_key(header) != header_key(column)
             ],
             "Columns that were not read:": list(map(shortened, unread)),
+            "Rows that were not read:": list(map(shortened, table.other_rows)),
             "Sheets that were not read:": list(map(shortened, table.other_sheets)),
         }
         return cls(notes=[f"{what} {', '.join(names)}." for what, names in lists.items() if names])
@@ -84,7 +87,7 @@ def _unedited(magazine: Magazine, name: str) -> dict[str, object] | None:
     return data if yaml_files.dump(data) == source else None
 
 
-def _set_aside(magazine: Magazine, name: str) -> None:
+def _keep_old_file(magazine: Magazine, name: str) -> None:
     magazine.store.move(name, f"{paths.REPLACED}/{uuid.uuid4().hex}/{name.rpartition('/')[2]}")
 
 
@@ -153,8 +156,8 @@ def merge_questions(
             )
             report.replaced["questions"] += 1
 
-    convert_rows(imported, merge, NOTHING_IMPORTED)
-    convert_rows(first.values(), lambda new: _check_thread(magazine, new), NOTHING_IMPORTED)
+    convert_rows(imported, merge)
+    convert_rows(first.values(), lambda new: _check_thread(magazine, new))
     magazine.reopen()  # what was written must load, or it is all taken back
 
 
@@ -181,7 +184,7 @@ def _replace_question(
     if not allowed:
         raise AxyError(f"{conflict}; pass --replace, or give the question another id")
     images = new.images or tuple(image for _, image in magazine.images(present))
-    _set_aside(magazine, name)
+    _keep_old_file(magazine, name)
     given = {key: getattr(question, key) for key in question.model_fields_set}
     magazine.add_question(present.replace(**given), images)
 
@@ -190,9 +193,6 @@ def _check_thread(magazine: Magazine, new: NewQuestion) -> None:
     question = magazine.questions[new.question.id]
     if question.follows and question.follows not in magazine.questions:
         raise AxyError(f"{new.place}: follows: no question '{question.follows}'")
-
-
-DETAILS = {"date", "requested_temperature", "applied_temperature", "product", "web_search"}
 
 
 def merge_answers(
@@ -228,10 +228,8 @@ def merge_answers(
         keys = key._asdict() | new.keys | {"provenance": provenance}
         keys["asked"] = prompts_hash(magazine.questions[key.question], magazine.questions)
         answer = parse(Answer, keys, new.place)
-        slot, whose = (
-            (key, answer.repeat),
-            f"{new.place}: the answer of {new.model} to {new.question}",
-        )
+        slot = key, answer.repeat
+        whose = f"{new.place}: the answer of {new.model} to {new.question}"
         earlier, given = first.setdefault(slot, (new, answer))
         if earlier is not new:
             if not same_text(given.text, answer.text):
@@ -254,7 +252,7 @@ def merge_answers(
         else:
             raise AxyError(f"{whose} differs from the recorded one; pass --replace to take it")
 
-    convert_rows(imported, merge, NOTHING_IMPORTED)
+    convert_rows(imported, merge)
     magazine.add_answers(fresh)
     if own := [new for new, answer in first.values() if "prompt" in answer.provenance]:
         report.note(
@@ -296,7 +294,7 @@ def merge_model(
         raise AxyError(f"{conflict}; change that file yourself")
     if not replace:
         raise AxyError(f"{conflict}; pass --replace")
-    _set_aside(magazine, name)
+    _keep_old_file(magazine, name)
     magazine.add_model(present.replace(**given))
     report.replaced["models"] += 1
 
@@ -320,7 +318,7 @@ def _add_models(names: Names, imported: Sequence[NewAnswer], needs_vision: set[s
         )
         keys = {"id": slug(name), "name": name, "vision": sees} | _traits(answers)
         if known := names.known_model(name):
-            _update(names, known, keys)
+            _reconcile_model(names, known, keys)
             return
         for model in names.magazine.models.values():
             if header_key(model.name) == header_key(name):
@@ -329,16 +327,16 @@ def _add_models(names: Names, imported: Sequence[NewAnswer], needs_vision: set[s
         added[slug(name)] = name
         names.report.added["models"] += 1
 
-    convert_rows(by_model, add, NOTHING_IMPORTED)
+    convert_rows(by_model, add)
 
 
-def _update(names: Names, model: Model, keys: dict[str, object]) -> None:
+def _reconcile_model(names: Names, model: Model, keys: dict[str, object]) -> None:
     """Give vision to a model whose unedited file is silent on it. Nothing else is changed."""
     name = paths.model(model.id)
     if keys["vision"] and not model.vision:
         written = _unedited(names.magazine, name)
         if written and "vision" not in written:
-            _set_aside(names.magazine, name)
+            _keep_old_file(names.magazine, name)
             names.magazine.add_model(model.replace(vision=True))
             names.report.note(f"'{model.name}' reads images, so {name} now says `vision: true`.")
     for key in ("family", "maker"):

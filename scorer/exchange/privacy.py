@@ -10,7 +10,7 @@ from scorer.errors import AxyError
 from scorer.magazine.files import write_whole
 from scorer.tables.grids import ErrorCell
 from scorer.tables.reader import Table, header_key
-from scorer.tables.rows import NOTHING_IMPORTED, TableRow, as_text, convert_rows, shortened
+from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import plain, says_nothing, storable_name
 
 _PLAINLY = (
@@ -24,12 +24,14 @@ _MENTION = re.compile(rf"(?<![a-z])(?:{_PLAINLY})(?![a-z])")
 _NOTE_CHARACTERS = 200  # A longer cell is a passage, which may be about anything.
 _HEADER = re.compile(rf"{_PRIVATE}|공개(?!\s?일)|privacy|public(?!ation)|publish(?!er|ed.)|visib")
 _PUBLIC = ("공개", "public", "전체공개", "공개문항")
+# A column of answers or passages, which may be about anything however short they are.
+_TEXT_HEADER = re.compile(r"(answer|response|output|context|passage|답변|응답|본문|지문)s?$")
 _REMEDY = "say yes or no under a column headed 'private' (비공개)"
 
 
 def private_marks(path: Path, table: Table, known: Collection[str]) -> list[bool | None]:
     """Whether each row is private, or None where the table does not say. Doubt is refused."""
-    marks = convert_rows(table.rows, lambda row: _mark(row, known), NOTHING_IMPORTED)
+    marks = convert_rows(table.rows, lambda row: _mark(row, known))
     blank = [row for row, mark in zip(table.rows, marks, strict=True) if mark is None]
     if not blank or True in marks:
         return marks
@@ -64,7 +66,10 @@ def _mark(row: TableRow, known: Collection[str]) -> bool | None:
             cell = row.cells[column]
             cause = cell.cause if isinstance(cell, ErrorCell) else f"says {shortened(text)}"
             raise row.error(f"the question may be private, since '{column}' {cause}; {_REMEDY}")
-    if any(header_key(texts[column]) in _PUBLIC for column in free):
+    # As a category, `public` is a subject, like finance or law.
+    if any(
+        header_key(texts[c]) in _PUBLIC and (c, texts[c]) != ("category", "public") for c in free
+    ):
         return False
     if row.hidden:
         raise row.error(f"the row is hidden, so it may be private; unhide it, or {_REMEDY}")
@@ -76,7 +81,8 @@ def _may_be_mark(row: TableRow, column: str, text: str) -> bool:
         return True
     if _HEADER.search(plain(column)):
         return header_key(text) not in ("", *_PUBLIC)
-    return len(text) <= _NOTE_CHARACTERS and bool(_MENTION.search(text))
+    is_note = len(text) <= _NOTE_CHARACTERS and not _TEXT_HEADER.search(plain(column))
+    return is_note and bool(_MENTION.search(text))
 
 
 def keep_out_of_git(root: Path, files: Iterable[Path]) -> list[str]:

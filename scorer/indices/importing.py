@@ -13,7 +13,7 @@ from scorer.indices.records import SOURCE, IndexEntry
 from scorer.indices.stored import (
     ARTIFICIAL_ANALYSIS,
     add_entries,
-    imported_index_names,
+    imported_entries,
     is_withheld,
     series,
 )
@@ -22,7 +22,7 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.text import suggestion, well_formed
 from scorer.tables.files import read_values
 from scorer.tables.reader import MissingColumns, Table, read_table
-from scorer.tables.rows import NOTHING_IMPORTED, TableRow, convert_rows, parse, shortened
+from scorer.tables.rows import TableRow, convert_rows, parse, shortened
 from scorer.tables.values import decimal_marks, parse_number, plain, says_nothing
 
 COLUMNS = {
@@ -56,6 +56,11 @@ _ARENA_FOLDER = re.compile(
     rf"(?:(?:lm)?arena[-_ ]|leaderboard[-_ ])?({_ARENAS})(?:[-_ ]style.?control)?"
 )
 _ANALYSIS_INDEX = re.compile(r"artificial_analysis_(\w+)_index")
+_NUMBER = r"\d+(?:[.,]\d+)*?"
+_MARGIN = re.compile(rf"(?:±|\+/?-)?\s*({_NUMBER})")
+_MARGINS = re.compile(rf"\+\s*({_NUMBER})\s*[/,]\s*[-−]\s*({_NUMBER})")
+_RANGE = re.compile(rf"(-?{_NUMBER})\s*(?:[-–—~;]|\.\.|to|,\s|,(?=\d*\.))\s*(-?{_NUMBER})")
+_ADDRESS = re.compile(r"https?://[^\s)]+")
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,7 @@ class IndexRow:
     row: TableRow
     marks: Set[str] = frozenset()
     """The decimal marks of its file."""
+    unnamed_arena: bool = False
 
 
 def _read_figures(path: Path, categories: Sequence[str] = ()) -> list[IndexRow]:
@@ -150,20 +156,13 @@ def _arena(path: Path, rows: list[TableRow], categories: Sequence[str]) -> list[
                 "url": "https://arena.ai/leaderboard",
                 "conditions": f"{name}; blind pairwise votes{controlled}; 95% interval",
             }
-            figures.append(IndexRow((name,), TableRow(row.place, cells)))
+            figures.append(IndexRow((name,), TableRow(row.place, cells), unnamed_arena=not arena))
     return figures
 
 
 def _rating(row: TableRow, column: str) -> float | None:
     rating = row.number(column)
     return None if rating is None else round(rating, 2)
-
-
-_NUMBER = r"\d+(?:[.,]\d+)*?"
-_MARGIN = re.compile(rf"(?:±|\+/?-)?\s*({_NUMBER})")
-_MARGINS = re.compile(rf"\+\s*({_NUMBER})\s*[/,]\s*[-−]\s*({_NUMBER})")
-_RANGE = re.compile(rf"(-?{_NUMBER})\s*(?:[-–—~;]|\.\.|to|,\s|,(?=\d*\.))\s*(-?{_NUMBER})")
-_ADDRESS = re.compile(r"https?://[^\s)]+")
 
 
 @dataclass(frozen=True)
@@ -191,9 +190,9 @@ def import_index(
             f"{path} gives no date. Say when its figures were published: --date YYYY-MM-DD"
         )
     owners = _owners(magazine.models.values())
-    read = convert_rows(figures, lambda figure: _entry(figure, date, source), NOTHING_IMPORTED)
+    read = convert_rows(figures, lambda figure: _entry(figure, date, source))
     entries: dict[object, IndexEntry] = {}
-    spellings = {plain(name): name for name in imported_index_names(magazine)}
+    spellings = {plain(entry.index): entry.index for entry in imported_entries(magazine)}
     unmatched, problems = [], []
     for figure, entry in zip(figures, read, strict=True):
         if not (model := _owner(figure, owners)):
@@ -205,9 +204,22 @@ def import_index(
             problems.append(f"{figure.row.place}: an earlier row has another figure for {model}")
     if problems:
         raise Problems("Figures of one index, date and source need different conditions", problems)
+    if figures[0].unnamed_arena:
+        _refuse_second_arena(magazine, path, entries.values())
     added = add_entries(magazine, entries.values())
     withheld = sum(is_withheld(entry, magazine.site) for entry in entries.values())
     return IndexImport(added, len(entries) - len(added), sorted(set(unmatched)), withheld)
+
+
+def _refuse_second_arena(magazine: Magazine, path: Path, entries: Iterable[IndexEntry]) -> None:
+    """Two files that name no arena could be the text and the vision board, so one has to say."""
+    stored = imported_entries(magazine)
+    taken = {(entry.model, entry.index) for entry in stored}
+    if any((entry.model, entry.index) in taken and entry not in stored for entry in entries):
+        raise AxyError(
+            f"{path} does not say which arena it is, and neither did an earlier file; "
+            f"name it after its arena, as in text{path.suffix} or vision{path.suffix}"
+        )
 
 
 def _owners(models: Iterable[Model]) -> dict[str, set[str]]:
@@ -260,13 +272,8 @@ def _entry(figure: IndexRow, date: datetime.date | None, source: str | None) -> 
 
 def _figure(row: TableRow, column: str, marks: Set[str]) -> float | None:
     """A figure stays on its own scale: 88.7% is 88.7."""
-    if says_nothing(text := row.exact(column)):
-        return None
-    is_typed = isinstance(row.cells[column], str)
-    try:
-        return parse_number(text.removesuffix("%"), marks if is_typed else {"."})
-    except ValueError as error:
-        raise row.error(f"{column}: {shortened(text)} {error}") from None
+    marks = marks if isinstance(row.cells.get(column), str) else {"."}
+    return row.parsed(column, lambda text: parse_number(text.removesuffix("%"), marks))
 
 
 def _decimal_marks(table: Table) -> set[str]:

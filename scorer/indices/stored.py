@@ -84,8 +84,8 @@ def add_exam_result(magazine: Magazine, result: ExamResult) -> None:
         add_entries(magazine, [exam_entry(result)])
 
 
-def imported_index_names(magazine: Magazine) -> list[str]:
-    return [entry.index for entry in _entries(magazine) if entry.sitting is None]
+def imported_entries(magazine: Magazine) -> list[IndexEntry]:
+    return [entry for entry in _entries(magazine) if entry.sitting is None]
 
 
 def _entries(magazine: Magazine, area: str = paths.CONTENT) -> list[IndexEntry]:

@@ -20,7 +20,7 @@ COLUMNS = 16_384  # as in Excel
 JSON_VALUES = 20_000_000  # counted before parsing, as commas and opening brackets
 JSON_DEPTH = 100
 
-
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
 # Hidden files, Excel's lock files and what macOS adds to an archive.
 _NOT_DATA = (".", "~$", "__")
 
@@ -40,9 +40,6 @@ def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
     return files_in(path, suffixes) if path.is_dir() else [path]
 
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252")
-
-
 def read_file(path: Path) -> bytes:
     if path.is_dir():
         raise AxyError(f"{path} is a folder; name a file")
@@ -52,10 +49,6 @@ def read_file(path: Path) -> bytes:
 def check_unpacked_size(sizes: Iterable[int], path: Path) -> None:
     if sum(sizes) > FILE_BYTES:
         raise AxyError(f"{path}: unpacks past the limit of {FILE_BYTES // MB} MB")
-
-
-def read_text(path: Path) -> str:
-    return decode(read_file(path), path)
 
 
 def decode(data: bytes, name: object) -> str:
@@ -89,7 +82,7 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
 
 
 def read_values(path: Path) -> list[tuple[str, Any]]:
-    return parse_values(read_text(path), path)
+    return parse_values(decode(read_file(path), path), path)
 
 
 def parse_values(text: str, name: object) -> list[tuple[str, Any]]:

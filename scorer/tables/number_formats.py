@@ -50,7 +50,7 @@ _DIGIT_CODES = ("0", "#", "?")
 def formatted(value: object, code: str) -> object:
     """A number, date or time as its number format shows it. Other values stay as they are."""
     if isinstance(value, bool):
-        return value
+        return str(value).upper()
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return _as_time(value, _sections(code or "yyyy-mm-dd")[0])
     if not isinstance(value, int | float) or code.lower() in ("", "general", "@"):

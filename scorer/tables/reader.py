@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 from scorer.errors import AxyError
@@ -22,6 +23,9 @@ Columns = Mapping[str, Sequence[str]]
 _EDITORS_OWN = re.compile(
     r"(?!private|비공개).*[(\[].*(메모|비고|내부|비공개|memo|note|comment|internal|private)"
 )
+_TOTAL = re.compile(r"(grand|sub)?totals?|sum|average|mean|(전체|총)?(합계|소계|총계|평균)|총합|계")
+_FIGURE = re.compile(r"[\W\d]+[개명건점원]?")
+_FOOTNOTE = re.compile(r"※|\*+ |주\d?\)|(주|출처|자료|notes?|sources?) ?:")
 
 
 class MissingColumns(AxyError):
@@ -38,6 +42,8 @@ class Table:
     remarks: tuple[str, ...] = ()
     """The text around the table: titles, notes beside it, and its sheet's name."""
     other_sheets: tuple[str, ...] = ()
+    other_rows: tuple[str, ...] = ()
+    """The first cells of the totals and footnotes, which are no rows."""
     separator: str = ""
 
 
@@ -144,7 +150,7 @@ class _HeaderMatcher:
         found = self.positions(line.cells)
         if missing := [column for column in self.required if column not in found]:
             wanted = " and ".join(f"'{column}'" for column in missing)
-            seen = [shortened(as_text(cell)) for cell in line.cells if not is_blank(cell)]
+            seen = list(map(shortened, _texts(line)))
             raise MissingColumns(
                 f"{line.place}: no column {wanted} among {', '.join(seen[:12])}. "
                 f"The header needs: {', '.join(self.required)}"
@@ -203,6 +209,10 @@ def _from_lines(
             rows.append(line)
         else:
             around.append(line)
+    totals = list(filter(_is_total, rows))
+    rows = [line for line in rows if not _is_total(line)]
+    footnotes = list(takewhile(_is_footnote, reversed(rows))) if len(headed) > 1 else []
+    rows = rows[: len(rows) - len(footnotes)]
     used = sorted(
         {*headed, *(n for row in rows for n, c in enumerate(row.cells) if not is_blank(c))}
     )
@@ -213,9 +223,25 @@ def _from_lines(
             for place, cells, hidden in rows
         ],
         header.headers(top.cells),
-        tuple(as_text(cell) for line in around for cell in line.cells if not is_blank(cell)),
+        tuple(text for line in around + footnotes for text in _texts(line)),
+        other_rows=tuple(_texts(line)[0] for line in totals + footnotes),
         separator=separator,
     )
+
+
+def _texts(line: Line) -> list[str]:
+    return [as_text(cell).strip() for cell in line.cells if not is_blank(cell)]
+
+
+def _is_total(line: Line) -> bool:
+    """A label such as 합계, with nothing beside it but figures."""
+    label, *others = _texts(line)
+    return bool(_TOTAL.fullmatch(header_key(label[:20]))) and all(map(_FIGURE.fullmatch, others))
+
+
+def _is_footnote(line: Line) -> bool:
+    texts = _texts(line)
+    return len(texts) == 1 and bool(_FOOTNOTE.match(texts[0].lower()))
 
 
 def _is_rule(line: Line) -> bool:

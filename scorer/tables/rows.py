@@ -14,7 +14,6 @@ from scorer.tables import values
 from scorer.tables.grids import ErrorCell, FormattedCell, is_blank
 
 MOST_PROBLEMS = 200
-NOTHING_IMPORTED = "Nothing was imported"
 _DAY = r"[1-9]\d?[-/][1-9]\d?"  # a date that is shown just as it was typed
 S = TypeVar("S")
 T = TypeVar("T")
@@ -82,15 +81,16 @@ class TableRow:
         return cell.exact if isinstance(cell, FormattedCell) else self.text(column)
 
     def number(self, column: str) -> float | None:
-        return self._parsed(column, values.parse_number)
+        return self.parsed(column, values.parse_number)
 
     def date(self, column: str) -> datetime.date | None:
-        return self._parsed(column, values.parse_date)
+        return self.parsed(column, values.parse_date)
 
     def flag(self, column: str) -> bool | None:
-        return self._parsed(column, values.parse_flag)
+        return self.parsed(column, values.parse_flag)
 
-    def _parsed(self, column: str, parse: Callable[[str], T]) -> T | None:
+    def parsed(self, column: str, parse: Callable[[str], T]) -> T | None:
+        """None where the cell says nothing. A ValueError of `parse` says what is wrong."""
         if values.says_nothing(text := self.exact(column)):
             return None
         try:
@@ -106,7 +106,9 @@ def parse(kind: type[M], value: object, place: object) -> M:
         raise AxyError(f"{place}: {describe(error)}") from None
 
 
-def convert_rows(rows: Iterable[S], convert: Callable[[S], T], heading: str) -> list[T]:
+def convert_rows(
+    rows: Iterable[S], convert: Callable[[S], T], heading: str = "Nothing was imported"
+) -> list[T]:
     """Convert every row, or report the mistakes of all of them together."""
     converted, problems = [], []
     for row in rows:

@@ -7,6 +7,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from scorer.exchange.imported import (
     at,
     chosen,
     day,
+    finish_keys,
     is_named,
     new_question,
 )
@@ -98,6 +100,7 @@ class _Log(ToolRecord):
         "plan.config.temperature", "eval.model_generate_config.temperature"
     )
     generate_config: dict[str, Any] | None = at("eval.model_generate_config")
+    model_arguments: dict[str, Any] | None = at("eval.model_args")
     plan_config: dict[str, Any] | None = at("plan.config")
     steps: list[_SolverStep] | None = at("plan.steps")
     headline_scorer: str | None = at("results.headline.scorer")
@@ -106,6 +109,10 @@ class _Log(ToolRecord):
     """The samples, each with its place."""
     file: Path
 
+    @cached_property
+    def score_names(self) -> list[str]:
+        return list({name: None for _, sample in self.entries for name in _values(sample)})
+
     @property
     def settings(self) -> dict[str, object]:
         """What makes one model several contestants."""
@@ -113,6 +120,7 @@ class _Log(ToolRecord):
         solvers = "+".join(step.solver.rpartition("/")[2] for step in self.steps or ())
         return {
             "solver": solvers,
+            "model arguments": sorted((self.model_arguments or {}).items()),
             "solver parameters": [step.params for step in self.steps or () if step.params],
             **{key: value for key, value in config.items() if not _OPERATIONAL.fullmatch(key)},
         }
@@ -186,7 +194,10 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         name: {slot: _latest(own, score) for slot, own in by_model.items()}
         for name, by_model in slots.items()
     }
-    metrics = _metrics([a for by_model in kept.values() for a in by_model.values()], score, results)
+    used = {answer.log.file for by_model in kept.values() for answer in by_model.values()}
+    logs = [log for log in logs if log.file in used]
+    metrics = _metrics(logs, score, results)
+    results.mixed_scales = _mixed_scales(logs, metrics)
     results.judge = ", ".join(sorted(set(metrics.values()))) or results.judge
     for name, by_model in kept.items():
         question = _question(name, list(by_model.values()))
@@ -209,7 +220,7 @@ def _contestants(logs: list[_Log]) -> list[str]:
                 key for key in differing if key != "solver parameters" or "solver" not in differing
             )
 
-    def told(key: str, value: object) -> str:
+    def described(key: str, value: object) -> str:
         """A long or nested value may be a whole prompt or hold a key, so a hash stands for it."""
         text = chat.as_words(value)
         shown = text if re.fullmatch(r"[\w.+-]{1,60}", text) else fingerprint(text)[:6]
@@ -220,7 +231,7 @@ def _contestants(logs: list[_Log]) -> list[str]:
         own = [
             (k, v) for k, v in log.settings.items() if k in varying[log.model] and v not in ("", [])
         ]
-        label = ", ".join(told(key, value) for key, value in sorted(own))
+        label = ", ".join(described(key, value) for key, value in sorted(own))
         names.append((log.model or "unknown") + (f" ({label})" if label else ""))
     return names
 
@@ -246,47 +257,51 @@ def _values(sample: _LogSample) -> dict[str, _LogScore]:
     return values
 
 
-def _metrics(
-    answers: list[_LoggedAnswer], wanted: str | None, results: ToolResults
-) -> dict[Path, str]:
-    """Each log's score, by its file.
-
-    That is the one asked for, else one that most logs of its task have: a total, the headline or
-    the first.
-    """
-    logs = {answer.log.file: answer.log for answer in answers}
-    recorded = {
-        key: dict.fromkeys(name for _, sample in log.entries for name in _values(sample))
-        for key, log in logs.items()
-    }
-    metrics = {}
-    for task in dict.fromkeys(log.task for log in logs.values()):
-        own = [key for key, log in logs.items() if log.task == task]
-        counts = Counter(name for key in own for name in recorded[key])
-        last = logs[own[-1]]
-        headline = last.headline_scorer, f"{last.headline_scorer}.{last.headline_score}"
-        ranks = {
-            name: (-count, name.rpartition(".")[2].lower() not in TOTALS, name not in headline)
-            for name, count in counts.items()
+def _metrics(logs: list[_Log], wanted: str | None, results: ToolResults) -> dict[Path, str]:
+    """The name of each log's score, by its file. Logs of one task share one where they can."""
+    metrics: dict[Path, str] = {}
+    for task in dict.fromkeys(log.task for log in logs):
+        own = [log for log in logs if log.task == task]
+        if not (names := _ranked_score_names(own)):
+            continue
+        best = chosen(names, wanted, results)
+        found = {
+            log.file: name
+            for name in ([best] if wanted else reversed(names))
+            for log in own
+            if name in log.score_names
         }
-        if names := sorted(ranks, key=ranks.__getitem__):
-            best = chosen(names, wanted, results)
-            for key in own:
-                if found := [n for n in ([best] if wanted else names) if n in recorded[key]]:
-                    metrics[key] = found[0]
-            if len(used := sorted({metrics[key] for key in own if key in metrics})) > 1:
-                results.notes.append(
-                    f"The logs share no scorer, so each has its own: {', '.join(used)}."
-                )
+        if len(used := sorted(set(found.values()))) > 1:
+            results.notes.append(
+                f"The logs share no scorer, so each has its own: {', '.join(used)}."
+            )
+        metrics |= found
+    return metrics
+
+
+def _ranked_score_names(logs: list[_Log]) -> list[str]:
+    """First those that most logs have, and among these a total, then the latest headline."""
+    counts = Counter(name for log in logs for name in log.score_names)
+    last = logs[-1]
+    headline = last.headline_scorer, f"{last.headline_scorer}.{last.headline_score}"
+
+    def rank(name: str) -> tuple[int, bool, bool]:
+        return -counts[name], name.rpartition(".")[2].lower() not in TOTALS, name not in headline
+
+    return sorted(counts, key=rank)
+
+
+def _mixed_scales(logs: list[_Log], metrics: dict[Path, str]) -> str:
     past_one = {
-        metrics[key]
-        for key in metrics
-        for _, sample in logs[key].entries
-        if (_number(_values(sample).get(metrics[key], _LogScore()).value) or 0) > 1
+        name
+        for log in logs
+        for _, sample in log.entries
+        for name, score in _values(sample).items()
+        if name == metrics.get(log.file) and (_number(score.value) or 0) > 1
     }
     if past_one and (within_one := set(metrics.values()) - past_one):
-        results.mixed_scales = f"'{min(within_one)}' goes up to 1 and '{min(past_one)}' beyond it"
-    return metrics
+        return f"'{min(within_one)}' goes up to 1 and '{min(past_one)}' beyond it"
+    return ""
 
 
 def _input(sample: _LogSample) -> list[dict[str, Any]]:
@@ -344,15 +359,15 @@ def _answer_keys(log: _Log, sample: _LogSample) -> dict[str, Any]:
     if sample.output_error or not (text or (choice and not sample.error)):
         failed = sample.output_error or sample.error
         return keys | {"failure": CALL_FAILED if failed else "Inspect recorded no output"}
-    stop_reason = choice.stop_reason if choice else None
-    return keys | {
-        "text": text,
-        "reasoning": "\n".join(chat.parts(content, "reasoning", sample.resolve)),
-        "finish_reason": stop_reason,
-        "cut_off": stop_reason in ("max_tokens", "model_length"),
-        "blocked": stop_reason == "content_filter",
-        "requested_temperature": log.temperature,
-    }
+    return (
+        keys
+        | finish_keys(choice.stop_reason if choice else None)
+        | {
+            "text": text,
+            "reasoning": "\n".join(chat.parts(content, "reasoning", sample.resolve)),
+            "requested_temperature": log.temperature,
+        }
+    )
 
 
 def _score(log: _Log, sample: _LogSample, metric: str | None) -> ToolScore | None:

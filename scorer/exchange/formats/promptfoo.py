@@ -18,10 +18,12 @@ from scorer.exchange.imported import (
     at,
     chosen,
     day,
+    finish_keys,
     new_question,
     thread_name,
 )
 from scorer.magazine.text import canonical_json, nfc, sha256, slug
+from scorer.models.finish_reasons import ending
 from scorer.tables.files import files_at, parse_values, read_values
 from scorer.tables.rows import parse
 
@@ -32,7 +34,10 @@ REFERENCE_VARS = ("reference", "expected", "expected_output", "ground_truth", "a
 # An error's own text and a provider's address may hold a key, and both would be published.
 CALL_FAILED = "promptfoo recorded an error"
 # What promptfoo puts in place of the output of a call that the vendor blocked.
-_BLOCK_NOTICE = re.compile(r"API (call )?error\b|Content (was )?(filtered|blocked)\b", re.I)
+_BLOCK_NOTICE = re.compile(
+    r"API (call )?error\b|Invalid prompt\b|(The )?(Content|Response) (was )?(filtered|blocked)\b",
+    re.I,
+)
 THINKING = "Thinking: "
 _SIGNED_THINKING = re.compile(
     r"(?:\A|(?<=\n\n))(?:Thinking: (.*?)\nSignature: \S*|Redacted Thinking: \S+)(?:\n\n|\Z)", re.S
@@ -60,6 +65,7 @@ class _TestResult(ToolRecord):
     output: Any = at("response.output")
     raw: Any = at("response.raw")
     flagged: bool | None = at("response.guardrails.flagged", "response.isRefusal")
+    prompt_flagged: bool | None = at("response.guardrails.flaggedInput")
     flagged_because: Any = at("response.guardrails.reason")
     finish_reason: str | None = at("response.finishReason")
     error: Any = at("error", "response.error")
@@ -133,11 +139,6 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         results.answers.append(NewAnswer(entry.place, *cell, keys, {}, _score(entry, metric), sent))
         given[cell] += 1
     results.questions = list(questions.values())
-    if whole := sum(answer.keys.get("text", "").startswith(THINKING) for answer in results.answers):
-        results.notes.append(
-            f"Answers that keep their reasoning, since nothing marks where it ends: {whole:,}. "
-            "promptfoo graded them so; `showThinking: false` in its provider leaves reasoning out."
-        )
     return results
 
 
@@ -211,49 +212,57 @@ def _messages(prompt: str) -> list[dict[str, Any]]:
 
 
 def _answer_keys(entry: _PlacedResult) -> dict[str, Any]:
-    row, keys = entry.row, {"date": day(entry.export.timestamp)}
-    if row.output is None or (row.failure_reason == ERROR and row.output == ""):
+    row = entry.row
+    keys: dict[str, Any] = {"date": day(entry.export.timestamp)}
+    output = "" if row.output is None else chat.as_words(row.output)
+    is_notice = _is_block_notice(row, output)
+    if not is_notice and (row.output is None or (row.failure_reason == ERROR and not output)):
         return keys | {"failure": CALL_FAILED if row.error else "promptfoo has no output"}
-    text = chat.as_words(row.output)
-    is_notice = _BLOCK_NOTICE.match(text) or text == row.flagged_because
-    blocked = row.finish_reason == "content_filter" or bool(row.flagged and is_notice)
-    text, reasoning = ("", "") if blocked and is_notice else _split_thinking(text, row.raw)
-    return keys | {
-        "text": text,
-        "reasoning": reasoning,
-        "blocked": blocked,
-        "finish_reason": row.finish_reason,
-        "cut_off": row.finish_reason == "length",
-        "requested_temperature": entry.export.temperature(row),
-    }
+    keys |= finish_keys(row.finish_reason)
+    keys["text"], keys["reasoning"] = ("", "") if is_notice else _split_thinking(output, entry)
+    keys["blocked"] |= is_notice
+    return keys | {"requested_temperature": entry.export.temperature(row)}
 
 
-def _split_thinking(output: str, raw: object) -> tuple[str, str]:
-    """The answer, and the reasoning that promptfoo puts before it, if its end can be told.
+def _is_block_notice(row: _TestResult, output: str) -> bool:
+    """Whether the vendor blocked the call and the output, if any, is not the model's."""
+    is_blocked = row.flagged or ending(row.finish_reason) == "blocked"
+    is_notice = row.prompt_flagged or _BLOCK_NOTICE.match(output)
+    return bool(is_blocked and (is_notice or output in ("", row.flagged_because)))
+
+
+def _split_thinking(output: str, entry: _PlacedResult) -> tuple[str, str]:
+    """The answer, and the reasoning that promptfoo puts before it.
 
     Anthropic's ends in a signature. Other vendors' ends in an empty line, which settles it only
     where the raw reply is kept, or one gap is the only one or wider than all the others.
     """
     if _SIGNED_THINKING.match(output):
-        return _SIGNED_THINKING.sub("", output), "\n\n".join(
-            _SIGNED_THINKING.findall(output)
-        ).strip()
-    if not output.startswith(THINKING):
+        reasoning = "\n\n".join(_SIGNED_THINKING.findall(output))
+        return _SIGNED_THINKING.sub("", output), reasoning.strip()
+    if not (output.startswith(THINKING) and "\n\n" in output):
         return output, ""
     body = output.removeprefix(THINKING).lstrip()
-    match raw:
+    match entry.row.raw:
         case {"choices": [{"message": {"content": str(said)}}, *_]} if body.endswith(said):
             return said.lstrip(), body.removesuffix(said).strip()
+    if body.endswith("\n\n") and ending(entry.row.finish_reason) == "cut_off":
+        return "", body.strip()
     for gap in (r"\n{2,}", r"\n{3,}"):
         if len(parts := re.split(gap, body)) == 2:
             return parts[1], parts[0]
-    return output, ""
+    raise AxyError(
+        f"{entry.place}: the output starts with the model's reasoning, and nothing marks where "
+        "its answer begins. Put `showThinking: false` in that provider's `config`, and run "
+        "`promptfoo eval -o results.json` again"
+    )
 
 
 def _score(entry: _PlacedResult, metric: str) -> ToolScore | None:
     row, date = entry.row, day(entry.export.timestamp)
     if row.failure_reason == ERROR or (row.error and not row.grading):
-        return ToolScore(None, CALL_FAILED, date)
+        was_blocked = _is_block_notice(row, chat.as_words(row.output or ""))
+        return ToolScore(0 if was_blocked else None, CALL_FAILED, date)
     # promptfoo gives full marks to a test with nothing to check.
     if not row.grading or row.grading.reason == "No assertions":
         return None

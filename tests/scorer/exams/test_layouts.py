@@ -152,7 +152,17 @@ def test_the_model_is_shown_a_passage_and_a_box(tmp_path, exam, vendor):
     assert "\n가게는 월요일에 쉰다.\nWhat is 1 + 1?\nㄱ. 연다\nA. " in vendor.calls[0].text
 
 
-@pytest.mark.parametrize("extra", [{"story": "가게는 월요일에 쉰다."}, {"image": "map.png"}])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"story": "가게는 월요일에 쉰다."},
+        {"image": "map.png"},
+        {"premise": "비가 왔다"},
+        {"source_text": "눈이 온다"},
+        {"turns": ["가: 오늘은 뭐 해요?", "나: 쉬어요."]},
+        {"has_image": True},
+    ],
+)
 def test_a_column_that_could_be_part_of_a_question_is_never_dropped(tmp_path, exam, refusal, extra):
     [column] = extra
     path = write(tmp_path / "s.json", records("cais", sums(2), 해설="둘을 더하면 됩니다.", **extra))
@@ -174,3 +184,24 @@ def test_all_keys_together_tell_texts_from_positions(tmp_path, refusal, suffix):
     assert keys(("1 2 3", "2"), ("해 달", "0")) == [2, 0]
     assert "ambiguous" in refusal(write_keys(("1 2 3", "2")))
     assert "whose texts" in refusal(write_keys(("해 달", "달"), ("물 불", "1")))
+
+
+def test_columns_about_a_question_are_named_and_stop_nothing(tmp_path, folder, vendor):
+    about = {"question_number": 3, "num_choices": 4, "has_image": False, "is_suitable": "yes"}
+    about |= {"question_category": "산수", "문제은행": "1회", "answer_text": "둘을 더한 값이다."}
+    path = write(tmp_path / "s.csv", records("cais", sums(2), **about))
+    said = folder.axy("exam", path, "--model", "owl").stderr
+    assert f"not shown: {', '.join(about)}." in said
+
+
+@pytest.mark.parametrize("headers", ["①②③④", ["1번", "2번", "3번", "4번"]])
+def test_choices_may_be_headed_by_their_numbers(tmp_path, exam, headers):
+    rows = [{"문제": q, **dict(zip(headers, o, strict=True)), "정답": k + 1} for q, o, k in sums(4)]
+    assert exam(write(tmp_path / "s.csv", rows))["accuracy"] == 1
+
+
+@pytest.mark.parametrize(("reply", "accuracy"), [("A", 0), ("B", 1), ("C", 1)])
+def test_either_of_two_choices_with_the_keys_text_is_right(tmp_path, exam, vendor, reply, accuracy):
+    vendor.script = lambda call: reply
+    rows = [{"question": "q", "choices": ["돌", "물", "물 "], "answer": "물"}]
+    assert exam(write(tmp_path / "s.json", rows))["accuracy"] == accuracy

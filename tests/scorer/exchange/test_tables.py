@@ -346,3 +346,32 @@ def test_a_sheet_of_models_names_predecessors_in_any_order(answered):
 def test_a_mistake_in_a_sheet_of_models_imports_nothing(folder, rows, message):
     assert message in bring(folder, "models", rows, status=1).output
     assert folder.open().models == {}
+
+
+@pytest.mark.parametrize(
+    "last", [["Total", "", 6144], ["합 계", "2개", ""], ["※ 1월 기준", "", ""]]
+)
+def test_a_total_or_a_footnote_is_no_model(folder, last):
+    rows = [["name", "maker", "max_tokens"], ["Mean", "곰", "4,096"], ["Owl", "", "2.048"], last]
+    assert f"Rows that were not read: '{last[0]}'" in bring(folder, "models", rows).stderr
+    assert {m.name: m.max_tokens for m in folder.open().models.values()} == {
+        "Mean": 4096,
+        "Owl": 2048,
+    }
+
+
+def test_a_subject_called_public_and_answers_about_secrecy_mark_nothing(folder):
+    rows = [
+        ["domain", "질의", "답변 내용", "owl_answer"],
+        ["public", "예산은?", "100억", ""],
+        ["finance", "상장은?", "심사 뒤", "비공개 회사는 다릅니다"],
+    ]
+    bring(folder, "questions", rows)
+    found = {q.reference: q.private for q in folder.open().questions.values()}
+    assert found == {"100억": False, "심사 뒤": False}
+
+
+@pytest.mark.parametrize("headers", [["A", "B"], ["choices", "answer"]])
+def test_a_question_does_not_come_in_without_its_choices(folder, headers):
+    said = bring(folder, "questions", [["Q", *headers], ["얼음은?", "돌", "물"]], status=1).stderr
+    assert "axy exam" in said

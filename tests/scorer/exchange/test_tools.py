@@ -452,7 +452,10 @@ RAW = {"choices": [{"message": {"content": "답\n\n끝"}}]}
             False,
         ),
         ({"output": "Thinking: 음\n\n답\n\n끝", "raw": RAW}, "답\n\n끝", "음", False),
-        ({"output": "Thinking: 음\n\n답\n\n끝"}, "Thinking: 음\n\n답\n\n끝", "", False),
+        ({"output": "Thinking: 음\n\n아\n\n", "finishReason": "length"}, "", "음\n\n아", False),
+        ({"output": "걸렀음", "guardrails": {"flagged": True, "flaggedInput": True}}, "", "", True),
+        ({"output": "Response was blocked: SAFETY", "isRefusal": True}, "", "", True),
+        ({"error": LEAK, "guardrails": {"flagged": True}}, "", "", True),
         ({"output": f"API error: 400\n{LEAK}", "isRefusal": True}, "", "", True),
         (
             {"output": "Content filtered by provider", "finishReason": "content_filter"},
@@ -500,3 +503,34 @@ def test_logickors_older_files_may_differ_in_a_prompt(tmp_path):
     assert board(made) == dict.fromkeys(("ant", "fox", "owl"), (90, 4, 0)) | {"yak": (90, 2, 2)}
     assert made.open().questions["logickor-01"].prompt == "질문 1"
     assert made.open().answers[0].provenance["prompt"] == "x질문 1"
+
+
+def test_reasoning_whose_end_cannot_be_told_is_refused(tmp_path, folder):
+    rows = [result("a", 1, response={"output": "Thinking: 음\n\n답\n\n끝"})]
+    said = folder.axy("import", "promptfoo", promptfoo_file(tmp_path, rows), status=1).stderr
+    assert "result 1" in said and "showThinking: false" in said
+    assert not folder.open().answers
+
+
+def test_a_reply_that_ended_before_any_text_is_not_left_to_axys_judges(tmp_path, folder):
+    rows = [result("a", 1, response={"output": "", "finishReason": "tool_calls"})]
+    folder.axy("import", "promptfoo", promptfoo_file(tmp_path, rows))
+    assert [answer.failure for answer in folder.open().answers] == ["the reply holds no answer"]
+
+
+def test_inspect_makes_a_contestant_of_each_set_of_model_arguments(tmp_path):
+    for value, thinks in (("C", True), ("I", False)):
+        header = {"model": "owl", "task": "quiz", "model_args": {"enable_thinking": thinks}}
+        write_jsonl(
+            tmp_path / f"logs/{value}.json", [{"eval": header, "samples": [sample(1, value)]}]
+        )
+    rows = board(start(tmp_path, "inspect", tmp_path / "logs")).values()
+    assert sorted(row[0] for row in rows) == [0, 100]
+
+
+def test_a_block_that_promptfoo_calls_an_error_is_an_over_refusal(tmp_path):
+    response = {"error": "blocked", "guardrails": {"flagged": True}}
+    rows = [result("a", 1), result("b", 0, response=response, failureReason=2)]
+    assert [*board(start(tmp_path, "promptfoo", promptfoo_file(tmp_path, rows))).values()] == [
+        (50, 2, 0)
+    ]

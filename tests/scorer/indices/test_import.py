@@ -220,3 +220,11 @@ def test_an_arena_may_be_named_by_its_folder(bring, folder):
         ("LMArena text-to-image (overall)", 900, False),
         ("LMArena vision (overall)", 1200, True),
     ]
+
+
+def test_a_second_file_that_names_no_arena_replaces_nothing(bring, folder):
+    row = {"model_name": "owl-2026", "category": "overall", "rating": 1400}
+    for _ in range(2):
+        bring([row], "--date", "2026-11-03", name="latest.csv")
+    said = bring([row | {"rating": 1200}], "--date", "2026-11-04", name="other.csv", status=1)
+    assert "vision.csv" in said and [e.value for e in entries(folder)] == [1400]
