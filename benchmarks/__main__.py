@@ -7,6 +7,7 @@ NAMES = [
     "startup",
     "build",
     "verify",
+    "episodes",
     "scaling",
     "hosted_judge",
     "local_judge",

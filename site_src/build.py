@@ -1,8 +1,9 @@
 """Building the site."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from html import escape
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,30 +47,70 @@ class Built:
     draft: bool
 
 
+class SiteBuild:
+    """A magazine as loaded for one build, and what was written of it."""
+
+    def __init__(self, magazine: Magazine, draft: bool | Snapshot, url: str | None) -> None:
+        """`url` replaces the site's address in its pages. The data and its digest stay the same."""
+        self._magazine, self._is_draft = magazine, bool(draft)
+        self._theme = Theme(magazine.root, magazine.site.replace(url=url or magazine.site.url))
+        self._publication = publication = gather(magazine, draft)
+        if not publication.snapshots:
+            raise AxyError(
+                "Nothing is released yet. Freeze an episode with `axy release`, "
+                "or preview the working folder with `axy build --draft`."
+            )
+        self._episodes = all_episodes(magazine, publication, self._theme)
+        self._bundle, self._written = Bundle(publication), Listing()
+
+    def write(self, out: Path) -> Built:
+        out = out.resolve()
+        output.check_destination(out, self._magazine.root.resolve())
+        with output.replacing(out) as folder:
+            self._written = written = _write(self._episodes, self._bundle, folder)
+            self._check(written.links, written)
+            write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
+            self._theme.cache.prune()
+        names = list(self._publication.episodes)
+        return Built(out, self._bundle.digest, len(written.anchors), names, self._is_draft)
+
+    def rewrite_articles(self, names: Collection[str], out: Path) -> bool:
+        """For a preview: write the pages that show these files, if they are episodes' articles."""
+        edited = [episode for episode in self._episodes if episode.article.name in names]
+        # A magazine's own templates could show an article on any page.
+        if len(edited) < len(names) or self._theme.has_own_pages:
+            return False
+        for episode in edited:
+            episode.read_article(self._magazine)
+        with TemporaryDirectory(dir=out.parent) as scratch:
+            writer = SiteWriter(Path(scratch), self._bundle.digest)
+            new = writer.write(_article_lists(self._episodes), self._episodes[-1].snapshot_id)
+            for episode in edited:
+                new.add(writer.write(front.pages(episode), episode.snapshot_id))
+            self._written.add(new)
+            # Another article may link to a heading that is gone.
+            known = {escape(link).encode(): "" for link in self._editors_links()}
+            self._check(known | new.links, self._written)
+            for name in new.hashes:
+                (out / name[1:]).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, name[1:]).replace(out / name[1:])
+        return True
+
+    def _editors_links(self) -> dict[str, str]:
+        """Each with its file and line."""
+        texts = [*(e.article for e in self._episodes), *self._episodes[-1].further_pages.values()]
+        return {link: place for text in texts for link, place in text.links.items()}
+
+    def _check(self, found: Mapping[bytes, str], site: Listing) -> None:
+        files, places = {*site.hashes, *site.data}, self._editors_links()
+        links.check(found, files, site.anchors, places, self._theme.has_own_pages)
+        refuse_leaks(self._magazine, self._publication)
+
+
 def build(
     magazine: Magazine, out: Path, draft: bool | Snapshot = False, url: str | None = None
 ) -> Built:
-    """`url` replaces the site's address in its pages. The data and its digest stay the same."""
-    out = out.resolve()
-    output.check_destination(out, magazine.root.resolve())
-    theme = Theme(magazine.root, magazine.site.replace(url=url or magazine.site.url))
-    publication = gather(magazine, draft)
-    if not publication.snapshots:
-        raise AxyError(
-            "Nothing is released yet. Freeze an episode with `axy release`, "
-            "or preview the working folder with `axy build --draft`."
-        )
-    with output.replacing(out) as folder:
-        episodes = all_episodes(magazine, publication, theme)
-        bundle = Bundle(publication)
-        written = _write(episodes, bundle, SiteWriter(folder, bundle.digest))
-        texts = [*(e.article for e in episodes), *episodes[-1].further_pages.values()]
-        places = {link: place for text in texts for link, place in text.links.items()}
-        links.check(written.links, {*written.hashes, *written.data}, written.anchors, places)
-        refuse_leaks(magazine, publication)
-        write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
-        theme.cache.prune()
-    return Built(out, bundle.digest, len(written.anchors), [*publication.episodes], bool(draft))
+    return SiteBuild(magazine, draft, url).write(out)
 
 
 def check_articles(magazine: Magazine, snapshot: Snapshot) -> None:
@@ -82,10 +123,10 @@ def check_articles(magazine: Magazine, snapshot: Snapshot) -> None:
             build(magazine, Path(scratch, "site"), snapshot)
 
 
-def _write(episodes: list[Episode], bundle: Bundle, writer: SiteWriter) -> Listing:
+def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     """Workers write the pages that have no chart, while this process writes the others."""
-    latest, written = episodes[-1], Listing()
-    jobs = [partial(_write_data, bundle, writer.folder)]
+    latest, written, writer = episodes[-1], Listing(), SiteWriter(folder, bundle.digest)
+    jobs = [partial(_write_data, bundle, folder)]
     jobs.append(partial(writer.write_copies, answer.forwards(episodes)))
     jobs.append(partial(writer.write, history.pages(episodes), latest.snapshot_id))
     for episode in episodes:
@@ -124,11 +165,17 @@ def _write_data(bundle: Bundle, folder: Path) -> Listing:
 def _site_pages(episodes: list[Episode]) -> Iterator[File]:
     latest = episodes[-1]
     yield from latest.theme.static_files()
-    yield front.front_page(latest)
     yield methodology.page(latest, "/methodology.html")
+    yield archive.errata(episodes)
+    yield from general.pages(latest)
+    yield from _article_lists(episodes)
+
+
+def _article_lists(episodes: list[Episode]) -> Iterator[File]:
+    """The files outside any episode that show something of the episodes' articles."""
+    latest = episodes[-1]
+    yield front.front_page(latest)
     yield from compare.free_choice(latest, front.pairs(latest))
     yield archive.archive(episodes)
-    yield archive.errata(episodes)
     yield archive.feed(episodes)
-    yield from general.pages(latest)
     yield from search.pages(episodes)

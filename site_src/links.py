@@ -40,10 +40,12 @@ def check(
     files: Collection[str],
     ids: Mapping[str, list[bytes]],
     places: Mapping[str, str],
+    has_own_pages: bool,
 ) -> None:
     """`links` gives, for each of the pages' `targets`, a page that has it.
 
-    `places` gives the file and line of each link that the editor wrote.
+    `places` gives the file and line of each link that the editor wrote. A magazine's own
+    templates need not have the anchors that the bundled ones link to.
     """
     broken = []
     for target, page in links.items():
@@ -59,6 +61,6 @@ def check(
         if path not in files:
             broken.append(f"{named}: no such file in the site")
         elif anchor and path in ids and unquote(anchor).encode() not in ids[path]:
-            broken.append(f"{named}: no such anchor")
+            broken += [f"{named}: no such anchor"] if link in places or not has_own_pages else []
     if broken:
         raise Problems("Broken links", sorted(broken))

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from scorer.errors import AxyError
 from scorer.magazine import episodes, paths
 from scorer.magazine.folder import Magazine
-from scorer.magazine.watching import stamps
-from site_src.build import build
+from scorer.magazine.watching import Stamps, stamps
+from site_src.build import SiteBuild
 
 POLL_SECONDS = 0.3
 _BUILD_ID, _SCRIPT, _STYLE = "/.axy/build", "/.axy/reload.js", "/.axy/error.css"
@@ -99,28 +99,36 @@ def serve(
         out = Path(scratch, "site")
         with _listen(port, out) as server:
             address = f"http://127.0.0.1:{server.server_port}/"
+            last: SiteBuild | None = None
+            shown: Stamps = {}  # The files as of the last good build.
 
-            def rebuild() -> None:
+            def rebuild(now: Stamps) -> None:
+                nonlocal last, shown
+                edited = {name for name, stamp in now.items() if shown.get(name) != stamp}
                 try:
-                    magazine = Magazine(root)
-                    built = build(magazine, out, draft or not episodes.manifests(magazine), address)
-                    server.error = ""
-                    say(f"Built {built.pages:,} pages{', with the draft' if built.draft else ''}.")
+                    if last and now.keys() == shown.keys() and last.rewrite_articles(edited, out):
+                        say("Built the article again.")
+                    else:
+                        magazine = Magazine(root)
+                        site = SiteBuild(
+                            magazine, draft or not episodes.manifests(magazine), address
+                        )
+                        built, last = site.write(out), site
+                        say(f"Built {built.pages:,} pages{', with the draft' * built.draft}.")
+                    server.error, shown = "", now
                 except (AxyError, OSError) as error:
                     kept = " This is the last good build." if out.exists() else ""
                     server.error = f"Error: {error}\nMend it and save, and the page reloads.{kept}"
                     say(server.error)
                 server.build_id = str(time.time_ns())
 
-            seen = stamps(root, *paths.SOURCES)
-            rebuild()
+            rebuild(seen := stamps(root, *paths.SOURCES))
             threading.Thread(target=server.serve_forever, daemon=True).start()
             ready(address)
             while True:
                 time.sleep(POLL_SECONDS)
                 if (now := stamps(root, *paths.SOURCES)) != seen:
-                    seen = now
-                    rebuild()
+                    rebuild(seen := now)
 
 
 def _listen(port: int, folder: Path) -> _PreviewServer:
