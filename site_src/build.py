@@ -1,5 +1,6 @@
 """Building the site."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Snapshot
-from site_src import articles, links, output, workers
+from site_src import articles, forwarding, links, output, workers
 from site_src.output import File, Listing, SiteWriter
 from site_src.pages import (
     answer,
@@ -127,7 +128,7 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     """Workers write the pages that have no chart, while this process writes the others."""
     latest, written, writer = episodes[-1], Listing(), SiteWriter(folder, bundle.digest)
     jobs = [partial(_write_data, bundle, folder)]
-    jobs.append(partial(writer.write_copies, answer.forwards(episodes)))
+    jobs.append(partial(writer.write_copies, _forwarding_pages(episodes)))
     jobs.append(partial(writer.write, history.pages(episodes), latest.snapshot_id))
     for episode in episodes:
         threads = [question.thread_files(episode, first) for first in episode.threads]
@@ -146,6 +147,17 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
             written.add(listing)
     written.add(writer.write([archive.sitemap(latest, written.anchors)], latest.snapshot_id))
     return written
+
+
+def _forwarding_pages(episodes: list[Episode]) -> dict[bytes, list[str]]:
+    """Each with the addresses at which it stands."""
+    addresses = defaultdict(list)
+    for episode in episodes:
+        for address, last in chain(answer.forwards(episode), question.forwards(episode)):
+            path = address.removeprefix(f"{episode.urls.base}/")
+            addresses[last.manifest.episode, path].append(address)
+    language = episodes[-1].theme.site.language
+    return {forwarding.page(language, *target): own for target, own in addresses.items()}
 
 
 def _prepare(episodes: list[Episode]) -> None:

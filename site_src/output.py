@@ -48,6 +48,7 @@ class Listing:
 class SiteWriter:
     folder: Path
     digest: str
+    _made: set[str] = field(default_factory=set)
 
     def write(self, files: Iterable[File], snapshot: str) -> Listing:
         """Pages get relative links, the data's digest and the id of the snapshot that they show."""
@@ -80,13 +81,15 @@ class SiteWriter:
         return listing
 
     def _write(self, address: str, data: bytes) -> None:
-        path = self.folder / address[1:]
+        path = f"{self.folder}{address}"
         try:
-            if not path.parent.is_dir():
-                path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            if (folder := path.rpartition("/")[0]) not in self._made:
+                Path(folder).mkdir(parents=True, exist_ok=True)
+                self._made.add(folder)
+            with open(path, "wb") as file:  # noqa: PTH123  (pathlib costs as much as the write)
+                file.write(data)
         except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from error
+            raise OSError(error.errno, error.strerror, path) from error
 
 
 def check_destination(out: Path, root: Path) -> None:

@@ -59,12 +59,11 @@ class Bundle:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-        # Not compressed, because deflate's output differs between builds of zlib.
-        with zipfile.ZipFile(folder / layout.ZIP, "w", zipfile.ZIP_STORED) as archive:
+        with zipfile.ZipFile(folder / layout.ZIP, "w") as archive:
             for name, data in sorted(files.items()):
                 entry = zipfile.ZipInfo(name)
                 entry.create_system, entry.external_attr = 3, 0o100644 << 16
-                archive.writestr(entry, data)
+                archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
         return [*files, layout.ZIP]
 
     def _files(self) -> dict[str, bytes]:

@@ -26,16 +26,25 @@ def match_written(
     question: str, reference: str, facts: Sequence[str], figures: Iterable[Figure]
 ) -> FigureMatch:
     """For an answer whose figures have been read already."""
-    given, wanted = _given_and_wanted(question, "\n".join([*facts, reference]))
-    written = _distinct(figures)
-    found = tuple(figure for figure in wanted if any(states(own, figure) for own in written))
-    others = tuple(
-        own
-        for own in written
-        if not any(states(known, own) for known in given + wanted)
-        and not any(states(own, figure) for figure in found)
-    )
-    return FigureMatch(found, tuple(figure for figure in wanted if figure not in found), others)
+    reference = "\n".join([*facts, reference])
+    stated, others = set[int](), []
+    for own in _distinct(figures):
+        bare = Figure(own.kind, own.value, 0, 0, "", own.unit, own.tolerance)
+        positions, is_other = _place(question, reference, bare)
+        stated.update(positions)
+        others += [own] * is_other
+    wanted = _given_and_wanted(question, reference)[1]
+    found = tuple(figure for at, figure in enumerate(wanted) if at in stated)
+    missed = tuple(figure for at, figure in enumerate(wanted) if at not in stated)
+    return FigureMatch(found, missed, tuple(others))
+
+
+@lru_cache(maxsize=65536)  # The answers to one question repeat each other's figures.
+def _place(question: str, reference: str, own: Figure) -> tuple[list[int], bool]:
+    """Which of the reference's figures this one states, and whether it is the answer's own."""
+    given, wanted = _given_and_wanted(question, reference)
+    positions = [at for at, figure in enumerate(wanted) if states(own, figure)]
+    return positions, not positions and not any(states(known, own) for known in given + wanted)
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 An answer that stays the same over several episodes has one page, in the last of them.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from urllib.parse import quote
@@ -13,7 +12,6 @@ from markupsafe import Markup
 from scorer.magazine.documents import Question
 from scorer.magazine.records import CellKey
 from scorer.results.facts import FactCheck, check_facts
-from site_src import forwarding
 from site_src.markdown import render_answer
 from site_src.output import File
 from site_src.pages.episode import Episode
@@ -81,7 +79,7 @@ def pages(episode: Episode, answers: Mapping[str, Sequence[AnswerTurn]]) -> Iter
     answered.sort(key=lambda model: episode.names[model].casefold())
     for at, model in enumerate(answered):
         turns = answers[model]
-        if not (same := _episodes_with(episode, [turn.key for turn in turns])):
+        if not (same := episode.unchanged_since([turn.key for turn in turns])):
             continue
         keys, address = [turn.key for turn in turns], episode.urls.answer(*turns[0].key)
         neighbours = answered[at - 1], answered[(at + 1) % len(answered)]
@@ -98,30 +96,14 @@ def pages(episode: Episode, answers: Mapping[str, Sequence[AnswerTurn]]) -> Iter
         )
 
 
-def forwards(episodes: list[Episode]) -> dict[bytes, list[str]]:
-    """Each forwarding page, with the addresses at which it stands."""
-    addresses = defaultdict(list)
-    for episode in episodes:
-        for model in episode.names:
-            for first, questions in episode.threads.items():
-                keys = [CellKey(model, question.id) for question in questions]
-                last = episode.unchanged_until(keys)
-                if last is not episode and any(key in episode.snapshot.answers for key in keys):
-                    addresses[last.manifest.episode, model, first].append(
-                        episode.urls.answer(model, first)
-                    )
-    language = episodes[-1].theme.site.language
-    return {forwarding.page(language, *target): own for target, own in addresses.items()}
-
-
-def _episodes_with(episode: Episode, keys: list[CellKey]) -> list[Episode]:
-    """Those whose page of these cells is this episode's, oldest first. None if a later one's is."""
-    same: list[Episode] = []
-    while (each := episode.others.get(episode.number - len(same))) and (
-        each.unchanged_until(keys) is episode
-    ):
-        same.insert(0, each)
-    return same
+def forwards(episode: Episode) -> Iterator[tuple[str, Episode]]:
+    """The addresses that lead to a later episode, each with that episode."""
+    for model in episode.names:
+        for first, questions in episode.threads.items():
+            keys = [CellKey(model, question.id) for question in questions]
+            last = episode.unchanged_until(keys)
+            if last is not episode and any(key in episode.snapshot.answers for key in keys):
+                yield episode.urls.answer(model, first), last
 
 
 @lru_cache(maxsize=1)

@@ -195,8 +195,14 @@ class Episode:
         same = latest.urls.base + address.removeprefix(self.urls.base)
         return same if same in latest.addresses else latest.urls.home
 
+    @property
+    def is_newest(self) -> bool:
+        """Whether the pages outside any episode show this one."""
+        return self.number == len(self.others)
+
     @cached_property
     def latest(self) -> "Episode":
+        """The newest that is released."""
         return next((e for e in reversed([*self.others.values()]) if not e.manifest.draft), self)
 
     @cached_property
@@ -215,6 +221,15 @@ class Episode:
     def unchanged_until(self, keys: Iterable[CellKey | str]) -> "Episode":
         """The last episode that has these cells or questions as this one does."""
         return self.others[self.history.unchanged_until(self.results, keys)]
+
+    def unchanged_since(self, keys: Sequence[CellKey | str]) -> list["Episode"]:
+        """The episodes for which this is that last one, oldest first."""
+        same: list[Episode] = []
+        while (each := self.others.get(self.number - len(same))) and (
+            each.unchanged_until(keys) is self
+        ):
+            same.insert(0, each)
+        return same
 
     def printed_in(self, model: str) -> "Episode":
         """The episode whose page of a model has its charts and answers: this, or a later one."""

@@ -58,7 +58,7 @@ def front_page(episode: Episode) -> File:
 def pairs(episode: Episode) -> list[Matchup]:
     """Those that have a page: the featured ones, and those that an article compares."""
     articles = [episode.article]
-    articles += episode.further_pages.values() if episode.number == len(episode.others) else ()
+    articles += episode.further_pages.values() if episode.is_newest else ()
     subjects = (s for article in articles for s in embeds.subjects(episode, article))
     embedded = [subject for subject in subjects if isinstance(subject, Matchup)]
     return list(dict.fromkeys([*compare.featured(episode), *embedded]))

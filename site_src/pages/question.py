@@ -36,15 +36,16 @@ def thread_files(episode: Episode, first: str) -> Iterator[File]:
     questions = episode.threads[first]
     answers = {m: [AnswerTurn(episode, m, q) for q in questions] for m in episode.names}
     yield from answer.pages(episode, answers)
-    # Earlier episodes list the points, and leave the answers to the last one that has them.
-    last = episode.unchanged_until(question.id for question in questions)
+    if _forwarded_to(episode, first):
+        return
+    ids = [question.id for question in questions]
+    last, same = episode.unchanged_until(ids), episode.unchanged_since(ids) or [episode]
     room = math.inf if len(answers) <= MOST_MODELS_IN_FULL else ANSWER_BYTES / len(questions)
     turns, grids = [], {}
     for at, question in enumerate(questions):
-        ranked = sorted((own[at] for own in answers.values()), key=_best_first)
+        grids[question.id] = ranked = sorted((own[at] for own in answers.values()), key=_best_first)
         turns.append((question, list(_rows(episode, ranked, room if last is episode else 0))))
-        grids[question.id] = ranked
-        if episode.number == len(episode.others) and episode.policy.is_scored(question.category):
+        if episode.is_newest and episode.policy.is_scored(question.category):
             texts = {turn.model: turn.rendered for turn in ranked if turn.verdict}
             yield f"/compare/answers/{question.id}.js", script("loadAnswers", texts)
     yield episode.page(
@@ -53,9 +54,29 @@ def thread_files(episode: Episode, first: str) -> Iterator[File]:
         turns=turns,
         grids=grids,
         later=None if last is episode else last,
+        retired={m: each for each in same for m in each.names if m not in episode.names},
         due=episode.due,
-        corrections=episode.corrections_of([t.key for own in answers.values() for t in own]),
+        corrections=[
+            revision
+            for each in same
+            for revision in each.revisions
+            if any(key.question in ids for key in revision.touched)
+        ],
     )
+
+
+def forwards(episode: Episode) -> Iterator[tuple[str, Episode]]:
+    """The addresses that lead to a later episode, each with that episode."""
+    for first in episode.threads:
+        if last := _forwarded_to(episode, first):
+            yield episode.urls.question(first), last
+
+
+def _forwarded_to(episode: Episode, first: str) -> Episode | None:
+    """While only its models change, a thread has a page in its first episode and its last."""
+    ids = [question.id for question in episode.threads[first]]
+    last, before = episode.unchanged_until(ids), episode.others.get(episode.number - 1)
+    return last if last is not episode and before and before.unchanged_until(ids) is last else None
 
 
 def grid(episode: Episode, question: str) -> list[AnswerTurn]:

@@ -51,7 +51,8 @@ class _SiteFiles:
         if name not in self.sizes:
             raise Mismatch(f"leads to {name}, which is not in the site")
         at_most(limits.SITE_FILE_BYTES, self.sizes[name], f"bytes in {name}")
-        return (self.root / name).read_bytes()
+        with open(f"{self.root}/{name}", "rb", buffering=0) as file:  # noqa: PTH123  (twice as fast)
+            return file.readall()
 
 
 def _check_site(site: _SiteFiles, data: SiteData, report: Report) -> None:

@@ -42,7 +42,7 @@ _ENTRIES = (
 )
 _SMALL_PAGE_TAGS = 5_000
 _LINK = re.compile(rb'<a\s[^<>]*?href="([^"#?:/][^"#?:]*)["#?]')
-_ANSWER_PAGE = re.compile(r"episodes/([^/]+)/answers/([^/]+)/([^/]+)\.html")
+_FORWARDING = re.compile(r"episodes/([^/]+)/((?:questions|answers/([^/]+))/([^/]+)\.html)")
 _LINKING = ("href", "src", "data-src")
 _TIES = {"ties", "tie-runs", "tie-count"}
 _BARE_NUMBER = re.compile(r"[+−]?\d[\d.–]*[%점]?(?: ~ [+−][\d.]+)?")
@@ -165,19 +165,18 @@ def target(folder: str, link: str) -> str:
 
 def check_forward(name: str, html: bytes, to: str, data: SiteData, findings: PageFindings) -> None:
     """A forwarding page shows nothing, and leads to the same answers with the same grades."""
-    episodes, address = data.publication.episodes, _ANSWER_PAGE.fullmatch(name)
-    episode, model, first = address.groups() if address else ("", "", "")
-    if {episode, to} <= episodes.keys() and html == forwarding.page(
-        data.publication.site.language, to, model, first
-    ):
-        own = episodes[episode]
-        keys = [CellKey(model, question) for question in data.threads(own).get(first, ())]
-        manifest, later = own.snapshot.manifest, episodes[to].snapshot.manifest
-        if manifest.number < later.number <= data.history.unchanged_until(own, keys):
+    episodes, address = data.publication.episodes, _FORWARDING.fullmatch(name)
+    episode, path, model, first = address.groups() if address else ("", "", "", "")
+    is_fixed = html == forwarding.page(data.publication.site.language, to, path)
+    if is_fixed and episode in episodes and to in episodes:
+        own, later = episodes[episode], episodes[to].snapshot.manifest.number
+        manifest, questions = own.snapshot.manifest, data.threads(own).get(first, [])
+        keys = [CellKey(model, question) for question in questions] if model else []
+        if manifest.number < later <= data.history.unchanged_until(own, keys or questions):
             findings.forwarded.update((snapshot_id(manifest), *key) for key in keys)
-            findings.links["", f"episodes/{to}/answers/{model}/{first}.html".encode()] = name
+            findings.links["", f"episodes/{to}/{path}".encode()] = name
             return
-    findings.problems.append(Problem(name, "forwards, but not to the same answer and grades"))
+    findings.problems.append(Problem(name, "forwards, but not to the same answers and grades"))
 
 
 class PageCheck:

@@ -75,6 +75,7 @@ def _rendered_text(source: str) -> str:
     return text_content(render_answer(source))
 
 
+@lru_cache(maxsize=256)  # A question stands on many pages.
 def rendered(text: str, source: str, may_be_commonmark: bool) -> None:
     """The text is what the Markdown says. Sites of format 1 showed it as plain CommonMark."""
     if (found := one_line(text)) == _without_markers(source):

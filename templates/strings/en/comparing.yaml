@@ -28,6 +28,7 @@ figures_other: Other figures
 to_marking: See the grade
 back_to_grid: Back to the table
 other_answers_linked: For the other answers, choose a name in the table.
+earlier_models: Models of earlier episodes on this question
 previous_model: Previous model
 next_model: Next model
 

@@ -28,6 +28,7 @@ figures_other: 다른 수치
 to_marking: 채점 보기
 back_to_grid: 표로 돌아가기
 other_answers_linked: 나머지 답변은 표에서 이름을 누르면 나옵니다.
+earlier_models: 지난 호에서 이 문항에 답한 모델
 previous_model: 이전 모델
 next_model: 다음 모델
 

@@ -67,7 +67,7 @@ def test_a_crlf_checkout_without_private_files_gives_the_same_zip(history, tmp_p
     ).read_bytes()
     with zipfile.ZipFile(history.grown / layout.ZIP) as archive:
         stamps = {(entry.date_time, entry.compress_type) for entry in archive.infolist()}
-    assert stamps == {((1980, 1, 1, 0, 0, 0), zipfile.ZIP_STORED)}
+    assert stamps == {((1980, 1, 1, 0, 0, 0), zipfile.ZIP_DEFLATED)}
 
 
 def test_private_questions_are_not_published(history):
