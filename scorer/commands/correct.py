@@ -13,7 +13,7 @@ from scorer.commands.common import (
     say_next,
     today_option,
 )
-from scorer.editorial.correct import propose, publish
+from scorer.editorial.correct import Proposal, propose, publish
 from scorer.editorial.draft import Draft
 from scorer.editorial.override import (
     CellLevels,
@@ -45,7 +45,7 @@ SHOWN_WHOLE = 40  # characters
     metavar="MODEL QUESTION AXIS LEVEL",
     help="Set a level by its name or ratio, or with AXIS `refusal` a refusal class.",
 )
-@click.option("--episode", metavar="ID", help="The latest one by default.")
+@click.option("--episode", metavar="ID", help="By default the latest that has what you name.")
 @click.option("--all-episodes", is_flag=True, help="Also every other one that holds the same.")
 @today_option
 @json_option
@@ -63,32 +63,41 @@ def command(
 
     A released episode gets an erratum. An override of an unreleased cell waits for its release.
     """
-    magazine, reason = open_magazine(), well_formed(reason or "").strip()
-    draft = Draft(magazine, today, retired=magazine.models)
+    draft = Draft(magazine := open_magazine(), today, retired=magazine.models)
+    reason = well_formed(reason or "").strip()
     requests = [LevelRequest(*override) for override in overrides]
-    if not (episode or questions) and (levels := unreleased_levels(draft, requests)):
+    levels = {} if episode or questions else unreleased_levels(draft, requests, all_episodes)
+    if levels:
         _override(Draft(magazine, today), levels, reason, as_json)
-        return
-    proposal = propose(draft, episode, questions, requests, all_episodes)
-    moved = {c.after.snapshot.manifest.title: _moved(c, draft) for c in proposal.revisions}
-    if not any(moved.values()):
-        raise AxyError("Nothing differs from the episode. Mend a question or give --override.")
-    if reason:
-        publish(magazine, proposal, Correction(reason=reason, credit=well_formed(credit)))
+    else:
+        proposal = propose(draft, episode, questions, requests, all_episodes)
+        correction = Correction(reason=reason, credit=well_formed(credit)) if reason else None
+        _erratum(draft, proposal, correction, as_json)
+
+
+def _erratum(
+    draft: Draft, proposal: Proposal, correction: Correction | None, as_json: bool
+) -> None:
+    moved = [(c.after.snapshot.manifest, _moved(c, draft)) for c in proposal.revisions]
+    if not any(rows for _, rows in moved):
+        nothing = "Nothing differs from the episode. Mend a question or give --override."
+        raise AxyError("\n".join(proposal.notes) or nothing)
+    if correction:
+        publish(draft.magazine, proposal, correction)
     if as_json:
-        manifests = [changes.after.snapshot.manifest for changes in proposal.revisions]
         revisions = [
-            {"episode": m.episode, "revision": m.revision, "changes": moved[m.title]}
-            for m in manifests
+            {"episode": manifest.episode, "revision": manifest.revision, "changes": rows}
+            for manifest, rows in moved
         ]
-        print_json({"published": bool(reason), **revisions[0], "episodes": revisions})
-    for title, rows in {} if as_json else moved.items():
-        _print_moved(rows)
-        click.echo(f"Published {title}." if reason else f"Add --reason TEXT to publish {title}.")
-    for other in proposal.also_in:
-        hint = f"Episode {other} holds the same; consider --all-episodes or --episode {other}."
-        click.echo(hint, err=True)
-    if reason:
+        print_json({"published": bool(correction), **revisions[0], "episodes": revisions})
+    else:
+        for manifest, rows in moved:
+            _print_moved(rows)
+            step = "Published" if correction else "Add --reason TEXT to publish"
+            click.echo(f"{step} {manifest.title}.")
+    for note in proposal.notes:
+        click.echo(note, err=True)
+    if correction:
         say_next("build")
 
 

@@ -1,6 +1,6 @@
 """A correction: the next revision of a released episode."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from scorer.editorial.draft import Draft, relisted
@@ -10,7 +10,7 @@ from scorer.errors import AxyError
 from scorer.magazine import episodes
 from scorer.magazine.documents import find_model
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.snapshot import Correction, Manifest, Override, Snapshot
 from scorer.magazine.text import slug, suggestion
 from scorer.results.changes import Changes
@@ -23,8 +23,12 @@ from scorer.results.summary import Results
 class Proposal:
     revisions: list[Changes]
     """One for each episode that would change."""
-    also_in: list[str]
-    """Other episodes that hold a verdict or a question which these correct."""
+    notes: list[str]
+    """On other episodes that hold what these correct, and stay as they are."""
+
+
+class OtherJudging(AxyError):
+    """An episode's cells cannot be judged again under the working folder's judge and axes."""
 
 
 def propose(
@@ -39,38 +43,83 @@ def propose(
     Without named questions or overrides, every question that differs is taken. An episode
     keeps its own policy, models and set of questions, whatever has been prepared since.
     """
-    magazine, latest = draft.magazine, {manifest.episode: manifest for manifest in draft.released}
-    if not latest:
-        raise AxyError("Nothing is released, so there is nothing to correct; see `axy release`.")
-    episode = slug(episode) if episode else list(latest)[-1]
-    if episode not in latest:
-        raise AxyError(f"No released episode '{episode}'; {suggestion(episode, latest)}")
-    [old] = episodes.snapshots(magazine, [latest.pop(episode)])
+    latest = {manifest.episode: manifest for manifest in draft.released}
+    chosen = latest.pop(_episode(latest, episode, questions, levels))
+    [old] = episodes.snapshots(draft.magazine, [chosen])
     named = {_question(old, name) for name in questions}
     if gone := sorted(named - draft.graded.questions.keys()):
         raise AxyError(
             f"{listed(gone)} is no longer among the public questions. To correct it, move its "
             "file back to content/questions/, judge it again, and retire it afterwards."
         )
-    overrides = [_override(old, request, magazine.site.language) for request in levels]
+    overrides = [_override(old, request, draft.magazine.site.language) for request in levels]
     first = _revised(old, draft, named if named or levels else set(old.questions), overrides)
     if not all_episodes:
-        return Proposal([first], [key for key, other in latest.items() if _shares(other, first)])
+        hint = "Episode {0} holds the same; consider --all-episodes or --episode {0}."
+        return Proposal(
+            [first], [hint.format(key) for key, m in latest.items() if _shares(m, first)]
+        )
+
+    own = [manifest for manifest in draft.released if manifest.episode == chosen.episode]
     if not (named or levels):
-        named = {change.question for change in first.questions}
-        named |= {change.key.question for change in first.cells}
-    revisions = [first]
-    for other in episodes.snapshots(magazine, list(latest.values())):
-        held = [
-            o
-            for o in overrides
-            if (verdict := other.verdicts.get(o.key))
-            and not verdict.failure
-            and (verdict.basis.answer, o.scale(other.policy)) == (o.answer, o.scale(old.policy))
-        ]
-        if held or named & other.questions.keys():
-            revisions.append(_revised(other, draft, named & other.questions.keys(), held))
-    return Proposal([each for each in revisions if each.questions or each.cells], [])
+        named = _corrected_since(own[0], first.after.snapshot.manifest)
+    # An episode whose question was another, or had a reference of its own day, holds no error.
+    mistaken = {(q.id, q.wording, q.marking) for m in own for q in m.questions if q.id in named}
+    revisions, notes = [first], []
+    for other in episodes.snapshots(draft.magazine, list(latest.values())):
+        wanted = {
+            q.id for q in other.manifest.questions if (q.id, q.wording, q.marking) in mistaken
+        }
+        held = [override for override in overrides if _applies(override, old, other)]
+        try:
+            revisions += [_revised(other, draft, wanted, held)] if wanted or held else []
+        except OtherJudging as error:
+            notes.append(str(error))
+    return Proposal([each for each in revisions if each.questions or each.cells], notes)
+
+
+def _episode(
+    latest: Mapping[str, Manifest],
+    named: str | None,
+    questions: Collection[str],
+    levels: Sequence[LevelRequest],
+) -> str:
+    """The named episode, or else the last that has these questions and models."""
+    if not latest:
+        raise AxyError("Nothing is released, so there is nothing to correct; see `axy release`.")
+    if named:
+        if slug(named) not in latest:
+            raise AxyError(f"No released episode '{slug(named)}'; {suggestion(named, latest)}")
+        return slug(named)
+    ids = set(map(slug, [*questions, *(request.question for request in levels)]))
+    models = {slug(request.model) for request in levels}
+    holding = [
+        key
+        for key, manifest in latest.items()
+        if ids <= {question.id for question in manifest.questions}
+        and models <= {name for model in manifest.models for name in (model.id, slug(model.name))}
+    ]
+    return (holding or list(latest))[-1]
+
+
+def _corrected_since(released: Manifest, now: Manifest) -> set[str]:
+    """The questions whose text, answers or verdicts differ from those first released."""
+    cells = (now.answers.items() - released.answers.items()) | (
+        now.verdicts.items() - released.verdicts.items()
+    )
+    reworded = {question.id for question in now.questions if question not in released.questions}
+    return reworded | {place.partition("/")[2] for place, _ in cells}
+
+
+def _applies(override: Override, made_for: Snapshot, other: Snapshot) -> bool:
+    """Whether another episode scored the same answer, on the same scale."""
+    verdict = other.verdicts.get(override.key)
+    return (
+        verdict is not None
+        and not verdict.failure
+        and verdict.basis.answer == override.answer
+        and override.scale(other.policy) == override.scale(made_for.policy)
+    )
 
 
 def publish(magazine: Magazine, proposal: Proposal, correction: Correction) -> None:
@@ -86,9 +135,16 @@ def publish(magazine: Magazine, proposal: Proposal, correction: Correction) -> N
 def _revised(old: Snapshot, draft: Draft, wanted: set[str], added: list[Override]) -> Changes:
     if (today := draft.graded.manifest.date) < old.manifest.date:
         raise AxyError(f"{today} is before the date of {old.manifest.title}.")
-    new = _with_working_copy(old, draft, wanted)
-    added = [o.replace(answer=new.cells[o.key].answer_hash) for o in added]
-    overrides = {(o.key, o.axis): o for o in (*new.manifest.overrides, *added)}
+    wanted = wanted & draft.graded.questions.keys()
+    taken = [CellKey(model, key) for model in _same_contestants(old, draft) for key in wanted]
+    new = _with_verdicts(_with_answers(old, draft.graded, wanted, taken), draft, taken)
+    new = _without_outdated_checks(new, old)
+
+    # The editor may have overruled a verdict between judging it again and this correction.
+    waiting = [key for key in sorted(taken) if new.verdicts.get(key) != old.verdicts.get(key)]
+    made = [*old.manifest.overrides, *(o for key in waiting for o in draft.overrides.get(key, ()))]
+    made += [o.replace(answer=new.cells[o.key].answer_hash) for o in added]
+    overrides = {(o.key, o.axis): o for o in made if o.answer == new.cells[o.key].answer_hash}
     manifest = new.manifest.replace(
         revision=old.manifest.revision + 1,
         date=today,
@@ -101,17 +157,28 @@ def _revised(old: Snapshot, draft: Draft, wanted: set[str], added: list[Override
 
 
 def _shares(other: Manifest, changes: Changes) -> bool:
-    """Whether another episode has a verdict or a question as it was before these changes."""
+    """Whether another episode has an answer or a question as it was before these changes."""
     old = changes.before.snapshot
-    verdicts = [(str(c.key), old.manifest.verdicts.get(str(c.key))) for c in changes.cells]
-    return any(verdict in other.verdicts.items() for verdict in verdicts) or any(
+    answers = [(str(c.key), old.manifest.answers.get(str(c.key))) for c in changes.cells]
+    return any(answer in other.answers.items() for answer in answers) or any(
         old.questions[change.question] in other.questions for change in changes.questions
     )
 
 
-def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapshot:
-    edited = draft.graded
-    wanted = wanted & edited.questions.keys()
+def _same_contestants(old: Snapshot, draft: Draft) -> list[str]:
+    """The episode's models whose answers in the working folder are still their own."""
+    return [
+        key
+        for key, model in draft.graded.models.items()
+        if key in old.models
+        and (model.kind == "manual" or model.contestant == old.models[key].disclosed().contestant)
+    ]
+
+
+def _with_answers(
+    old: Snapshot, edited: Snapshot, wanted: set[str], taken: list[CellKey]
+) -> Snapshot:
+    """The episode with the working folder's version of some questions, and its answers to them."""
     questions = old.questions | {key: edited.questions[key] for key in wanted}
     for now in questions.values():
         was = old.questions[now.id]
@@ -119,67 +186,61 @@ def _with_working_copy(old: Snapshot, draft: Draft, wanted: set[str]) -> Snapsho
             raise AxyError(
                 f"'{now.name}' moved to another category or thread, which takes a new episode."
             )
-    unchanged = [
-        key
-        for key, model in edited.models.items()
-        if key in old.models
-        and (model.kind == "manual" or model.contestant == old.models[key].disclosed().contestant)
-    ]
-    taken = [CellKey(model, question) for model in unchanged for question in sorted(wanted)]
-    answers = dict(old.answers) | {
-        key: edited.answers[key] for key in taken if key in edited.answers
-    }
-    new = replace(
-        old, manifest=old.manifest.replace(questions=tuple(questions.values())), answers=answers
-    )
-
-    reworded = {q for q in wanted if old.manifest.prompts[q] != edited.manifest.prompts[q]}
-    renewed = edited.answers.keys() & taken
-    if outdated := [key for key in answers if key.question in reworded and key not in renewed]:
+    renewed = {key: edited.answers[key] for key in sorted(taken) if key in edited.answers}
+    reworded = {key for key in wanted if old.manifest.prompts[key] != edited.manifest.prompts[key]}
+    if outdated := [key for key in old.answers if key.question in reworded and key not in renewed]:
         raise AxyError(
             f"These answers were given to the earlier prompt: {listed(outdated)}. After a typo, "
             "`axy confirm` keeps imported ones, and `axy ask` collects the others again."
         )
+    manifest = old.manifest.replace(questions=tuple(questions.values()))
+    return replace(old, manifest=manifest, answers={**old.answers, **renewed})
 
-    # One board never mixes judges or axes, so only verdicts like the episode's own are taken.
-    alike = {(v.judge, v.basis.axes, v.basis.judge) for v in old.verdicts.values()}
-    verdicts = dict(old.verdicts)
-    for key in taken:
-        fresh = edited.verdicts.get(key)
-        if (
-            fresh
-            and not fresh.failure
-            and (fresh.judge, fresh.basis.axes, fresh.basis.judge) in alike
-        ):
-            verdicts[key] = fresh
-    now_judged = {key: (cell.question_hash, cell.answer_hash) for key, cell in new.cells.items()}
-    if stale := [
-        k
-        for k, v in verdicts.items()
-        if (v.basis.question, v.basis.answer) != now_judged[k] and not v.failure
-    ]:
-        models = sorted({key.model for key in stale} & draft.magazine.models.keys())
-        is_active = all(draft.magazine.models[model].active for model in models)
-        retired = "" if is_active else "".join(f" --model {model}" for model in models)
+
+def _with_verdicts(new: Snapshot, draft: Draft, taken: list[CellKey]) -> Snapshot:
+    """One board never mixes judges or axes, so only verdicts like the episode's own are taken."""
+
+    def judging(verdict: Verdict) -> tuple[str, str, str]:
+        return verdict.judge, verdict.basis.axes, verdict.basis.judge
+
+    def is_stale(verdict: Verdict) -> bool:
+        cell, basis = new.cells[verdict.key], verdict.basis
+        return (basis.question, basis.answer) != (cell.question_hash, cell.answer_hash)
+
+    own, current = set(map(judging, new.verdicts.values())), draft.verdicts.current
+    fresh = {key: current[key] for key in sorted(taken) if key in current}
+    verdicts = {**new.verdicts, **{key: v for key, v in fresh.items() if judging(v) in own}}
+    if stale := [key for key, v in verdicts.items() if is_stale(v) and not v.failure]:
+        title, models = new.manifest.title, draft.magazine.models
+        if fresh.keys() & stale:
+            raise OtherJudging(
+                f"These cells need judging again with the judge and axes of {title}, which "
+                f"scoring.yaml no longer has: {listed(stale)}. To correct it, restore them, run "
+                f"`axy {draft.grading_command}` and give --episode {new.manifest.episode}."
+            )
+        named = sorted({key.model for key in stale} & models.keys())
+        options = "".join(f" --model {key}" for key in named)
         raise AxyError(
             f"These cells changed and need judging again first: {listed(stale)}. Use `axy desk` or "
-            f"`axy score{retired}`, with the judge and axes of {old.manifest.title}."
+            f"`axy score{'' if all(models[key].active for key in named) else options}`, "
+            f"with the judge and axes of {title}."
         )
+    return replace(new, verdicts={key: v for key, v in verdicts.items() if not is_stale(v)})
+
+
+def _without_outdated_checks(new: Snapshot, old: Snapshot) -> Snapshot:
+    """Second verdicts and comparisons stay only where their question and answers did."""
     same = {
         key
-        for key, cell in old.cells.items()
-        if now_judged[key] == (cell.question_hash, cell.answer_hash)
+        for key, was in old.cells.items()
+        if was.question_hash == new.cells[key].question_hash
+        and was.answer_hash == new.cells[key].answer_hash
     }
-    overrides = [o for o in old.manifest.overrides if now_judged[o.key][1] == o.answer]
     return replace(
         new,
-        manifest=new.manifest.replace(overrides=tuple(overrides)),
-        verdicts={key: v for key, v in verdicts.items() if key in same or not v.failure},
         second_verdicts={key: v for key, v in old.second_verdicts.items() if key in same},
         comparisons=tuple(
-            c
-            for c in old.comparisons
-            if all(CellKey(model, c.question) in same for model in c.models)
+            c for c in old.comparisons if all(CellKey(m, c.question) in same for m in c.models)
         ),
     )
 

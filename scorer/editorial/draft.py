@@ -90,13 +90,17 @@ class Draft:
             if (key := override.key) in cells and cells[key].answer_hash == override.answer:
                 found.setdefault(key, []).append(override)
         for entry in self.magazine.overrides():
-            since = [m for m in self.released if m.number >= entry.episode]
-            if (
-                self.is_unreleased(entry.key)
-                and (entry.answer, entry.scales) == (cells[entry.key].answer_hash, policy.scales)
-                and not any(entry.place in m.verdicts for m in since)
-            ):
-                found[entry.key] = Override.all_of(entry)
+            key = entry.key
+            answer = cells[key].answer_hash if key in cells else None
+            if (entry.answer, entry.scales) != (answer, policy.scales):
+                continue
+            since = [
+                m for m in self.released if m.number >= entry.episode and str(key) in m.verdicts
+            ]
+            if since:  # It is published, and what it took back stays out.
+                found[key] = [o for o in found.get(key, ()) if any(o in m.overrides for m in since)]
+            elif self.is_unreleased(key):
+                found[key] = Override.all_of(entry)
         return found
 
     @cached_property

@@ -40,7 +40,9 @@ class LevelRequest(NamedTuple):
             raise AxyError(f"{self.axis}: '{self.level}' {error}.") from None
 
 
-def unreleased_levels(draft: Draft, requests: Sequence[LevelRequest]) -> CellLevels:
+def unreleased_levels(
+    draft: Draft, requests: Sequence[LevelRequest], all_episodes: bool
+) -> CellLevels:
     """The overrides that the cells would have; nothing if the requests are for an erratum."""
     magazine, others = draft.magazine, []
     ids = {slug(model.name): key for key, model in magazine.models.items()}
@@ -48,7 +50,8 @@ def unreleased_levels(draft: Draft, requests: Sequence[LevelRequest]) -> CellLev
     found: dict[CellKey, dict[str, int]] = {}
     for request in requests:
         key = CellKey(ids.get(slug(request.model), ""), slug(request.question))
-        if draft.released and not draft.is_unreleased(key):
+        in_an_episode = any(str(key) in manifest.verdicts for manifest in draft.released)
+        if draft.released and (not draft.is_unreleased(key) or (all_episodes and in_an_episode)):
             others.append(f"{request.model}/{request.question}")
             continue
         key = CellKey(magazine.model(request.model).id, magazine.question(request.question).id)

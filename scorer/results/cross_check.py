@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 from typing import Literal
@@ -12,7 +12,7 @@ from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Snapshot
 from scorer.magazine.text import fingerprint
-from scorer.results.points import CellResult
+from scorer.results.points import CellResult, score_cells
 
 # `tie`: no preference, or one that flipped with the order. `even`: a preference between answers
 # that have equal points. `skipped`: no judge is eligible. `pending`: not compared yet.
@@ -70,13 +70,19 @@ def comparison_basis(policy: Policy, judge_id: str, cells: Sequence[Cell], rubri
 
 
 def pairs(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> list[Pair]:
-    """For each question, every two answers that are next to each other in points."""
+    """For each question, every two answers that are next to each other in points.
+
+    From format 2 the judge's own points choose the neighbours, so an override needs no new pair.
+    """
+    manifest, judged = snapshot.manifest, cells
+    if manifest.overrides and manifest.format >= 2:
+        judged = score_cells(replace(snapshot, manifest=manifest.replace(overrides=())))
     winners = {(c.judge, c.question, *c.models): set(c.winners) for c in snapshot.comparisons}
     found = []
     for question in snapshot.questions:
-        earned = {model: cells[CellKey(model, question)].points for model in snapshot.models}
-        order = sorted((-points, model) for model, points in earned.items() if points is not None)
-        for (_, higher), (_, lower) in pairwise(order):
+        earned = _by_points(snapshot, cells, question)
+        for neighbours in pairwise(_by_points(snapshot, judged, question)):
+            higher, lower = sorted(neighbours, key=list(earned).index)
             judge = eligible_judge(snapshot, higher, lower)
             preferred = winners.get((judge or "", question, min(higher, lower), max(higher, lower)))
             outcome: Outcome
@@ -90,6 +96,15 @@ def pairs(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> list[Pair]
                 outcome = "agrees" if preferred == {higher} else "disagrees"
             found.append(Pair(question, higher, lower, judge, outcome))
     return found
+
+
+def _by_points(
+    snapshot: Snapshot, cells: Mapping[CellKey, CellResult], question: str
+) -> dict[str, float]:
+    """The points of each model that is scored on a question, the highest first."""
+    earned = ((cells[CellKey(model, question)].points, model) for model in snapshot.models)
+    order = sorted((-points, model) for points, model in earned if points is not None)
+    return {model: -points for points, model in order}
 
 
 def useless_judges(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> dict[str, str]:

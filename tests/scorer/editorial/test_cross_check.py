@@ -106,3 +106,14 @@ def test_the_primarys_own_model_is_no_cross_checker_under_another_id(unchecked):
         unchecked.set("judges.editor", vendor.connection(model="maker/mock-1"))
         unchecked.axy("score")
     assert check(unchecked, longer, family=None) == (["skipped", "skipped"], 0)
+
+
+def test_an_override_that_changes_the_order_needs_no_new_comparison(unchecked):
+    check(unchecked, longer)
+    reason = ("--reason", "답을 거절했습니다.")
+    unchecked.axy("correct", "--override", "long", "q", "refusal", "over_refusal", *reason)
+    unchecked.axy("correct", "--override", "short", "q", "Q1", "1.0", *reason)
+    assert check(unchecked, longer) == (["disagrees", "agrees"], 0)
+    unchecked.axy("release")
+    unchecked.axy("build")
+    unchecked.axy("verify", unchecked.root / "public")

@@ -105,3 +105,85 @@ def test_a_mended_reference_reaches_every_episode_and_shows_what_differs(launche
     assert [each["episode"] for each in report["episodes"]] == ["002", "001"]
     assert "600만" in manifest(launched, "001", 2)["questions"][0]["reference"]
     verified(launched)
+
+
+def test_an_override_that_was_taken_back_stays_out_of_later_episodes(launched):
+    override(launched, "new", "0", *REASON)
+    launched.axy("release")
+    launched.grade({("new", "q0"): TOP}, reason="다시 채점했습니다.")
+    override(launched, "new", "1.0", "--reason", "다시 보니 맞습니다.")
+    launched.axy("release")
+    launch(launched, "newer")
+    assert score(launched, "new") == 100
+    launched.axy("release")
+    assert manifest(launched, "004")["overrides"] == []
+
+
+def test_an_override_made_while_private_is_published_with_its_question(launched):
+    launched.question("secret", private=True)
+    launched.grade({(model, "secret"): TOP for model in ("old", "new")})
+    override(launched, "new", "0", *REASON, question="secret")
+    launched.axy("release")
+    launched.axy("rotate", "--reveal", "secret")
+    launched.axy("release")
+    assert [o["reason"] for o in manifest(launched, "003")["overrides"]] == [REASON[1]]
+    verified(launched)
+
+
+def mend_reference(folder, *models):
+    folder.question("q0", reference="한도는 600만 원.")
+    folder.grade({(model, "q0"): TOP for model in models})
+
+
+def corrected(folder, *options):
+    report = folder.json("correct", "--all-episodes", *options, *REASON)
+    return [each["episode"] for each in report["episodes"]]
+
+
+def test_an_erratum_keeps_an_override_of_the_verdict_that_it_takes(launched):
+    launched.axy("release")
+    mend_reference(launched, "old", "new")
+    override(launched, "new", "0", *REASON)
+    launched.axy("correct", *REASON)
+    assert [o["model"] for o in manifest(launched, "002", 2)["overrides"]] == ["new"]
+    assert score(launched, "new") < 100
+    verified(launched)
+
+
+@pytest.mark.parametrize("retired", ["model", "question", "neither, but judged again"])
+def test_an_override_reaches_the_episodes_of_what_has_left_the_board(launched, retired):
+    launched.axy("release")
+    if retired == "model":
+        launched.model("old", active=False)
+        launched.axy("release")
+    elif retired == "question":
+        launched.axy("rotate", "--retire", "q0")
+        launched.axy("release")
+    else:
+        launched.grade({("old", "q0"): TOP}, reason="다시 채점했습니다.")
+    assert corrected(launched, "--override", "old", "q0", "Q1", "0") == ["002", "001"]
+
+
+def test_all_episodes_follows_a_correction_of_the_latest_alone(launched):
+    launched.axy("release")
+    mend_reference(launched, "old", "new")
+    assert "--all-episodes" in launched.axy("correct", *REASON).stderr
+    assert corrected(launched) == ["001"]
+
+
+def test_an_episode_with_a_reference_of_its_own_day_is_left_alone(launched):
+    launched.question("q0", reference="올해부터 한도는 550만 원.")
+    launched.grade({(model, "q0"): TOP for model in ("old", "new")})
+    launched.axy("release")
+    mend_reference(launched, "old", "new")
+    assert corrected(launched, "--question", "q0") == ["002"]
+
+
+def test_an_episode_under_other_anchors_is_named_and_holds_up_no_other(launched):
+    launched.set("axes.Q1.description", "새 설명")
+    for model in ("old", "new"):
+        launch(launched, model)
+    launched.axy("release")
+    mend_reference(launched, "old", "new")
+    said = launched.axy("correct", "--all-episodes", *REASON)
+    assert "Published episode 002" in said.stdout and "--episode 001" in said.stderr
