@@ -17,8 +17,8 @@ from scorer.rounding import half_up
 
 SHOWN = 15
 _WORDS = {
-    "precedents": "similar answers suggest {expected} points (nearest: {nearest})",
-    "facts": "its facts are {stated} stated, {wrong} wrong and {missing} missing",
+    "precedents": "its precedents suggest {expected} points (nearest: {nearest})",
+    "facts": "its fact marks are {stated} stated, {wrong} wrong and {missing} missing",
     "figures": "of the reference's figures it has {found} and lacks {missed}",
     "second_coder": "the second coder gave {points}",
     "cross_check": "the cross-check puts it the other way round from {other} ({points})",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from scorer.editorial.draft import Draft
@@ -17,6 +18,8 @@ from scorer.results.summary import Results
 
 # Points from its precedents or the second coder, or of a judge's own doubt, that list a grade.
 SUSPECT_POINTS = 15
+# Where precedents predict grades poorly, a gap also has to be this many times the usual one.
+SUSPECT_DEVIATIONS = 2
 # How far, from 0 to 1, the first axis may lie from the share of facts or figures that are right.
 SUSPECT_SHARE = 0.6
 _DIGITS = set(range(-9, 10))
@@ -53,14 +56,17 @@ def suspect_cells(draft: Draft, results: Results) -> list[SuspectCell]:
     return [SuspectCell(key, points[key], found[key]) for key in order]
 
 
-def key_figures(cell: Cell, answer: str | None = None) -> FigureMatch:
-    """An answer against the figures of the required facts, or else those of the reference."""
-    question = cell.question
+def figures_against(cell: Cell, expected: str, answer: str) -> FigureMatch:
+    """An answer's figures against those of a text, less those that the conversation gives."""
     asked = "\n".join(turn.question.prompt for turn in (*cell.earlier, cell))
-    in_facts = _telling(match_figures(asked, "", question.facts, "").missed)
-    text = cell.answer.text if answer is None else answer
-    match = match_figures(asked, "" if in_facts else question.reference, question.facts, text)
-    return FigureMatch(*map(_telling, match))
+    return FigureMatch(*map(_telling, match_figures(asked, expected, (), answer)))
+
+
+def _key_figures(cell: Cell, answer: str) -> FigureMatch:
+    """Against the required facts if they have figures, or else against the reference."""
+    facts = "\n".join(cell.question.facts)
+    has_figures = figures_against(cell, facts, "").missed
+    return figures_against(cell, facts if has_figures else cell.question.reference, answer)
 
 
 def _telling(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
@@ -78,10 +84,13 @@ def _precedents(draft: Draft, results: Results, points: dict[CellKey, float]) ->
         case = settle(case_of(draft.magazine, draft.working.cells[key]), results.policy.axes)
         if isinstance(case, Case):
             cases[key] = case
-    for key, expected in expected_grades(cases, {k: points[k] / 100 for k in cases}).items():
-        if (gap := abs(points[key] - 100 * expected.grade)) >= SUSPECT_POINTS:
-            nearest = [(other.model, points[other]) for other, _ in expected.nearest]
-            data = {"expected": 100 * expected.grade, "nearest": nearest}
+    expected = expected_grades(cases, {key: points[key] / 100 for key in cases})
+    gaps = {key: abs(points[key] - 100 * own.grade) for key, own in expected.items()}
+    usual = fmean([gap**2 for gap in gaps.values()] or [0]) ** 0.5
+    for key, gap in gaps.items():
+        if gap >= max(SUSPECT_POINTS, SUSPECT_DEVIATIONS * usual):
+            nearest = [(other.model, points[other]) for other, _ in expected[key].nearest]
+            data = {"expected": 100 * expected[key].grade, "nearest": nearest}
             yield key, Suspicion("precedents", gap, data)
 
 
@@ -98,9 +107,9 @@ def _facts(draft: Draft, results: Results, points: dict[CellKey, float]) -> Foun
 def _figures(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
     for key in points:
         cell = draft.working.cells[key]
-        if not key_figures(cell, "").missed:
+        if not _key_figures(cell, "").missed:
             continue
-        match = key_figures(cell)
+        match = _key_figures(cell, cell.answer.text)
         share = len(match.found) / (len(match.found) + len(match.missed))
         gap = results.cells[key].axes[0].ratio - share
         # One right figure does not make an answer right, nor do right ones beside wrong ones.
@@ -136,7 +145,7 @@ def _repeats(draft: Draft, results: Results, points: dict[CellKey, float]) -> Fo
     seen = set()
     for repeat in draft.working.repeats:
         cell = draft.working.cells[repeat.key]
-        scored, again = key_figures(cell), key_figures(cell, repeat.text)
+        scored, again = _key_figures(cell, cell.answer.text), _key_figures(cell, repeat.text)
         own, other = _only_in(scored, again), _only_in(again, scored)
         differs = scored.found != again.found or not (scored.found or _shares_any(scored, again))
         if differs and {f.kind for f in own} & {f.kind for f in other} and repeat.key not in seen:

@@ -4,25 +4,35 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 from statistics import fmean, pstdev
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from scorer.editorial.draft import Draft
-from scorer.editorial.review_cells import key_figures
+from scorer.editorial.review_cells import figures_against
 from scorer.figures import states
+from scorer.magazine.cell import Cell
 from scorer.magazine.documents import Question
 from scorer.magazine.records import CellKey
 from scorer.results.summary import Results
 from scorer.rounding import half_up
 from scorer.stats.discrimination import rest_scores
 
-Flag = Literal["reference", "against_board", "giveaway", "separates_nobody", "outdated"]
+Flag = Literal["reference", "against_board", "giveaway", "separates_nobody", "unsolved", "outdated"]
 FEWEST_MODELS = 4
 STRONG_SHARE = 1 / 3  # of the models, and at least three
 AGREEING_SHARE, DISSENTING_SHARE = 0.6, 0.25  # of the strong models
 LEAST_SPREAD, GIVEAWAY_MEAN = 6, 90  # points
-AGAINST_BOARD = -0.3
+AGAINST_BOARD = -0.3  # a correlation
+WRONG_RATIO = 0.25  # on the first axis
 _STATUTE = re.compile(r"(.*?(?:법|법률|령|규칙|규정|고시))」?\s*(?:제\s*\d|\(|별표|부칙|$)")
+
+
+class Doubt(NamedTuple):
+    weight: float
+    """A question's weights add up to its place in the list."""
+    evidence: str
 
 
 @dataclass(frozen=True)
@@ -42,66 +52,98 @@ def review_questions(draft: Draft, results: Results) -> list[QuestionReview]:
     models, ids = list(results.snapshot.models), results.board("all").questions
     table = [[results.cells[CellKey(model, key)].points for key in ids] for model in models]
     found = []
-    for column, (key, rest) in enumerate(zip(ids, rest_scores(table, len(ids)), strict=True)):
-        points = {
-            models[row]: value for row in rest.order if (value := table[row][column]) is not None
-        }
-        found.append(_review(draft, results, key, points, rest.correlation))
+    for key, rest in zip(ids, rest_scores(table, len(ids)), strict=True):
+        best_first = [CellKey(models[row], key) for row in rest.order]
+        answered = [cell for cell in best_first if cell in draft.working.cells]
+        question = results.snapshot.questions[key]
+        found.append(_review(draft, results, question, answered, rest.correlation))
     return sorted(found, key=lambda review: -review.suspicion)
 
 
 def _review(
-    draft: Draft, results: Results, key: str, points: dict[str, float], correlation: float | None
+    draft: Draft,
+    results: Results,
+    question: Question,
+    answered: list[CellKey],
+    correlation: float | None,
 ) -> QuestionReview:
-    """`points` are by model, from the best on the other questions to the worst."""
-    question, year = results.snapshot.questions[key], results.snapshot.manifest.date.year
-    flags: dict[Flag, str] = {}
-    suspicion, mean = 0.0, fmean(points.values()) if points else 0.0
-    strong = list(points)[: max(3, round(len(points) * STRONG_SHARE))]
-    doubts = _against_reference(draft, results, [CellKey(model, key) for model in strong])
-    if doubt := max(doubts, default=None):
-        flags["reference"] = f"{doubt[0]} of the {len(strong)} strongest models {doubt[1]}"
-        suspicion += 3 + doubt[0] / len(strong) + 1 - fmean(points[m] for m in strong) / 100
-    if len(points) >= FEWEST_MODELS:
-        if (spread := pstdev(points.values())) < LEAST_SPREAD or mean >= 100 - LEAST_SPREAD:
-            flag: Flag = "giveaway" if mean >= GIVEAWAY_MEAN else "separates_nobody"
-            flags[flag] = f"the models average {half_up(mean, '.0f')} points, and hardly differ"
-            suspicion += 1 - spread / 100
-        elif correlation is not None and correlation <= AGAINST_BOARD:
-            flags["against_board"] = "the models that do better elsewhere do worse here"
-            suspicion += 1 - correlation
-    if question.valid_on and question.valid_on.year < year:
-        flags["outdated"] = f"the reference was last checked on {question.valid_on}"
-        suspicion += 0.1
-    difficulty = round(1 - mean / 100, 6) if points else None
-    return QuestionReview(question, flags, difficulty, correlation, suspicion)
+    """`answered` runs from the best model on the other questions to the worst."""
+    points = [value for key in answered if (value := results.cells[key].points) is not None]
+    strong = answered[: max(3, round(len(answered) * STRONG_SHARE))]
+    doubts: dict[Flag, Doubt | None] = {
+        "reference": _reference_doubt([draft.working.cells[key] for key in strong], results),
+        **_sorting_doubts(points, correlation),
+        "unsolved": _unsolved(strong, results) if len(points) >= FEWEST_MODELS else None,
+    }
+    if question.valid_on and question.valid_on.year < results.snapshot.manifest.date.year:
+        doubts["outdated"] = Doubt(0.1, f"the reference was last checked on {question.valid_on}")
+    return QuestionReview(
+        question,
+        flags={flag: doubt.evidence for flag, doubt in doubts.items() if doubt},
+        difficulty=round(1 - fmean(points) / 100, 6) if points else None,
+        discrimination=correlation,
+        suspicion=sum(doubt.weight for doubt in doubts.values() if doubt),
+    )
 
 
-def _against_reference(
-    draft: Draft, results: Results, strong: list[CellKey]
-) -> Iterator[tuple[int, str]]:
-    """What most of the strong models agree on against the reference, and how many do."""
-    enough = max(2, AGREEING_SHARE * len(strong))
-    cells = [draft.working.cells[key] for key in strong]
-    wanted = key_figures(cells[0], "").missed if cells else ()
-    matches = [key_figures(cell) for cell in cells] if wanted else []
+def _sorting_doubts(points: list[float], correlation: float | None) -> dict[Flag, Doubt]:
+    """Whether the question fails to tell the models apart, or sorts them the wrong way round."""
+    if len(points) < FEWEST_MODELS:
+        return {}
+    mean, spread = fmean(points), pstdev(points)
+    if spread < LEAST_SPREAD or mean >= 100 - LEAST_SPREAD:
+        flag: Flag = "giveaway" if mean >= GIVEAWAY_MEAN else "separates_nobody"
+        evidence = f"the models average {half_up(mean, '.0f')} points, and hardly differ"
+        return {flag: Doubt(1 - (spread + mean / 2) / 100, evidence)}
+    if correlation is not None and correlation <= AGAINST_BOARD:
+        evidence = "the models that do better elsewhere do worse here"
+        return {"against_board": Doubt(1 - correlation, evidence)}
+    return {}
+
+
+def _unsolved(strong: list[CellKey], results: Results) -> Doubt | None:
+    """A reference that is wrong in its words, and not in a figure, shows only in the grades."""
+    ratios = [axes[0].ratio for key in strong if (axes := results.cells[key].axes)]
+    if len(ratios) < len(strong) or max(ratios) > WRONG_RATIO:
+        return None
+    return Doubt(1, f"the {len(strong)} strongest models are all graded wrong; check the reference")
+
+
+def _reference_doubt(strong: list[Cell], results: Results) -> Doubt | None:
+    """What most of the strong models agree on against the reference or the facts."""
+    if not strong:
+        return None
+    question, verdicts = strong[0].question, results.snapshot.verdicts
+    marks = (verdicts[cell.key].facts for cell in strong if cell.key in verdicts)
+    wrong = Counter(at for facts in marks for at, fact in enumerate(facts) if fact.mark == "wrong")
+    count, what = max(
+        [
+            *_rival_figures(strong, "\n".join(question.facts)),
+            *_rival_figures(strong, question.reference),
+            *((count, f"are marked wrong on: {question.facts[at]}") for at, count in wrong.items()),
+        ],
+        key=itemgetter(0),
+        default=(0, ""),
+    )
+    if count < max(2, AGREEING_SHARE * len(strong)):
+        return None
+    return Doubt(3 + count / len(strong), f"{count} of the {len(strong)} strongest models {what}")
+
+
+def _rival_figures(strong: list[Cell], text: str) -> Iterator[tuple[int, str]]:
+    """For a figure of the text that hardly any of them gives, how many give each other one."""
+    wanted = figures_against(strong[0], text, "").missed
+    matches = [figures_against(cell, text, cell.answer.text) for cell in strong if wanted]
     for figure in wanted:
         instead = [
             [own for own in match.others if (own.kind, own.unit) == (figure.kind, figure.unit)]
             for match in matches
             if figure in match.missed
         ]
-        if len(strong) - len(instead) > DISSENTING_SHARE * len(strong):
-            continue
-        for rival in (own for figures in instead for own in figures):
-            agreeing = sum(any(states(own, rival) for own in figures) for figures in instead)
-            if agreeing >= enough:
+        if len(strong) - len(instead) <= DISSENTING_SHARE * len(strong):
+            for rival in chain.from_iterable(instead):
+                agreeing = sum(any(states(own, rival) for own in figures) for figures in instead)
                 yield agreeing, f"give {rival.text}, and not the reference's {figure.text}"
-    marks = (results.snapshot.verdicts[key].facts for key in strong)
-    wrong = Counter(at for facts in marks for at, fact in enumerate(facts) if fact.mark == "wrong")
-    for at, count in wrong.items():
-        if count >= enough:
-            yield count, f"are marked wrong on: {cells[0].question.facts[at]}"
 
 
 def by_statute(questions: list[Question]) -> dict[str, list[str]]:

@@ -256,7 +256,7 @@ def test_status_names_what_to_know(ready):
     found = {f["kind"]: f["message"] for f in ready.json("status", *JANUARY)["findings"]}
     assert "date: q0." in found["validity"]
     assert "same family as a," in found["family"]
-    assert "T1 (0)" in found["categories"] and "P1" not in found["categories"]
+    assert "categories" not in found
     ready.set("policy.questions_per_category", 6)
     assert "P1 (5)" in ready.axy("status").stdout
 

@@ -101,6 +101,31 @@ def test_a_wrong_reference_is_the_first_question_and_a_giveaway_is_flagged(grade
     assert "give 300만 원, and not the reference's 350만 원" in said and "easy (private)" in said
 
 
+@pytest.mark.parametrize("wrong", ["reference", "facts"])
+def test_a_wrong_figure_is_found_in_either_text_and_before_it_is_judged(graded, wrong):
+    figures = {"reference": 300, "facts": 300} | {wrong: 350}
+    reference, fact = (f"한도는 {figure}만 원이다." for figure in figures.values())
+    graded.question("q2", prompt="한도를 알려 주세요. (다)", reference=reference, facts=[fact])
+    assert flagged(graded) == {"q2": ["reference"]}
+
+
+def test_a_reference_that_is_wrong_in_words_comes_before_a_giveaway(graded):
+    for question in ("easy", "worded"):
+        graded.question(question)
+    graded.grade({(model, "easy"): TOP for model in MODELS})
+    graded.grade({(m, "worded"): (TOP if is_right(m, 3) else WRONG) | {"Q1": 1} for m in MODELS})
+    assert list(flagged(graded).items()) == [("worded", ["unsolved"]), ("easy", ["giveaway"])]
+
+
+def test_noisy_grades_do_not_all_look_suspect(graded):
+    chance = random.Random(0)
+    keys = [(model, f"q{n}") for model in MODELS for n in range(8)]
+    graded.answer({key: f"{chance.random()} 답입니다." for key in keys})
+    graded.grade({key: dict.fromkeys(TOP, chance.randint(1, 4)) for key in keys})
+    cells = graded.json("review")["cells"]
+    assert sum("precedents" in cell["why"] for cell in cells) < len(keys) / 10
+
+
 def test_old_references_by_statute_and_what_rotation_needs(graded):
     sources = ["소득세법 제59조의2 제1항", "「소득세법 시행령」 제3조", "국세청 누리집"]
     graded.question("old", valid_on="2026-12-30", sources=sources)
