@@ -103,7 +103,8 @@ def test_a_failed_kappa_stops_it_before_the_cross_check(folder, vendor):
     add_first_models(folder, vendor)
     vendor.script = lambda call: verdict(call) if "second" in call.body["model"] else script(call)
     said = folder.axy("run", status=1).stdout
-    assert "Double coding failed" in said and "cross-check: " not in said
+    assert "Double coding failed" in said and "cross-check" not in said
+    assert folder.json("run", status=1)["next"] == "double-code --trial"
     assert (folder.root / "content/double-coding/failed.jsonl").exists()
 
 
@@ -114,3 +115,29 @@ def test_repeats_are_asked_for_chosen_cells(folder, vendor):
     asked = sorted(answer.place for answer in folder.open().answers)
     assert asked == ["birch/later", "birch/later#1", "birch/later#2", "birch/q1"]
     assert report["answered"] == 4
+
+
+def test_only_the_first_step_that_needs_a_person_is_named(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.axy("add", "Chat App")
+    report = folder.json("run", status=1)
+    assert [finding["kind"] for finding in report["findings"]] == ["answers"]
+    assert report["next"] == "import answers FILE"
+
+
+def test_a_first_episodes_estimate_learns_from_a_few_calls(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.axy("ask", "--limit", 3)
+    folder.axy("score")
+    report = folder.json("run")
+    for name in ("acme/birch", "j/editor", "j/second"):
+        estimate, receipt = (report[key]["models"][name] for key in ("estimate", "receipt"))
+        assert estimate == pytest.approx(receipt, rel=0.05)
+
+
+def test_judging_again_expects_no_new_comparisons(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.axy("run")
+    folder.set("axes.Q1.description", "새 설명")
+    assert "j/checker" not in folder.axy("run", "--dry-run").stdout
+    assert "short of coverage" not in folder.axy("status").stdout

@@ -132,7 +132,7 @@ def print_agreement(draft: Draft, agreement: Agreement) -> None:
     coding = agreement.coding
     judges = f"'{coding.first_judge}' and '{coding.second_judge}'"
     if coding.trial:
-        click.echo("A trial: it is published, and the gate still takes the whole sample afresh.")
+        click.echo("A trial: it is published with the episode, and does not meet the gate.")
     click.echo(f"{judges} on {len(coding.cells)} cells of episode {coding.episode}")
     print_table(
         ["Axis", "Kappa", "Interval", "Exact", "n"],

@@ -8,6 +8,7 @@ from scorer.errors import AxyError
 from scorer.magazine import paths, yaml_files
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import View
+from scorer.progress import notice
 from scorer.results.compare import HeadToHead, compare, default_rival
 from scorer.results.summary import Results
 
@@ -20,8 +21,11 @@ def compare_models(
     retired = [a.id, b or a.after or a.id] if with_retired else []
     results = Results(Draft(magazine, retired=retired).graded)
     on_board = {row.model for row in results.board(view or "all").rows if row.score is not None}
-    if a.id in on_board:
-        b = b or default_rival(results, a.id)
+    if b is None and a.id in on_board:
+        b = default_rival(results, a.id, view)
+        if a.after and b != a.after:
+            cause = "has no score" if a.after in results.snapshot.models else "is retired"
+            notice(f"Its predecessor '{a.after}' {cause}, so the best other model stands in.")
     for key in filter(None, (a.id, b)):
         if key not in results.snapshot.models:
             raise AxyError(f"'{magazine.models[key].name}' is retired, so no article can show it.")

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from scorer.editorial.draft import Draft
 from scorer.editorial.review_cells import figures_against
-from scorer.figures import states
+from scorer.figures import Figure, states
 from scorer.magazine.cell import Cell
 from scorer.magazine.documents import Question
 from scorer.magazine.records import CellKey
@@ -116,22 +116,28 @@ def _reference_doubt(strong: list[Cell], results: Results) -> Doubt | None:
     question, verdicts = strong[0].question, results.snapshot.verdicts
     marks = (verdicts[cell.key].facts for cell in strong if cell.key in verdicts)
     wrong = Counter(at for facts in marks for at, fact in enumerate(facts) if fact.mark == "wrong")
-    count, what = max(
-        [
-            *_rival_figures(strong, "\n".join(question.facts)),
-            *_rival_figures(strong, question.reference),
-            *((count, f"are marked wrong on: {question.facts[at]}") for at, count in wrong.items()),
-        ],
-        key=itemgetter(0),
-        default=(0, ""),
-    )
+    agreed = [(count, f"are marked wrong on: {question.facts[at]}") for at, count in wrong.items()]
+    count, what = max([*_figure_disputes(strong), *agreed], key=itemgetter(0), default=(0, ""))
     if count < max(2, AGREEING_SHARE * len(strong)):
         return None
-    return Doubt(3 + count / len(strong), f"{count} of the {len(strong)} strongest models {what}")
+    lost = fmean(1 - (results.cells[cell.key].points or 0) / 100 for cell in strong)
+    evidence = f"{count} of the {len(strong)} strongest models {what}"
+    return Doubt(3 + count / len(strong) + lost, evidence)
 
 
-def _rival_figures(strong: list[Cell], text: str) -> Iterator[tuple[int, str]]:
-    """For a figure of the text that hardly any of them gives, how many give each other one."""
+def _figure_disputes(strong: list[Cell]) -> Iterator[tuple[int, str]]:
+    """A reference gives figures in passing, so only a required one disputes it, if any is."""
+    question = strong[0].question
+    facts = "\n".join(question.facts)
+    required = figures_against(strong[0], facts, "").missed
+    for text in (facts, question.reference):
+        for count, rival, figure in _rival_figures(strong, text):
+            if text == facts or not required or any(states(rival, each) for each in required):
+                yield count, f"give {rival.text}, and not the reference's {figure.text}"
+
+
+def _rival_figures(strong: list[Cell], text: str) -> Iterator[tuple[int, Figure, Figure]]:
+    """How many give which figure in place of one of the text's that hardly any of them gives."""
     wanted = figures_against(strong[0], text, "").missed
     matches = [figures_against(cell, text, cell.answer.text) for cell in strong if wanted]
     for figure in wanted:
@@ -143,7 +149,7 @@ def _rival_figures(strong: list[Cell], text: str) -> Iterator[tuple[int, str]]:
         if len(strong) - len(instead) <= DISSENTING_SHARE * len(strong):
             for rival in chain.from_iterable(instead):
                 agreeing = sum(any(states(own, rival) for own in figures) for figures in instead)
-                yield agreeing, f"give {rival.text}, and not the reference's {figure.text}"
+                yield agreeing, rival, figure
 
 
 def by_statute(questions: list[Question]) -> dict[str, list[str]]:

@@ -1,9 +1,10 @@
 """An episode's paid steps in a row, under one budget: ask, score, double-code and cross-check."""
 
 import datetime
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Self
+from typing import NamedTuple, Self
 
 from scorer.editorial.ask import Asking, contestants
 from scorer.editorial.cross_check import CrossChecking
@@ -11,15 +12,29 @@ from scorer.editorial.double_code import draw, fitted_on_sample
 from scorer.editorial.draft import Draft
 from scorer.editorial.release import blockers
 from scorer.editorial.score import judge_unless_manual
+from scorer.editorial.status import findings, first_step
 from scorer.editorial.working_copy import WorkingCopy
+from scorer.magazine.cell import fits
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Grade, Verdict
 from scorer.models.costs import Receipt
 from scorer.models.runner import Runner, Tally
-from scorer.results.gates import second_judge_problem
+from scorer.results.gates import Finding, second_judge_problem
 
-# While one of these blocks, cells are still to come, and a sample would be drawn from too few.
-_INCOMPLETE = ("empty", "coverage", "stale", "wording")
+# The notes that tell how a run went, as against those on the magazine's upkeep.
+_OF_THE_RUN = ("answers", "verdicts", "cut_off", "second_coder")
+
+
+class Stop(NamedTuple):
+    """Where a run ended."""
+
+    findings: list[Finding]
+    next_step: str
+    """The arguments of the command to run next."""
+
+    @property
+    def is_ready(self) -> bool:
+        return self.next_step in ("review", "build")
 
 
 def run_episode(magazine: Magazine, runner: Runner, today: datetime.date) -> dict[str, Tally]:
@@ -27,14 +42,38 @@ def run_episode(magazine: Magazine, runner: Runner, today: datetime.date) -> dic
     steps: dict[str, Tally | None] = {}
     steps["ask"] = runner.run(Asking(magazine, contestants(magazine, ())))
     steps["score"] = _score(magazine, runner)
-    draft = Draft(magazine.reopen(), today)
-    if not any(finding.kind in _INCOMPLETE for finding in blockers(draft, draft.snapshot)):
+    if _has_its_cells(draft := Draft(magazine.reopen(), today)):
         steps["double-code"] = _double_code(draft, runner)
         # Mending a failed kappa changes the points, and with them the pairs to compare.
         agreement = Draft(magazine.reopen(), today).results.agreement
         if agreement is None or agreement.passed:
             steps["cross-check"] = _cross_check(magazine, runner, today)
     return {name: tally for name, tally in steps.items() if tally}
+
+
+def where_it_stopped(draft: Draft, steps: dict[str, Tally]) -> Stop:
+    """What stands in the way now. A step that only waits for an earlier one is no news."""
+    found, agreement = findings(draft), draft.results.agreement
+    if not _has_its_cells(draft):
+        found = [f for f in found if f.command not in ("double-code", "cross-check")]
+    elif agreement and not agreement.passed:
+        found = [f for f in found if f.command != "cross-check"]
+    step = first_step(draft, found)
+    if not all(tally.finished for tally in steps.values()):
+        step = "run"
+    elif step == "release":
+        step = "review"
+    elif step == "double-code" and agreement:
+        step = "double-code --trial"
+    elif step == "double-code":
+        step = f"desk --judge {shlex.quote(draft.magazine.policy.rules.double_coding.judge)}"
+    return Stop([f for f in found if f.blocks or f.kind in _OF_THE_RUN], step)
+
+
+def _has_its_cells(draft: Draft) -> bool:
+    """While cells are still to come, a sample would be drawn from too few."""
+    kinds = {finding.kind for finding in blockers(draft, draft.snapshot)}
+    return kinds.isdisjoint({"empty", "coverage", "stale", "wording"})
 
 
 def estimate_episode(magazine: Magazine, budget: float | None, today: datetime.date) -> Receipt:
@@ -72,7 +111,7 @@ def _cross_check(magazine: Magazine, runner: Runner, today: datetime.date) -> Ta
 
 
 def _likely_verdicts(working: WorkingCopy) -> list[Verdict]:
-    """For each cell still to be judged, the predecessor's levels or its question's middle ones."""
+    """For each cell still to be judged, its last levels, the predecessor's, or the middle ones."""
     judge = working.policy.rules.primary_judge
     verdicts, by_question = working.verdicts(judge), defaultdict(list)
     for verdict in sorted(verdicts.current.values(), key=lambda v: sum(v.levels.values())):
@@ -80,7 +119,8 @@ def _likely_verdicts(working: WorkingCopy) -> list[Verdict]:
     likely = []
     for key in verdicts.unfinished:
         others, after = by_question[key.question], working.models[key.model].after
-        like = [v for v in others if v.model == after] or others[len(others) // 2 :]
+        last = [v for v in [verdicts.stale.get(key)] if v and fits(v, working.policy)]
+        like = last or [v for v in others if v.model == after] or others[len(others) // 2 :]
         grade = Grade(levels=like[0].levels if like else working.policy.scales)
         likely.append(working.verdict(working.cells[key], judge, grade))
     return likely

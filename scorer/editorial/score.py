@@ -73,9 +73,13 @@ class Scoring(Work[Cell, Judgement]):
     def attempt(
         self, items: Sequence[Cell], runner: Runner
     ) -> Iterator[tuple[Cell, Judgement | Failure]]:
-        past = self.working.magazine.verdicts(self.judge_id)
+        magazine = self.working.magazine
+        # A judge's first verdicts are estimated by the primary judge's.
+        past = magazine.verdicts(self.judge_id) or magazine.verdicts(
+            magazine.policy.rules.primary_judge
+        )
         runner.expect(self.judge.settings, (v.usage for v in past if not v.failure))
-        cases = [case_of(self.working.magazine, cell) for cell in items]
+        cases = [case_of(magazine, cell) for cell in items]
         return ((items[index], outcome) for index, outcome in self.judge.grade(cases, runner))
 
     def save(self, item: Cell, outcome: Judgement | Failure) -> None:

@@ -26,11 +26,12 @@ def findings(draft: Draft) -> list[Finding]:
     """In the order of work: what is unfinished, what blocks a release, then what to know."""
     work = [*_answers(draft), *_verdicts(draft)]
     gates = blockers(draft, draft.snapshot) if draft.graded.verdicts or draft.verdicts.stale else []
-    if is_released(draft):
-        gates = [finding for finding in gates if finding.kind not in NEW_EPISODE_GATES]
+    left_out = NEW_EPISODE_GATES if is_released(draft) else set()
+    if work or draft.verdicts.stale:  # These would only repeat it, model by model.
+        left_out = left_out | {"empty", "coverage"}
     return [
         *work,
-        *(f for f in gates if f not in work and not (work and f.command == "status")),
+        *(finding for finding in gates if finding not in work and finding.kind not in left_out),
         *drift_findings(gap for gap in draft.drift if not gap.confirmed),
         *cut_off(draft.working),
         *_questions(draft),
@@ -45,13 +46,14 @@ def next_step(magazine: Magazine) -> str:
 
 
 def first_step(draft: Draft, found: list[Finding]) -> str:
-    if is_released(draft) and not any(finding.blocks for finding in found):
-        return "build"
-    # Work that no gate waits for, such as one failed cell, does not hold up a release.
-    if not any(finding.blocks for finding in found) and not blockers(draft, draft.snapshot):
-        return "release"
-    steps = [f.command for f in found if f.blocks or f.kind in ("answers", "verdicts")]
-    return steps[0] or "status" if steps else "status"
+    if not any(finding.blocks for finding in found):
+        if is_released(draft):
+            return "build"
+        # Work that no gate waits for, such as one failed cell, does not hold up a release.
+        if not blockers(draft, draft.snapshot):
+            return "release"
+    steps = (f.command for f in found if f.blocks or f.kind in ("answers", "verdicts"))
+    return next(steps, None) or "status"
 
 
 def _answers(draft: Draft) -> Iterator[Finding]:

@@ -4,22 +4,15 @@ from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
+from scorer.editorial.lapsing import Lapse, Lapses
 from scorer.judges.judge import Judge
 from scorer.judges.kinds import open_judge
 from scorer.magazine import episodes
-from scorer.magazine.cell import Cell, asked_hash, fits, is_vision, prompts_hash, thread
-from scorer.magazine.documents import Model
+from scorer.magazine.cell import Cell, fits, is_vision, thread
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Basis, CellKey, Grade, Verdict
 from scorer.magazine.snapshot import Manifest
-from scorer.models.finish_reasons import ending
-from scorer.models.gguf.files import weights_hash
-from scorer.models.http.endpoint import max_tokens
-
-# Why a recorded answer no longer counts.
-Lapse = Literal["prompt", "contestant", "max_tokens", "unfinished"]
 
 
 @dataclass
@@ -109,7 +102,7 @@ class WorkingCopy:
             if key not in self.cells and (answer := self.newest(key).get(0)):
                 follows = self.questions[key.question].follows or ""
                 previous = self.cells.get(CellKey(key.model, follows))
-                found[key] = answer, self._lapse(answer, previous) or "prompt"
+                found[key] = answer, self._lapses.cause(answer, previous) or "prompt"
         return found
 
     @cached_property
@@ -126,72 +119,16 @@ class WorkingCopy:
         return {
             answer.repeat: answer
             for answer in self._recorded.get(key, ())
-            if not (answer.failure or self._lapse(answer, previous))
+            if not (answer.failure or self._lapses.cause(answer, previous))
         }
-
-    def _lapse(self, answer: Answer, previous: Cell | None) -> Lapse | None:
-        """Only this decides whether an answer is to the present prompt, by the present model."""
-        question, model = self.questions[answer.question], self.models[answer.model]
-        if answer.source != "asked":
-            return None if self._was_brought_for_this_prompt(answer, previous) else "prompt"
-        # Version 0.1.0 stored such a reply as an answer.
-        if ending(answer.finish_reason) == "unfinished" and not answer.blocked:
-            return "unfinished"
-        if model.kind != "manual":  # Without a connection, nobody else could be meant.
-            is_same, limit = self._asked_of(answer, model)
-            weights = self._weights[model.id]
-            if not is_same or weights not in (None, answer.provenance.get("model_sha256", weights)):
-                return "contestant"
-            if answer.cut_off and limit and limit < max_tokens(model, None):
-                return "max_tokens"
-        return None if answer.asked == asked_hash(question, previous) else "prompt"
-
-    def _was_brought_for_this_prompt(self, answer: Answer, previous: Cell | None) -> bool:
-        question, prompts = self.questions[answer.question], self._prompts[answer.question]
-        if answer.asked and answer.asked in (prompts, asked_hash(question, previous)):
-            return True
-        if manifest := self._released_in(answer):
-            return manifest.prompts[answer.question] == prompts
-        return not answer.asked and answer is self.newest(answer.key)[answer.repeat]
-
-    def _asked_of(self, answer: Answer, model: Model) -> tuple[bool, int | None]:
-        """Whether it was asked of this contestant, and under what `max_tokens`.
-
-        Version 0.1.0 stored neither. Its answers go by the episode that released them, or else by
-        the first of the model's answers that says.
-        """
-        if not answer.contestant and (manifest := self._released_in(answer)):
-            then = next(other for other in manifest.models if other.id == model.id)
-            if then.kind != "manual":
-                limit = max_tokens(model.replace(max_tokens=then.max_tokens), None)
-                return then.disclosed().contestant == self._disclosed[model.id], limit
-        contestant = answer.contestant or self._first_contestants.get(model.id, model.contestant)
-        return contestant == model.contestant, answer.max_tokens
-
-    def _released_in(self, answer: Answer) -> Manifest | None:
-        listing = (m for m in reversed(self.released) if answer.place in m.answers)
-        return next((m for m in listing if m.answers[answer.place] == answer.digest), None)
 
     @cached_property
     def released(self) -> list[Manifest]:
         return episodes.manifests(self.magazine)
 
     @cached_property
-    def _prompts(self) -> dict[str, str]:
-        return {key: prompts_hash(q, self.questions) for key, q in self.questions.items()}
-
-    @cached_property
-    def _weights(self) -> dict[str, str | None]:
-        return {key: weights_hash(model, self.magazine.root) for key, model in self.models.items()}
-
-    @cached_property
-    def _disclosed(self) -> dict[str, str]:
-        return {key: model.disclosed().contestant for key, model in self.models.items()}
-
-    @cached_property
-    def _first_contestants(self) -> dict[str, str]:
-        answers = reversed(self.magazine.answers)
-        return {a.model: a.contestant for a in answers if a.contestant and not a.failure}
+    def _lapses(self) -> Lapses:
+        return Lapses(self.magazine, self.released)
 
     @cached_property
     def judged_cells(self) -> dict[CellKey, Cell]:

@@ -140,7 +140,7 @@ class Connection(Record):
     def contestant(self) -> str:
         """A hash of what decides who answers. Keys, ports, prices and speed settings do not."""
         address = re.sub(r"^\w+://([^/]*@)?|:\d+(?=/|$)|/*([?#].*)?$", "", self.base_url or "")
-        address = address.replace("127.0.0.1", "localhost")
+        address = address.replace("127.0.0.1", "localhost") or self.vendor or ""
         name = self.model and without_folder(self.model)
         parameters = withhold(self.parameters, by_name_only=True)
         return fingerprint(self.kind, name, self.file, address, parameters)

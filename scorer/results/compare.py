@@ -76,12 +76,16 @@ def shared_board(results: Results, *models: str) -> Board:
     return boards[min(fitting)[1] if fitting else -1]
 
 
-def default_rival(results: Results, model: str) -> str | None:
-    """The predecessor if it is in the episode, or else the best other model."""
-    if (after := results.snapshot.models[model].after) in results.snapshot.models:
+def default_rival(results: Results, model: str, view: View | None = None) -> str | None:
+    """The predecessor if it has a score, or else the best other model."""
+
+    def scored(board: Board) -> list[str]:
+        return [row.model for row in board.rows if row.model != model and row.score is not None]
+
+    if (after := results.snapshot.models[model].after) in scored(results.board(view or "all")):
         return after
-    rows = shared_board(results, model).rows
-    return next((row.model for row in rows if row.model != model and row.score is not None), None)
+    best = scored(results.board(view) if view else shared_board(results, model))
+    return next(iter(best or scored(results.board(view or "all"))), None)
 
 
 def all_gaps(results: Results, board: Board, *also: str) -> tuple[list[str], Separation]:

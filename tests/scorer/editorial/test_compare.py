@@ -80,3 +80,12 @@ def test_what_cannot_be_compared_is_named(launched):
     assert "'unasked' has no score" in launched.axy("compare", "unasked", status=1).stderr
     assert "another scored model" in launched.axy("compare", "new", "new", status=1).stderr
     assert "did you mean 'best'" in launched.axy("compare", "new", "bst", status=1).stderr
+
+
+def test_the_best_model_stands_in_for_a_predecessor_that_cannot_be_shown(launched):
+    launched.model("old", active=False)
+    said = launched.axy("compare", "new", "--article")
+    assert "against best" in said.stdout and "'old' is retired" in said.stderr
+    launched.model("unasked")
+    launched.model("new", after="unasked")
+    assert launched.json("compare", "new")["b"] == "best"

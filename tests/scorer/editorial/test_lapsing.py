@@ -5,6 +5,8 @@ import json
 import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
+from scorer.magazine.cell import asked_hash
+from scorer.magazine.connection import Connection
 from tests.support.magazines import TOP
 from tests.support.models import random_gguf
 from tests.support.pairs import write_rows
@@ -158,3 +160,26 @@ def test_an_unfinished_reply_that_was_stored_as_an_answer_is_asked_again(
     assert len(texts(folder)) == 1
     assert "1 were broken off" in finding(folder, "answers")["message"]
     assert folder.json("ask")["answered"] == 1
+
+
+@pytest.mark.parametrize(
+    ("served", "kept"),
+    [
+        (["mini-0422", "pro-0711"], ["solar/q2"]),
+        (["pro-0422", "pro-0711"], ["solar/q1", "solar/q2"]),
+        (["pro", "its-new-name"], ["solar/q1", "solar/q2"]),
+        (["an-alias-1", "an-alias-2"], ["solar/q1", "solar/q2"]),
+    ],
+)
+def test_answers_that_name_no_contestant_go_by_the_served_model(folder, vendor, served, kept):
+    """As version 0.1.0 stored them."""
+    folder.set("model", "pro", MODEL)
+    for question, name in zip(folder.open().questions.values(), served, strict=True):
+        stored = {"asked": asked_hash(question, None), "provenance": {"served_model": name}}
+        folder.answer({("solar", question.id): "답"}, source="asked", **stored)
+    assert list(texts(folder)) == kept
+
+
+def test_another_vendors_address_is_another_contestant():
+    local, hosted = (Connection(kind="openai", model="m", vendor=v) for v in ("ollama", "upstage"))
+    assert local.contestant != hosted.contestant
