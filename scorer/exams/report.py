@@ -125,8 +125,8 @@ def _pass_rule(marks: Sequence[ChosenLetter], exam: str) -> ExamReport:
     results = {}
     for licence, own in _split(marks, lambda item: item.row.text("license_name") or exam).items():
         percents = {
-            subject: Fraction(100 * sum(mark.correct for mark in sat), len(sat))
-            for subject, sat in by_subject(own).items()
+            subject: Fraction(100 * sum(mark.correct for mark in answers), len(answers))
+            for subject, answers in by_subject(own).items()
         }
         average = sum(percents.values()) / len(percents)
         failed = [subject for subject, percent in percents.items() if percent < PASS_EACH]

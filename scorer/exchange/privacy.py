@@ -13,16 +13,19 @@ from scorer.tables.reader import Table, header_key
 from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
 from scorer.tables.values import plain, says_nothing, storable_name
 
-_PLAINLY = (
+# Words that mean private wherever they stand, and then those that do so only on their own.
+_PLAIN_WORDS = (
     r"[비미]\s?공개|대외비|내부용|공개\s?(?:안\s?함|불가|금지|하지 않음|x)"
     r"|private|confidential|(?:hold|held).?out|no[nt].?public"
 )
-_PRIVATE = rf"{_PLAINLY}|비밀|secret|hidden"
-_MARK = re.compile(rf"\W*(?:{_PRIVATE})\s?(?:문항|질문|문제)?\W*")
-_TAG = re.compile(rf"^(?:{_PRIVATE})$|[(\[【](?:{_PRIVATE})[)\]】]")
-_MENTION = re.compile(rf"(?<![a-z])(?:{_PLAINLY})(?![a-z])")
+_WORDS = rf"{_PLAIN_WORDS}|비밀|secret|hidden"
+_WHOLE_CELL = re.compile(rf"\W*(?:{_WORDS})\s?(?:문항|질문|문제)?\W*")
+_TAG = re.compile(rf"^(?:{_WORDS})$|[(\[【](?:{_WORDS})[)\]】]")
+_MENTION = re.compile(rf"(?<![a-z])(?:{_PLAIN_WORDS})(?![a-z])")
 _NOTE_CHARACTERS = 200  # A longer cell is a passage, which may be about anything.
-_HEADER = re.compile(rf"{_PRIVATE}|공개(?!\s?일)|privacy|public(?!ation)|publish(?!er|ed.)|visib")
+_PRIVACY_HEADER = re.compile(
+    rf"{_WORDS}|공개(?!\s?일)|privacy|public(?!ation)|publish(?!er|ed.)|visib"
+)
 _PUBLIC = ("공개", "public", "전체공개", "공개문항")
 # A column of answers or passages, which may be about anything however short they are.
 _TEXT_HEADER = re.compile(r"(answer|response|output|context|passage|답변|응답|본문|지문)s?$")
@@ -36,11 +39,11 @@ def private_marks(path: Path, table: Table, known: Collection[str]) -> list[bool
     if not blank or True in marks:
         return marks
     # An empty cell means public, unless something else in the table suggests the opposite.
-    crosses = {plain(row.text("private")) for row in table.rows} - {""}
-    if crosses and crosses <= {"x", "×"}:
+    typed = {plain(row.text("private")) for row in table.rows} - {""}
+    if typed and typed <= {"x", "×"}:
         row = next(row for row in table.rows if row.text("private"))
         raise row.error("private: among empty cells, X could mean yes or no; write which")
-    if False in marks and not crosses:
+    if False in marks and not typed:
         raise blank[0].error("unmarked, while other rows are marked public; mark every row")
     for remark in (*table.remarks, storable_name(path.stem)):
         if _MENTION.search(plain(remark)):
@@ -51,16 +54,16 @@ def private_marks(path: Path, table: Table, known: Collection[str]) -> list[bool
 def _mark(row: TableRow, known: Collection[str]) -> bool | None:
     """A row is private if any column but its texts says so, whatever that column's header."""
     texts = {column: plain(as_text(cell)) for column, cell in row.cells.items()}
-    free = [c for c in texts if c not in known or c in ("private", "public", "category")]
-    if any(_MARK.fullmatch(texts[column]) for column in free):
+    may_mark = [c for c in texts if c not in known or c in ("private", "public", "category")]
+    if any(_WHOLE_CELL.fullmatch(texts[column]) for column in may_mark):
         return True
-    stated = {
-        False if header_key(text) in _PUBLIC else row.flag(column) == (column == "private")
-        for column in ("private", "public")
+    stated = [
+        header_key(text) not in _PUBLIC and row.flag(column) is means_private
+        for column, means_private in (("private", True), ("public", False))
         if not says_nothing(text := row.text(column))
-    }
+    ]
     if stated:
-        return True in stated
+        return any(stated)
     for column, text in texts.items():
         if _TAG.search(text) or (column not in known and _may_be_mark(row, column, text)):
             cell = row.cells[column]
@@ -68,7 +71,8 @@ def _mark(row: TableRow, known: Collection[str]) -> bool | None:
             raise row.error(f"the question may be private, since '{column}' {cause}; {_REMEDY}")
     # As a category, `public` is a subject, like finance or law.
     if any(
-        header_key(texts[c]) in _PUBLIC and (c, texts[c]) != ("category", "public") for c in free
+        header_key(texts[c]) in _PUBLIC and (c, texts[c]) != ("category", "public")
+        for c in may_mark
     ):
         return False
     if row.hidden:
@@ -79,7 +83,7 @@ def _mark(row: TableRow, known: Collection[str]) -> bool | None:
 def _may_be_mark(row: TableRow, column: str, text: str) -> bool:
     if isinstance(row.cells[column], ErrorCell):
         return True
-    if _HEADER.search(plain(column)):
+    if _PRIVACY_HEADER.search(plain(column)):
         return header_key(text) not in ("", *_PUBLIC)
     is_note = len(text) <= _NOTE_CHARACTERS and not _TEXT_HEADER.search(plain(column))
     return is_note and bool(_MENTION.search(text))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
-Metered = TypeVar("Metered", bound=costs.Metered)
+Computed = TypeVar("Computed", bound=costs.Metered)
 DRY_RUN = Failure("dry run", kind="skipped")
 
 
@@ -139,15 +139,15 @@ class Runner:
         self,
         connection: Connection,
         keys: Collection[K],
-        compute: Callable[["LocalModel"], Iterable[tuple[K, Metered | Failure]]],
-    ) -> Iterator[tuple[K, Metered | Failure]]:
+        compute: Callable[["LocalModel"], Iterable[tuple[K, Computed | Failure]]],
+    ) -> Iterator[tuple[K, Computed | Failure]]:
         """Load a GGUF model, compute an outcome for each key, and enter each on the receipt."""
         if self.dry_run or not keys:
             self.receipt.count(connection, len(keys))
             yield from ((key, DRY_RUN) for key in keys)
             return
         with ExitStack() as stack:
-            outcomes: Iterable[tuple[K, Metered | Failure]]
+            outcomes: Iterable[tuple[K, Computed | Failure]]
             try:
                 model = stack.enter_context(open_model(connection, self.root))
             except AxyError as error:

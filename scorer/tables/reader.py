@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 
 from scorer.errors import AxyError
@@ -106,15 +106,10 @@ class _HeaderMatcher:
             "" if _EDITORS_OWN.match(t) else header_key(re.split(r"[(\[]", t)[0]) for t in texts
         ]
         found: dict[str, int] = {}
-        for keys in (exact, bare):
-            for column, spellings in self.spellings.items():
-                for key in filter(None, map(header_key, spellings)):
-                    if (
-                        column not in found
-                        and key in keys
-                        and keys.index(key) not in found.values()
-                    ):
-                        found[column] = keys.index(key)
+        for keys, (column, spellings) in product((exact, bare), self.spellings.items()):
+            places = (keys.index(key) for key in map(header_key, spellings) if key and key in keys)
+            if (free := next((n for n in places if n not in found.values()), None)) is not None:
+                found.setdefault(column, free)
         return found
 
     def merit(self, cells: Iterable[object]) -> int:

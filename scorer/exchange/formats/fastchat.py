@@ -99,6 +99,10 @@ class _TurnKey(NamedTuple):
     """From 0."""
 
 
+_Judgments = dict[_TurnKey, tuple[str, _JudgmentLine]]  # each with its place
+_Exchanges = dict[_TurnKey, tuple[str, str]]  # a question and its answer
+
+
 @dataclass
 class _Benchmark:
     """Records by kind, which their keys tell, each with its place."""
@@ -152,31 +156,25 @@ def _read_questions_nearby(files: _Benchmark, path: Path) -> None:
                 files.read(file)
 
 
-def _judgments(
-    files: _Benchmark, wanted: str | None, results: ToolResults
-) -> dict[_TurnKey, tuple[str, _JudgmentLine]]:
+def _judgments(files: _Benchmark, wanted: str | None, results: ToolResults) -> _Judgments:
     if not files.judgments:
         return {}
     judges = Counter(judgment.judge_name for _, judgment in files.judgments)
     results.judge = chosen([name for name, _ in judges.most_common()], wanted, results)
-    last: dict[_TurnKey, tuple[str, _JudgmentLine]] = {}
+    last: _Judgments = {}
     # A grade outlasts a failure, whichever came later.
     for place, judgment in sorted(files.judgments, key=lambda entry: not entry[1].failed):
         if judgment.judge_name == results.judge:
-            last[_TurnKey(judgment.model, judgment.question_id, judgment.turn - 1)] = (
-                place,
-                judgment,
-            )
+            key = _TurnKey(judgment.model, judgment.question_id, judgment.turn - 1)
+            last[key] = place, judgment
     if repeated := judges[results.judge] - len(last):
         results.notes.append(f"Repeated judgments, of which the last grade counts: {repeated:,}.")
     return last
 
 
-def _judged_exchanges(
-    judgments: dict[_TurnKey, tuple[str, _JudgmentLine]],
-) -> dict[_TurnKey, tuple[str, str]]:
+def _judged_exchanges(judgments: _Judgments) -> _Exchanges:
     """The question and the answer that each judge's prompt quotes."""
-    judged: dict[_TurnKey, tuple[str, str]] = {}
+    judged: _Exchanges = {}
     for key in sorted(judgments, key=lambda key: key.turn):
         first = judged.get(key._replace(turn=0))
         quoted = exchanges(judgments[key][1].user_prompt or "", first[1] if first else None)
@@ -187,10 +185,7 @@ def _judged_exchanges(
 
 
 def _questions(
-    files: _Benchmark,
-    judgments: dict[_TurnKey, tuple[str, _JudgmentLine]],
-    judged: dict[_TurnKey, tuple[str, str]],
-    results: ToolResults,
+    files: _Benchmark, judgments: _Judgments, judged: _Exchanges, results: ToolResults
 ) -> list[NewQuestion]:
     """The question file's, or for want of one those that the judge's prompts quote."""
     quoted = {(key.question_id, key.turn): question for key, (question, _) in judged.items()}
@@ -198,10 +193,8 @@ def _questions(
     for key, (place, _) in judgments.items():
         if key.question_id not in questions and (key.question_id, 0) in quoted:
             turns = [quoted[k] for turn in (0, 1) if (k := (key.question_id, turn)) in quoted]
-            questions[key.question_id] = (
-                place,
-                _QuestionLine(question_id=key.question_id, turns=turns),
-            )
+            question = _QuestionLine(question_id=key.question_id, turns=turns)
+            questions[key.question_id] = place, question
     threads = {
         key: new_thread(
             place,
@@ -224,19 +217,17 @@ def _questions(
     return [new for thread in threads.values() for new in thread]
 
 
-def _answers(
-    files: _Benchmark,
-    judgments: dict[_TurnKey, tuple[str, _JudgmentLine]],
-    judged: dict[_TurnKey, tuple[str, str]],
-) -> list[NewAnswer]:
+def _answers(files: _Benchmark, judgments: _Judgments, judged: _Exchanges) -> list[NewAnswer]:
     """The answer files' texts, or for want of one the text that the judge's prompt quotes."""
     judged_models = {key.model for key in judgments}
-    holders = Counter(model for model, _ in {(a.model_id, f.stem) for _, f, a in files.answers})
+    files_with_id = Counter(
+        model for model, _ in {(a.model_id, f.stem) for _, f, a in files.answers}
+    )
     found: dict[tuple[_TurnKey, int], tuple[str, dict[str, Any]]] = {}
     for place, file, answer in files.answers:
         # Judgments name a model after its answer file, and two files may share a `model_id`.
         stem = storable_name(file.stem)
-        by_file = stem in judged_models or holders[answer.model_id] > 1
+        by_file = stem in judged_models or files_with_id[answer.model_id] > 1
         model = stem if by_file else answer.model_id or stem
         for repeat, choice in enumerate(answer.choices):
             for turn, text in enumerate(choice.turns):

@@ -177,23 +177,7 @@ def read(path: Path, score: str | None = None) -> ToolResults:
         raise AxyError(f"{path}: no Inspect log (.eval or .json) with samples here")
     logs.sort(key=lambda log: log.created.timestamp() if log.created else 0)
     results = ToolResults("Inspect", "unknown", [], [])
-    slots: dict[str, dict[tuple[str, int], list[_LoggedAnswer]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    one_task = len({log.task for log in logs}) == 1
-    for log, model in zip(logs, _contestants(logs), strict=True):
-        for place, sample in log.entries:
-            plain_id = one_task and not sample.id.isdigit()
-            name = sample.id if plain_id else f"{(log.task or 'q').rpartition('/')[2]}-{sample.id}"
-            slots[name][model, sample.epoch].append(
-                _LoggedAnswer(place, log, sample, _answer_keys(log, sample))
-            )
-    if any(len(own) > 1 for by_model in slots.values() for own in by_model.values()):
-        results.notes.append("Where several logs hold one model's answer, the latest counts.")
-    kept = {
-        name: {slot: _latest(own, score) for slot, own in by_model.items()}
-        for name, by_model in slots.items()
-    }
+    kept = _latest_answers(logs, score, results)
     used = {answer.log.file for by_model in kept.values() for answer in by_model.values()}
     logs = [log for log in logs if log.file in used]
     metrics = _metrics(logs, score, results)
@@ -207,6 +191,31 @@ def read(path: Path, score: str | None = None) -> ToolResults:
             grade = _score(log, sample, metrics.get(log.file))
             results.answers.append(NewAnswer(place, model, name, keys, {}, grade, sent))
     return results
+
+
+def _latest_answers(
+    logs: list[_Log], wanted: str | None, results: ToolResults
+) -> dict[str, dict[tuple[str, int], _LoggedAnswer]]:
+    """By question, then by contestant and epoch, the latest that has an answer and a score."""
+
+    def merit(answer: _LoggedAnswer) -> tuple[bool, bool]:
+        names = _values(answer.sample)
+        return "text" in answer.keys, any(wanted is None or is_named(n, wanted) for n in names)
+
+    kept: dict[str, dict[tuple[str, int], _LoggedAnswer]] = defaultdict(dict)
+    one_task = len({log.task for log in logs}) == 1
+    for log, model in zip(logs, _contestants(logs), strict=True):
+        task = (log.task or "q").rpartition("/")[2]
+        for place, sample in log.entries:
+            name = sample.id if one_task and not sample.id.isdigit() else f"{task}-{sample.id}"
+            answer = _LoggedAnswer(place, log, sample, _answer_keys(log, sample))
+            if earlier := kept[name].get((model, sample.epoch)):
+                results.notes.append(
+                    "Where several logs hold one model's answer, the latest counts."
+                )
+                answer = max(answer, earlier, key=merit)
+            kept[name][model, sample.epoch] = answer
+    return kept
 
 
 def _contestants(logs: list[_Log]) -> list[str]:
@@ -234,16 +243,6 @@ def _contestants(logs: list[_Log]) -> list[str]:
         label = ", ".join(described(key, value) for key, value in sorted(own))
         names.append((log.model or "unknown") + (f" ({label})" if label else ""))
     return names
-
-
-def _latest(answers: list[_LoggedAnswer], wanted: str | None) -> _LoggedAnswer:
-    """The latest that has an answer and a score. An answer and its score come from one log."""
-
-    def merit(answer: _LoggedAnswer) -> tuple[bool, bool]:
-        names = _values(answer.sample)
-        return "text" in answer.keys, any(wanted is None or is_named(n, wanted) for n in names)
-
-    return max(answers[::-1], key=merit)
 
 
 def _values(sample: _LogSample) -> dict[str, _LogScore]:

@@ -165,14 +165,15 @@ def _contestants(columns: set[tuple[str, str, int]]) -> dict[tuple[str, str, int
     providers = Counter(provider for provider, _, _ in columns)
     labels = {column: f"{column[0]} ({' '.join(column[1].split())[:40]})" for column in columns}
     taken = Counter(map(slug, labels.values()))
-    return {
-        column: column[0]
-        if providers[column[0]] == 1
-        else label
-        if taken[slug(label)] == 1
-        else f"{column[0]} (column {column[2] + 1})"
-        for column, label in labels.items()
-    }
+
+    def name(column: tuple[str, str, int]) -> str:
+        provider, _, number = column
+        if providers[provider] == 1:
+            return provider
+        is_unique = taken[slug(labels[column])] == 1
+        return labels[column] if is_unique else f"{provider} (column {number + 1})"
+
+    return {column: name(column) for column in columns}
 
 
 def _question(entry: _PlacedResult, one_prompt: bool, by_content: bool = False) -> NewQuestion:

@@ -80,27 +80,13 @@ class HostedBackend:
         reply = received if isinstance(received, Failure) else self._read(*received, request)
         if isinstance(reply, Failure):
             return reply
-        may_be_dropped = dig(body, "provider", "require_parameters") is False
-        searched = traits.searches_web or bool(reply.citations or reply.usage.web_searches)
-        # OpenAI's dialect need not count searches, so one is assumed.
-        searches = reply.usage.web_searches or int(searched and connection.kind == "openai")
-        usage = reply.usage.replace(
-            input_bytes=prompt_bytes(request),
-            web_searches=searches,
-            seconds=round(time.monotonic() - start, 3),
-        )
-        reply = replace(
-            reply,
-            applied_temperature=None if may_be_dropped else request.temperature,
-            web_search=searched,
-            usage=priced(usage, connection.prices, reply.cache_write_tokens),
-            provenance={
-                key: without_folder(value)[:200] for key, value in reply.provenance.items() if value
-            },
-        )
+        reply = self._with_usage(reply, request, time.monotonic() - start)
         if reply.truncated:
             return Failure(faults.CUT_PROMPT, usage=reply.usage)
-        return finished(reply)
+        may_be_dropped = dig(body, "provider", "require_parameters") is False
+        applied = None if may_be_dropped else request.temperature
+        provenance = {k: without_folder(v)[:200] for k, v in reply.provenance.items() if v}
+        return finished(replace(reply, applied_temperature=applied, provenance=provenance))
 
     def listing(self) -> list[Json] | Failure:
         """The entries of the models that an endpoint in OpenAI's dialect offers."""
@@ -115,6 +101,18 @@ class HostedBackend:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
+
+    def _with_usage(self, reply: Reply, request: Request, seconds: float) -> Reply:
+        """With its size, searches, time and cost."""
+        connection, usage = self._connection, reply.usage
+        searched = self._endpoint.traits.searches_web or bool(reply.citations or usage.web_searches)
+        # OpenAI's dialect need not count searches, so one is assumed.
+        searches = usage.web_searches or int(searched and connection.kind == "openai")
+        usage = usage.replace(
+            input_bytes=prompt_bytes(request), web_searches=searches, seconds=round(seconds, 3)
+        )
+        usage = priced(usage, connection.prices, reply.cache_write_tokens)
+        return replace(reply, web_search=searched, usage=usage)
 
     def _body(self, request: Request) -> Json:
         traits = self._endpoint.traits
