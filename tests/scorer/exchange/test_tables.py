@@ -375,3 +375,14 @@ def test_a_subject_called_public_and_answers_about_secrecy_mark_nothing(folder):
 def test_a_question_does_not_come_in_without_its_choices(folder, headers):
     said = bring(folder, "questions", [["Q", *headers], ["얼음은?", "돌", "물"]], status=1).stderr
     assert "axy exam" in said
+
+
+def test_a_workbooks_true_is_stored_as_it_is_shown(folder, tmp_path):
+    path = write_workbook(tmp_path / "q.xlsx", sheet=[["id", "Q", "A"], ["q1", "참인가요?", True]])
+    folder.axy("import", "questions", path)
+    assert folder.open().questions["q1"].reference == "TRUE"
+
+
+def test_an_evasion_in_an_unread_column_stops_the_import(answered):
+    rows = [[*GRADES, "응답 유형"], ["Owl 2", "tax-1", *[1] * 5, "답변 회피"]]
+    assert "could change the grade" in bring(answered, "verdicts", rows, status=1).stderr
