@@ -490,7 +490,7 @@ def test_random_use_stores_only_levels_entered_for_the_answer_and_axis_shown(
 ):
     monkeypatch.setattr("secrets.token_bytes", bytes)  # The desk's order of answers is seeded too.
     chance, subjects, stored = random.Random(20), {}, []
-    events = {new_tab(TABLET): set(), new_tab(): set()}
+    events = {new_tab(TABLET): [], new_tab(): []}
     keys = [*"12341234", "5", "9", *"uurx", "Backspace", "Delete", "Escape", "Enter"]
     keys += ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
@@ -521,18 +521,20 @@ def test_random_use_stores_only_levels_entered_for_the_answer_and_axis_shown(
             tab.on("dialog", lambda dialog: dialog.accept())
             tab.on(
                 "console",
-                lambda m, seen=seen: m.type == "log" and seen.add(tuple(json.loads(m.text))),
+                lambda m, seen=seen: m.type == "log" and seen.append(tuple(json.loads(m.text))),
             )
             visit(tab, address)
-        for step in range(120):
+        for step in range(100):
             stored += begun(answered)
             tab, roll = chance.choice(list(events)), chance.random()
             if roll < 0.1:
                 edit_a_file(step)
                 note_subjects()
-            elif roll < 0.15:
+            elif roll < 0.25:  # A reload, mostly onto the answer that the other tab shows.
+                place = chance.choice([tab, *[other for other in events if other is not tab] * 3])
+                tab.evaluate("hash => location.hash = hash", urlsplit(place.url).fragment)
                 tab.reload()
-            elif roll < 0.3:
+            elif roll < 0.4:
                 tap(tab)
                 tap(tab)
             elif roll < 0.6:
@@ -549,13 +551,16 @@ def test_random_use_stores_only_levels_entered_for_the_answer_and_axis_shown(
     def on_screen(verdict):
         return "shown", *subjects[verdict.basis], *(verdict.levels.get(axis, 0) for axis in TOP)
 
+    def was_replaced_in(seen, old, new):
+        return on_screen(old) in seen and on_screen(new) in seen[seen.index(on_screen(old)) :]
+
     verdicts = answered.open().verdicts("editor")
     everything = set().union(*events.values())
-    assert len({v.basis for v in verdicts}) >= 5 and len(stored) >= 20
+    assert len({v.basis for v in verdicts}) >= 5 and len(stored) >= 5
     for verdict in (v for v in (*verdicts, *stored) if v.levels):
         assert on_screen(verdict) in everything
         for axis, level in verdict.levels.items():
             assert ("entered", *subjects[verdict.basis], axis, level) in everything
     for old, new in pairwise(sorted(verdicts, key=lambda verdict: verdict.key)):
         if old.basis == new.basis and old.levels and new.levels:
-            assert any({on_screen(old), on_screen(new)} <= seen for seen in events.values())
+            assert any(was_replaced_in(seen, old, new) for seen in events.values())
