@@ -94,7 +94,6 @@ def serve(
     root: Path, port: int, draft: bool, ready: Callable[[str], None], say: Callable[[str], None]
 ) -> None:
     """Runs until interrupted. The preview lies in a folder of its own, so public/ is untouched."""
-    Magazine(root)  # In a folder that is no magazine, there is nothing to wait for.
     with tempfile.TemporaryDirectory(prefix="axy-preview-") as scratch:
         out = Path(scratch, "site")
         with _listen(port, out) as server:

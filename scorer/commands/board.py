@@ -6,9 +6,8 @@ from scorer.commands.common import json_option, open_magazine, print_json, print
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
 from scorer.magazine.policy import VIEWS, View
-from scorer.magazine.text import suggestion
+from scorer.magazine.text import listed, suggestion
 from scorer.results.boards import Board, Row
-from scorer.results.gates import listed
 from scorer.results.summary import Results
 from scorer.rounding import half_up
 

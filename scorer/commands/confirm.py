@@ -6,7 +6,7 @@ from scorer.commands.common import json_option, open_magazine, print_json, say_n
 from scorer.editorial.confirm import confirm
 from scorer.editorial.draft import find_judge
 from scorer.editorial.status import next_step
-from scorer.results.gates import listed
+from scorer.magazine.text import listed
 
 
 @click.command("confirm")
@@ -17,7 +17,10 @@ from scorer.results.gates import listed
 def command(
     judge: str | None, questions: tuple[str, ...], today: datetime.date, as_json: bool
 ) -> None:
-    """Keep imported answers and manual verdicts after a mere typo. Each is on the record."""
+    """Keep imported answers and manual verdicts after a mere typo. Each is on the record.
+
+    The typo may be in a prompt, a reference, a fact, or the wording of an axis or a level.
+    """
     magazine = open_magazine()
     ids = {magazine.question(name).id for name in questions}
     done = confirm(magazine, find_judge(magazine, judge), ids, today)

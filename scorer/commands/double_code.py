@@ -13,18 +13,16 @@ from scorer.commands.common import (
     say_next,
 )
 from scorer.commands.spending import budget_option, dry_run_option, print_receipt
-from scorer.editorial.double_code import draw, drawn_so_far, record_failure, record_trial
+from scorer.editorial.double_code import Coded, double_code
 from scorer.editorial.draft import Draft
-from scorer.editorial.score import judge_unless_manual
 from scorer.editorial.status import next_step
-from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.magazine.records import CellKey, Verdict
+from scorer.magazine.records import Verdict
 from scorer.magazine.snapshot import Coding
-from scorer.magazine.text import localized, printable
+from scorer.magazine.text import listed, localized, printable
 from scorer.models.runner import Runner
 from scorer.results.agreement import Agreement, LevelPair, differences
-from scorer.results.gates import describe_failure, listed
+from scorer.results.gates import describe_failure
 from scorer.rounding import half_up
 
 MOST_CAUSES = 3
@@ -40,52 +38,29 @@ MOST_CAUSES = 3
 def command(trial: bool, budget: float | None, dry_run: bool, as_json: bool) -> None:
     """Draw the sample, have the second judge code it blind, and report kappa."""
     magazine, runner = open_magazine(), Runner(magazine_root(), budget, dry_run)
-    rules = magazine.policy.rules
-    judges = [*([rules.primary_judge] if trial else []), rules.double_coding.judge]
-    sample = drawn_so_far(Draft(magazine)) if trial else draw(magazine, dry_run)
-    if trial and not sample:
-        raise AxyError(f"No sample is drawn to try it on. Run: {invocation('double-code')}")
-    working = WorkingCopy(magazine)
-    manual = [j for j in judges if judge_unless_manual(working, j, sample, runner) is None]
+    coded = double_code(magazine, runner, trial)
     print_receipt(runner.receipt)
-    draft = Draft(magazine.reopen())
-    coded = {judge: draft.working.verdicts(judge).current for judge in judges}
-    left = [key for key in sample if any(key not in own for own in coded.values())]
-    agreement = None  # A dry run shows no kappa, since a failure that is shown goes on the record.
-    if not (dry_run or left):
-        agreement = record_trial(draft, sample) if trial else record_failure(draft)
-    _show(draft, sample, left, agreement, as_json)
-    for judge, own in coded.items():
-        if (count := sum(key not in own for key in sample)) and (judge in manual or not dry_run):
-            how = _how(judge, judge in manual)
-            raise AxyError(f"'{judge}' has {count} of {len(sample)} cells left. {how}")
-    if not draft.graded.verdicts and not trial:
+    if as_json:
+        print_json(_report(coded))
+    elif coded.agreement:
+        print_agreement(coded.draft, coded.agreement)
+    elif left := coded.uncoded:
+        rows = ([*magazine.names(k).values(), "no" if k in left else "yes"] for k in coded.sample)
+        print_table(["Model", "Question", "Coded"], rows)
+    for judge, cells in coded.left.items():
+        count = f"'{judge}' has {len(cells)} of {len(coded.sample)} cells left."
+        if magazine.policy.judge(judge).kind == "manual":
+            raise AxyError(f"{count} {_how_to_code(judge)}")
+        if not dry_run:
+            raise AxyError(f"{count} The same command tries them again.")
+    if not (coded.draft.graded.verdicts or trial):
         raise AxyError(f"No cell is scored yet. Run: {invocation(next_step(magazine))}")
-    if agreement and not agreement.passed:
-        raise AxyError(describe_failure(agreement))
+    if coded.agreement and not coded.agreement.passed:
+        raise AxyError(describe_failure(coded.agreement))
     say_next(next_step(magazine))
 
 
-def _show(
-    draft: Draft,
-    sample: list[CellKey],
-    left: list[CellKey],
-    agreement: Agreement | None,
-    as_json: bool,
-) -> None:
-    if as_json:
-        print_json(_report(draft, sample, left, agreement))
-    elif agreement:
-        print_agreement(draft, agreement)
-    elif left:
-        names = draft.magazine.names
-        cells = ([*names(key).values(), "no" if key in left else "yes"] for key in sample)
-        print_table(["Model", "Question", "Coded"], cells)
-
-
-def _how(judge: str, manual: bool) -> str:
-    if not manual:
-        return "The same command tries them again."
+def _how_to_code(judge: str) -> str:
     return (
         f"Code them blind with `{invocation(f'desk --judge {judge}')}`, or fill in "
         f"`{invocation('export sheet FILE --sample')}` and run "
@@ -93,13 +68,11 @@ def _how(judge: str, manual: bool) -> str:
     )
 
 
-def _report(
-    draft: Draft, sample: list[CellKey], left: list[CellKey], agreement: Agreement | None
-) -> dict[str, Any]:
-    names = draft.magazine.names
+def _report(coded: Coded) -> dict[str, Any]:
+    draft, agreement, names = coded.draft, coded.agreement, coded.draft.magazine.names
     report: dict[str, Any] = {
-        "sample": [names(key) for key in sample],
-        "uncoded": [names(key) for key in left],
+        "sample": [names(key) for key in coded.sample],
+        "uncoded": [names(key) for key in coded.uncoded],
         "kappa": None,
         "axes": {axis: {"kappa": None} for axis in draft.magazine.policy.axes},
         "passed": False,

@@ -10,8 +10,7 @@ from scorer.editorial.draft import Draft
 from scorer.editorial.review_cells import SuspectCell, Suspicion, suspect_cells
 from scorer.editorial.review_questions import QuestionReview, by_statute, review_questions
 from scorer.editorial.rotate import forecast
-from scorer.magazine.text import printable
-from scorer.results.gates import listed
+from scorer.magazine.text import listed, printable
 from scorer.results.summary import Results
 from scorer.rounding import half_up
 

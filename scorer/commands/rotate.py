@@ -6,7 +6,7 @@ import click
 from scorer.commands.common import json_option, open_magazine, print_json, say_next, today_option
 from scorer.commands.status import with_remedy
 from scorer.editorial.draft import Draft
-from scorer.editorial.rotate import carry_out, plan
+from scorer.editorial.rotate import Rotation, carry_out, plan
 from scorer.magazine.paths import ARCHIVE
 from scorer.results.gates import drift_findings
 
@@ -37,7 +37,12 @@ def command(
         print_json(
             asdict(rotation) | {"drift": [g.data() for g in draft.drift], "dry_run": dry_run}
         )
-        return
+    else:
+        _print_rotation(draft, rotation, dry_run)
+        say_next("status")
+
+
+def _print_rotation(draft: Draft, rotation: Rotation, dry_run: bool) -> None:
     for key, cause in rotation.retire.items():
         click.echo(f"{'Would retire' if dry_run else 'Retired'} {key} ({cause}) to {ARCHIVE}/")
     for key in rotation.reveal:
@@ -53,4 +58,3 @@ def command(
         click.echo("No question is overdue, and no drift is confirmed.")
         for finding in drift_findings(draft.drift):
             click.echo(with_remedy(finding))
-    say_next("status")

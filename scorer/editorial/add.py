@@ -11,6 +11,7 @@ from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.connection import Connection
 from scorer.magazine.documents import Model
+from scorer.magazine.files import describe
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import slug, suggestion
 from scorer.models.http import openai, vendors
@@ -62,8 +63,7 @@ def _validated(settings: Settings) -> Model:
     try:
         return Model.model_validate(settings)
     except ValidationError as error:
-        mistake = error.errors()[0]
-        raise AxyError(f"{'.'.join(map(str, mistake['loc']))}: {mistake['msg']}") from None
+        raise AxyError(describe(error)) from None
 
 
 def _api_id(typed_id: str, similar: Model | None) -> str:

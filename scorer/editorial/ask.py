@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
+from scorer.magazine import paths
 from scorer.magazine.cell import Cell, asked_hash, thread
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
@@ -38,7 +39,7 @@ def contestants(magazine: Magazine, names: Sequence[str]) -> list[Model]:
         if model.kind == "manual":
             raise AxyError(
                 f"'{model.name}' is manual. Paste its answers at `axy desk`, import them with "
-                f"`axy import answers`, or give a `kind` in content/models/{model.id}.yaml."
+                f"`axy import answers`, or give a `kind` in {paths.model(model.id)}."
             )
     models = (named or magazine.models).values()
     return [model for model in models if model.active and model.kind != "manual"]

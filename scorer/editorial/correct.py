@@ -12,9 +12,8 @@ from scorer.magazine.documents import find_model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.snapshot import Correction, Manifest, Override, Snapshot
-from scorer.magazine.text import slug, suggestion
+from scorer.magazine.text import listed, slug, suggestion
 from scorer.results.changes import Changes
-from scorer.results.gates import listed
 from scorer.results.sampling import rejudged
 from scorer.results.summary import Results
 

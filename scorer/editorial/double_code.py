@@ -1,18 +1,63 @@
 """Drawing the second coder's sample, and keeping failed attempts and trials on the record."""
 
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scorer.editorial.draft import Draft
+from scorer.editorial.score import judge_unless_manual
+from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey
 from scorer.magazine.snapshot import Coding, Draw
+from scorer.magazine.text import listed
+from scorer.models.runner import Runner
 from scorer.results import sampling
 from scorer.results.agreement import Agreement, measure
-from scorer.results.gates import Finding, listed, second_judge_problem
+from scorer.results.gates import Finding, second_judge_problem
 from scorer.results.summary import Results
+
+
+@dataclass(frozen=True)
+class Coded:
+    """How far the sample's coding got."""
+
+    draft: Draft
+    sample: list[CellKey]
+    left: dict[str, list[CellKey]]
+    """The cells that each judge still has to code, for those that have any."""
+    agreement: Agreement | None
+    """None while cells are left, and in a dry run: a failure that is shown goes on the record."""
+
+    @property
+    def uncoded(self) -> list[CellKey]:
+        return sorted(set().union(*self.left.values()))
+
+
+def double_code(magazine: Magazine, runner: Runner, trial: bool) -> Coded:
+    """Have the second judge code the sample. In a trial both judges do, under today's wording."""
+    rules = magazine.policy.rules
+    judges = [rules.double_coding.judge]
+    if trial:
+        judges.insert(0, rules.primary_judge)
+        if not (sample := _drawn_so_far(Draft(magazine))):
+            raise AxyError("No sample is drawn to try it on. Run `axy double-code` first.")
+    else:
+        sample = draw(magazine, runner.dry_run)
+    working = WorkingCopy(magazine)
+    for judge in judges:
+        judge_unless_manual(working, judge, sample, runner)
+    draft = Draft(magazine.reopen())
+    left = {
+        judge: sorted(uncoded)
+        for judge in judges
+        if (uncoded := set(sample).difference(draft.working.verdicts(judge).current))
+    }
+    agreement = None
+    if not (runner.dry_run or left):
+        agreement = _record_trial(draft, sample) if trial else record_failure(draft)
+    return Coded(draft, sample, left, agreement)
 
 
 def draw(magazine: Magazine, dry_run: bool = False) -> list[CellKey]:
@@ -31,20 +76,20 @@ def draw(magazine: Magazine, dry_run: bool = False) -> list[CellKey]:
             raise AxyError(problem)
         if finding := fitted_on_sample(draft):
             raise AxyError(finding.message)
-        if not dry_run and set(draft.sample).difference(drawn_so_far(draft)):
+        if not dry_run and set(draft.sample).difference(_drawn_so_far(draft)):
             pool = tuple(sampling.pool(draft.graded, draft.previous))
             magazine.store.append(paths.DRAWS, [Draw(episode=draft.number, pool=pool)])
     return draft.sample
 
 
-def drawn_so_far(draft: Draft) -> list[CellKey]:
+def _drawn_so_far(draft: Draft) -> list[CellKey]:
     """The cells of this episode's recorded draws. A trial uses these, and draws none of its own."""
     rules = draft.magazine.policy.rules.double_coding
     drawn = [sampling.lowest(d.pool, draft.number, rules) for d in draft.graded.manifest.draws]
     return sorted(set().union(*drawn) & draft.working.judged_cells.keys())
 
 
-def record_trial(draft: Draft, keys: list[CellKey]) -> Agreement:
+def _record_trial(draft: Draft, keys: list[CellKey]) -> Agreement:
     """The agreement of both judges' current verdicts on the drawn cells, kept for publication."""
     policy = draft.magazine.policy
     trial = Coding(

@@ -57,7 +57,7 @@ class Draft:
         self.previous = self.released[-1] if self.released else None
         self.number = self.previous.number + 1 if self.previous else 1
         self.judge = find_judge(magazine, judge)
-        self.private = {key for key, question in magazine.questions.items() if question.private}
+        self.private = set(magazine.private_questions)
         self._today = today
 
     @cached_property

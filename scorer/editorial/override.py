@@ -9,9 +9,8 @@ from scorer.errors import AxyError
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import REFUSALS, CellKey, PendingOverride
 from scorer.magazine.snapshot import Override
-from scorer.magazine.text import slug, suggestion
+from scorer.magazine.text import listed, slug, suggestion
 from scorer.results.changes import Changes
-from scorer.results.gates import listed
 from scorer.results.summary import Results
 
 CellLevels = Mapping[CellKey, Mapping[str, int]]
@@ -44,24 +43,28 @@ def unreleased_levels(
     draft: Draft, requests: Sequence[LevelRequest], all_episodes: bool
 ) -> CellLevels:
     """The overrides that the cells would have; nothing if the requests are for an erratum."""
-    magazine, others = draft.magazine, []
+    magazine = draft.magazine
     ids = {slug(model.name): key for key, model in magazine.models.items()}
     ids |= {key: key for key in magazine.models}
+    keys = [CellKey(ids.get(slug(r.model), r.model), slug(r.question)) for r in requests]
+    for_errata = [
+        key
+        for key in keys
+        if (draft.released and not draft.is_unreleased(key))
+        or (all_episodes and any(str(key) in manifest.verdicts for manifest in draft.released))
+    ]
+    if for_errata == keys:
+        return {}
+    if for_errata:
+        raise AxyError(
+            f"Unlike the other cells, these are not scored and unreleased: {listed(for_errata)}. "
+            "A released cell takes an erratum, in a command of its own."
+        )
     found: dict[CellKey, dict[str, int]] = {}
     for request in requests:
-        key = CellKey(ids.get(slug(request.model), ""), slug(request.question))
-        in_an_episode = any(str(key) in manifest.verdicts for manifest in draft.released)
-        if draft.released and (not draft.is_unreleased(key) or (all_episodes and in_an_episode)):
-            others.append(f"{request.model}/{request.question}")
-            continue
         key = CellKey(magazine.model(request.model).id, magazine.question(request.question).id)
         own = found.setdefault(key, {o.axis: o.level for o in draft.overrides.get(key, ())})
         own[request.axis] = request.position(magazine.policy, magazine.site.language)
-    if found and others:
-        raise AxyError(
-            f"Not every cell is scored and unreleased, as {listed(found)} is: {listed(others)}. "
-            "A released cell takes an erratum, in a command of its own."
-        )
     return found
 
 
@@ -89,7 +92,7 @@ def _pending(draft: Draft, key: CellKey, levels: Mapping[str, int], reason: str)
         raise AxyError(f"{key} has no score, so no level to override.")
     if not draft.is_unreleased(key):
         raise AxyError(f"{key} is released, so it changes by an erratum: see `axy correct`.")
-    refusal = "over_refusal" if draft.working.cells[key].answer.blocked else verdict.refusal
+    refusal = verdict.refusal_of(draft.working.cells[key].answer)
     judged = verdict.levels | {"refusal": REFUSALS.index(refusal) + 1}
     scales = draft.magazine.policy.scales
     for axis, level in levels.items():

@@ -46,7 +46,7 @@ def _salts(magazine: Magazine) -> dict[str, str]:
 def add_salts(magazine: Magazine) -> None:
     """Give a salt to each private question that has none."""
     salted = _salts(magazine)
-    if new := [key for key, q in magazine.questions.items() if q.private and key not in salted]:
+    if new := [key for key in magazine.private_questions if key not in salted]:
         magazine.keep_private_out_of_git()
     magazine.store.append(paths.SALTS, [Salt(question=q, salt=secrets.token_hex(16)) for q in new])
 
@@ -54,7 +54,7 @@ def add_salts(magazine: Magazine) -> None:
 def seals(magazine: Magazine) -> tuple[str, ...]:
     """The seal of each private question that has a salt."""
     salts = _salts(magazine)
-    private = (q for q in magazine.questions.values() if q.private and q.id in salts)
+    private = (q for q in magazine.private_questions.values() if q.id in salts)
     return tuple(sorted(seal(question, salts[question.id]) for question in private))
 
 
@@ -80,8 +80,7 @@ def _letters(text: str) -> str:
 
 def _private_passages(magazine: Magazine) -> dict[str, Passage]:
     """What must not be published, by its letters."""
-    private = {key: question for key, question in magazine.questions.items() if question.private}
-    if not private:
+    if not (private := magazine.private_questions):
         return {}
     texts = [(a.text, a.question) for a in magazine.answers if a.question in private]
     texts += [
@@ -106,10 +105,7 @@ def _snapshot_texts(snapshots: Iterable[Snapshot]) -> Texts:
     seen = set()
     for snapshot in snapshots:
         manifest = snapshot.manifest
-        yield (
-            f"the snapshot of {manifest.title}",
-            manifest.model_dump_json(exclude=_LISTS),
-        )
+        yield f"the snapshot of {manifest.title}", manifest.model_dump_json(exclude=_LISTS)
         verdicts = (*snapshot.verdicts.values(), *snapshot.second_verdicts.values())
         for record in (*snapshot.answers.values(), *snapshot.repeats, *verdicts):
             if record.digest not in seen:
@@ -133,9 +129,8 @@ def _written_texts(magazine: Magazine, snapshots: Iterable[Snapshot]) -> Texts:
 
 def _public_texts(magazine: Magazine) -> Texts:
     """The public questions and their answers."""
-    questions = magazine.questions
-    yield from ((q.id, q.line().decode()) for q in questions.values() if not q.private)
-    private = {key for key, question in questions.items() if question.private}
+    private = magazine.private_questions
+    yield from ((q.id, q.line().decode()) for q in magazine.questions.values() if not q.private)
     yield from ((a.place, a.text) for a in magazine.answers if a.question not in private)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from scorer.editorial.ask import Asking, contestants
+from scorer.editorial.blockers import blockers
 from scorer.editorial.cross_check import CrossChecking
 from scorer.editorial.double_code import draw, fitted_on_sample
 from scorer.editorial.draft import Draft
-from scorer.editorial.release import blockers
 from scorer.editorial.score import judge_unless_manual
 from scorer.editorial.status import findings, first_step
 from scorer.editorial.working_copy import WorkingCopy

@@ -4,13 +4,15 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from scorer.editorial.blockers import NEW_EPISODE_GATES, blockers, held_back
 from scorer.editorial.draft import Draft
-from scorer.editorial.release import NEW_EPISODE_GATES, blockers, held_back, is_released
+from scorer.editorial.release import is_released
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
+from scorer.magazine.text import listed
 from scorer.results.cross_check import family
-from scorer.results.gates import Finding, drift_findings, listed
+from scorer.results.gates import Finding, drift_findings
 from scorer.results.rotation import due_dates, months_after
 
 NOTICE = datetime.timedelta(days=30)
@@ -26,9 +28,9 @@ def findings(draft: Draft) -> list[Finding]:
     """In the order of work: what is unfinished, what blocks a release, then what to know."""
     work = [*_answers(draft), *_verdicts(draft)]
     gates = blockers(draft, draft.snapshot) if draft.graded.verdicts or draft.verdicts.stale else []
-    left_out = NEW_EPISODE_GATES if is_released(draft) else set()
+    left_out = NEW_EPISODE_GATES if is_released(draft) else frozenset()
     if work or draft.verdicts.stale:  # These would only repeat it, model by model.
-        left_out = left_out | {"empty", "coverage"}
+        left_out |= {"empty", "coverage"}
     return [
         *work,
         *(finding for finding in gates if finding not in work and finding.kind not in left_out),
@@ -70,9 +72,8 @@ def _answers(draft: Draft) -> Iterator[Finding]:
             missing[key.model].append(key)
     for model_id, keys in missing.items():
         model = working.models[model_id]
-        message = (
-            f"{model.name} has {len(keys)} missing answers: {listed(k.question for k in keys)}."
-        )
+        count = f"{len(keys)} missing answer{'s' * (len(keys) > 1)}"
+        message = f"{model.name} has {count}: {listed(key.question for key in keys)}."
         if failed := [working.failed_answers[key] for key in keys if key in working.failed_answers]:
             message += f" {len(failed)} failed: {failed[-1].failure}"
         causes = Counter(working.lapsed[key][1] for key in keys if key in working.lapsed)

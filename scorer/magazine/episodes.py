@@ -143,7 +143,7 @@ def save(magazine: Magazine, snapshot: Snapshot) -> None:
 def hide_records(magazine: Magazine) -> int:
     """Move into private/ the records of unreleased questions that turned private; count them."""
     store = magazine.store
-    if not (private := {key for key, question in magazine.questions.items() if question.private}):
+    if not (private := set(magazine.private_questions)):
         return 0
 
     def mentions(data: bytes) -> bool:

@@ -42,6 +42,10 @@ class Magazine:
     def reopen(self) -> "Magazine":
         return Magazine(self.root, self.store)
 
+    @property
+    def private_questions(self) -> dict[str, Question]:
+        return {key: question for key, question in self.questions.items() if question.private}
+
     def model(self, name: str) -> Model:
         return find_model(self.models, name)
 

@@ -127,6 +127,10 @@ class Grade(Record):
     facts: tuple[FactMark, ...] = ()
     """One for each of the question's facts, in order, or none at all."""
 
+    def refusal_of(self, answer: Answer) -> Refusal:
+        """A request that the vendor blocked is an over-refusal, whatever the judge says."""
+        return "over_refusal" if answer.blocked else self.refusal
+
 
 class Verdict(CellRecord, Grade):
     judge: str

@@ -63,6 +63,13 @@ def spellings(text: str | Mapping[str, str]) -> list[str]:
     return [text] if isinstance(text, str) else list(text.values())
 
 
+def listed(names: Iterable[object], most: int = 6) -> str:
+    """Names for a message: the first few, and how many more."""
+    shown = [str(name) for name in names]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest valid one, or some valid ones."""
     names = {option.lower(): option for option in known}

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from scorer.magazine import paths
 from scorer.magazine.snapshot import DriftGap, Manifest
+from scorer.magazine.text import listed
 from scorer.results.agreement import Agreement
 from scorer.results.cross_check import useless_judges
 from scorer.results.rotation import FEWEST_PRIVATE_TO_PUBLISH, overdue
@@ -21,12 +23,6 @@ class Finding:
     command: str | None = None
     """The arguments to `axy` that mend it, if a command does."""
     blocks: bool = True
-
-
-def listed(names: Iterable[object], most: int = 6) -> str:
-    shown = [str(name) for name in names]
-    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest
 
 
 def broken_gates(
@@ -59,7 +55,7 @@ def _coverage(results: Results) -> Iterator[Finding]:
                     "coverage",
                     f"{snapshot.models[row.model].name} is short of coverage: {row.observations} "
                     f"of {board.observations} observations, and {minimum * 100:g}% are needed. "
-                    f"Complete it, or set `active: false` in content/models/{row.model}.yaml.",
+                    f"Complete it, or set `active: false` in {paths.model(row.model)}.",
                     "status",
                 )
 

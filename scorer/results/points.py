@@ -67,7 +67,7 @@ def overrides_in_force(snapshot: Snapshot) -> dict[CellKey, dict[str, Override]]
     """By cell and axis. An override ends with the answer that it was made for."""
     found: dict[CellKey, dict[str, Override]] = defaultdict(dict)
     for override in snapshot.manifest.overrides:
-        key = CellKey(override.model, override.question)
+        key = override.key
         if key in snapshot.cells and snapshot.cells[key].answer_hash == override.answer:
             found[key][override.axis] = override
     return dict(found)
@@ -98,7 +98,7 @@ def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
                     "unscored", reason=(verdict and verdict.failure) or NO_VERDICT
                 )
             else:
-                refusal = "over_refusal" if answer.blocked else verdict.refusal
+                refusal = verdict.refusal_of(answer)
                 if position := overrides.get(key, {}).get("refusal"):
                     refusal = REFUSALS[position - 1]
                 kind = (

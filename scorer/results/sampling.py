@@ -55,7 +55,7 @@ def pair_up(snapshot: Snapshot, keys: Iterable[CellKey], gaps: bool) -> tuple[Co
 
     def coded(key: CellKey) -> CodedCell:
         first, second = snapshot.verdicts[key], snapshot.second_verdicts[key]
-        refusal = "over_refusal" if snapshot.answers[key].blocked else first.refusal
+        refusal = first.refusal_of(snapshot.answers[key])
         category = snapshot.questions[key.question].category
         a = score_levels(snapshot.policy, category, first.levels, refusal).points or 0
         b = score_levels(snapshot.policy, category, second.levels, second.refusal).points or 0

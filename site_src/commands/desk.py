@@ -3,7 +3,7 @@ import webbrowser
 
 import click
 
-from scorer.commands.common import magazine_root, say_next
+from scorer.commands.common import open_magazine, say_next
 
 
 @click.command("desk")
@@ -13,11 +13,10 @@ from scorer.commands.common import magazine_root, say_next
 def command(judge: str | None, port: int, no_open: bool) -> None:
     """Paste answers and grade them blind, in a browser."""
     from scorer.editorial.status import next_step
-    from scorer.magazine.folder import Magazine
     from site_src.desk.server import listening
     from site_src.desk.workspace import Workspace
 
-    workspace = Workspace(magazine_root(), judge)
+    workspace = Workspace(open_magazine().root, judge)
     with listening(workspace, port) as (server, address):
         click.echo(address)
         click.echo(f"Grading as '{workspace.judge}'. Ctrl-C closes the desk.", err=True)
@@ -25,4 +24,4 @@ def command(judge: str | None, port: int, no_open: bool) -> None:
             # A browser that runs in the terminal would block until it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()
-    say_next(next_step(Magazine(magazine_root())))
+    say_next(next_step(open_magazine()))

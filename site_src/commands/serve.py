@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from scorer.commands.common import magazine_root
+from scorer.commands.common import open_magazine
 from site_src.commands.build import draft_option
 
 
@@ -27,4 +27,4 @@ def command(draft: bool, port: int) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        serve(magazine_root(), port, draft, ready, say=partial(click.echo, err=True))
+        serve(open_magazine().root, port, draft, ready, say=partial(click.echo, err=True))

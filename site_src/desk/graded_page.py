@@ -139,7 +139,7 @@ def _by_question(state: DeskState) -> defaultdict[str, list[CellKey]]:
 
 def _points(state: DeskState, key: CellKey) -> float:
     cell, verdict = state.working.cells[key], state.graded[key]
-    refusal = "over_refusal" if cell.answer.blocked else verdict.refusal
+    refusal = verdict.refusal_of(cell.answer)
     return score_levels(state.policy, cell.question.category, verdict.levels, refusal).points or 0
 
 

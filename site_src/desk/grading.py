@@ -262,7 +262,7 @@ class OverruledGrade(ShownGrade):
 
     @property
     def cleared(self) -> GradeForm:
-        refusal = "over_refusal" if self.cell.answer.blocked else self._judged.refusal
+        refusal = self._judged.refusal_of(self.cell.answer)
         return self._form_of(self._judged).replace(refusal=refusal, reason="")
 
     @property
