@@ -17,6 +17,8 @@ from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Snapshot
 from site_src import articles, forwarding, links, output, workers
+from site_src.charts.cache import ChartCache
+from site_src.charts.drawing import to_png
 from site_src.output import File, Listing, SiteWriter
 from site_src.pages import (
     answer,
@@ -35,8 +37,8 @@ from site_src.pages import (
 from site_src.pages.episode import Episode, all_episodes
 from site_src.theme import Theme
 
-# Below this, starting workers takes longer than the pages do.
-FEWEST_ANSWERS_FOR_WORKERS = 500
+# Below these, starting workers takes longer than the pages do.
+FEWEST_ANSWERS_FOR_WORKERS, FEWEST_PICTURES_FOR_WORKERS = 500, 16
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ class SiteBuild:
             new = writer.write(_article_lists(self._episodes), self._episodes[-1].snapshot_id)
             for episode in edited:
                 new.add(writer.write(front.pages(episode), episode.snapshot_id))
+            new.add(writer.write(_drawn(new.pictures, self._theme.cache), ""))
             self._written.add(new)
             # Another article may link to a heading that is gone.
             known = {escape(link).encode(): "" for link in self._editors_links()}
@@ -141,12 +144,23 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
         for episode in episodes:
             for kind in (front, board, methodology, judge, model, question):
                 written.add(writer.write(kind.pages(episode), episode.snapshot_id))
-            written.add(writer.write(board.category_pages(episode), episode.snapshot_id))
         written.add(writer.write(_site_pages(episodes), latest.snapshot_id))
+        written.add(writer.write(_drawn(written.pictures, latest.theme.cache), ""))
         for listing in done:
             written.add(listing)
     written.add(writer.write([archive.sitemap(latest, written.anchors)], latest.snapshot_id))
     return written
+
+
+def _drawn(pictures: Mapping[str, str], cache: ChartCache) -> list[File]:
+    missing = [svg for svg in pictures.values() if not cache.holds(svg)]
+    jobs = [partial(to_png, svg) for svg in missing]
+    with workers.started(jobs, worthwhile=len(jobs) >= FEWEST_PICTURES_FOR_WORKERS) as done:
+        pngs = dict(zip(missing, done, strict=True))
+    return [
+        (address, cache.get(svg, lambda own: pngs.get(own) or to_png(own)))
+        for address, svg in pictures.items()
+    ]
 
 
 def _forwarding_pages(episodes: list[Episode]) -> dict[bytes, list[str]]:

@@ -36,12 +36,15 @@ class Listing:
     """For each link, a page that has it."""
     data: set[str] = field(default_factory=set)
     """The bundle's files."""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """The SVG of each PNG that is still to be drawn."""
 
     def add(self, other: "Listing") -> None:
         self.hashes |= other.hashes
         self.anchors |= other.anchors
         self.links |= other.links
         self.data |= other.data
+        self.pictures |= other.pictures
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,9 @@ class SiteWriter:
         """Pages get relative links, the data's digest and the id of the snapshot that they show."""
         listing = Listing()
         for address, content in files:
+            if address.endswith(".png") and isinstance(content, str):
+                listing.pictures[address] = content
+                continue
             data = content.encode() if isinstance(content, str) else content
             if address.endswith(".html"):
                 listing.anchors[address] = anchors = links.anchors(data)

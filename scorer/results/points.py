@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from scorer.magazine.cell import is_vision
@@ -73,6 +74,12 @@ def overrides_in_force(snapshot: Snapshot) -> dict[CellKey, dict[str, Override]]
     return dict(found)
 
 
+@lru_cache(maxsize=4)
+def _scored_under(policy: str, axes: tuple[str, ...]) -> dict[object, CellResult]:
+    """The results so far under a policy, which most cells and episodes repeat."""
+    return {}
+
+
 def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
     """A result for every model on every question."""
     overrides = {
@@ -80,7 +87,7 @@ def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
         for key, own in overrides_in_force(snapshot).items()
     }
     policy, results = snapshot.policy, {}
-    alike: dict[object, CellResult] = {}
+    alike = _scored_under(policy.digest, tuple(policy.axes))
     for question in snapshot.questions.values():
         needs_vision = is_vision(question, snapshot.questions, policy)
         is_scored = policy.is_scored(question.category)
@@ -104,7 +111,7 @@ def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
                 kind = (
                     question.category,
                     refusal,
-                    key in overrides and key,
+                    key in overrides and tuple(overrides[key].items()),
                     *verdict.levels.items(),
                 )
                 if kind not in alike:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup, escape
 
 from scorer.tables.writer import csv_bytes
-from site_src.charts.drawing import to_png, with_colours
+from site_src.charts.drawing import with_colours
 from site_src.formatting import wrap
 from site_src.output import File
 from site_src.theme import Theme
@@ -40,9 +40,9 @@ class Chart:
         yield f"{self.address}.svg", with_colours(theme.render("pictures/figure.svg", **context))
 
 
-def picture(theme: Theme, template: str, chart: str = "", **context: object) -> bytes:
-    """A PNG of an SVG template."""
-    return to_png(theme.cache, theme.render(f"pictures/{template}", **_chart(chart), **context))
+def picture(theme: Theme, template: str, chart: str = "", **context: object) -> str:
+    """An SVG, which the build turns into the PNG that its address names."""
+    return theme.render(f"pictures/{template}", **_chart(chart), **context)
 
 
 def _chart(svg: str) -> dict[str, object]:

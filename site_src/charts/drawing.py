@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+from scorer.errors import AxyError
 from site_src.charts import renderer
 from site_src.charts.cache import ChartCache
 
@@ -57,20 +58,23 @@ def draw(cache: ChartCache, drawing: Drawing) -> str:
 def prepare(cache: ChartCache, drawings: Iterable[Drawing]) -> None:
     """Draw many charts on top of each other and cache them apart, which saves Vega's set-up.
 
-    They are of one kind, in which each layer has one mark for each of `rows`, or none at all.
+    They are of one kind. A layer has one mark for each row of the data of its name, or of `rows`.
     """
     by_height = defaultdict(list)
     for drawing in drawings:
         if not cache.holds(drawing):
             by_height[drawing.height].append(drawing)
-    for first, *rest in by_height.values():
-        rows = [row for drawing in (first, *rest) for row in drawing.data["rows"]]
-        together = first._replace(data={**first.data, "rows": rows})
-        root = _run_vega(cache, together)
-        layers = {g: list(g) for g in root.iter() if _LAYER.search(g.get("class", ""))}
-        for drawing in (first, *rest):
-            count = len(drawing.data["rows"])
-            for layer, marks in layers.items():
+    for alike in by_height.values():
+        data = {name: [row for each in alike for row in each.data[name]] for name in alike[0].data}
+        root = _run_vega(cache, alike[0]._replace(data=data))
+        layers = [
+            (g, found[1], list(g))
+            for g in root.iter()
+            if (found := _LAYER.search(g.get("class", "")))
+        ]
+        for drawing in alike:
+            for layer, name, marks in layers:
+                count = len(drawing.data.get(name, drawing.data["rows"]))
                 layer[:], marks[:count] = marks[:count], []
             cache.get(drawing, partial(_tidy, deepcopy(root)))
 
@@ -79,10 +83,13 @@ def with_colours(svg: str) -> str:
     return _VARIABLE.sub(lambda match: COLOURS.get(match[1], match[0]), svg)
 
 
-def to_png(cache: ChartCache, svg: str) -> bytes:
+def to_png(svg: str) -> bytes:
     # The font would turn 8x22B into 8×22B, and no setting stops it here. Cyrillic х looks alike.
     source = _TIMES.sub(lambda x: x[0].translate(_LOOKALIKES), with_colours(svg))
-    png: bytes = cache.get(source, partial(renderer.convert, "svg_to_png"))
+    try:
+        png: bytes = renderer.library().svg_to_png(source)
+    except ValueError as error:
+        raise AxyError(f"A picture could not be drawn: {error}") from None
     return png
 
 

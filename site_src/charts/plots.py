@@ -41,7 +41,7 @@ def intervals(cache: ChartCache, dots: Sequence[Dot]) -> str:
 
 
 def prepare_intervals(cache: ChartCache, charts: Iterable[Sequence[Dot]]) -> None:
-    """Make `intervals` quick for many charts without ticks."""
+    """Make `intervals` quick for many charts."""
     prepare(cache, map(_intervals, charts))
 
 

@@ -1,4 +1,4 @@
-"""Running vl-convert, which turns specifications into SVG and SVG into PNG.
+"""Running vl-convert, which turns specifications into SVG.
 
 It has a process of its own: its JavaScript engine takes a third of a second to start, holds the
 interpreter's lock meanwhile and does not survive a fork.
@@ -51,10 +51,17 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
     process.communicate()
 
 
-def _serve() -> None:
+@cache
+def library() -> Any:
+    """vl-convert itself. Pictures need no JavaScript, so any process can draw those."""
     import vl_convert
 
     vl_convert.register_font_directory(str(FONTS))
+    return vl_convert
+
+
+def _serve() -> None:
+    vl_convert = library()
     vl_convert.vega_to_svg({})
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, source = marshal.load(sys.stdin.buffer)

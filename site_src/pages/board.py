@@ -18,6 +18,13 @@ _COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored"
 
 
 def pages(episode: Episode) -> Iterator[File]:
+    every = [*episode.results.boards.values(), *episode.results.category_boards.values()]
+    plots.prepare_intervals(episode.theme.cache, (_dots(episode, board) for board in every))
+    yield from _view_pages(episode)
+    yield from _category_pages(episode)
+
+
+def _view_pages(episode: Episode) -> Iterator[File]:
     for board in episode.results.boards.values():
         chart = figure(episode, board)
         costs = priced(episode.results, board)
@@ -28,7 +35,7 @@ def pages(episode: Episode) -> Iterator[File]:
             yield from drawn.downloads(episode.theme, episode.notice)
 
 
-def category_pages(episode: Episode) -> Iterator[File]:
+def _category_pages(episode: Episode) -> Iterator[File]:
     for key, questions in episode.categories.items():
         board = episode.results.category_boards.get(key)
         chart = figure(episode, board) if board else None
@@ -49,16 +56,6 @@ def figure(episode: Episode, board: Board, most: int | None = None) -> Chart:
     """`most` limits the rows drawn; the downloads are always those of the whole board."""
     strings, names = episode.theme.strings, episode.names
     with_ticks = len(board.questions) <= MOST_TICKS
-
-    def ticks(model: str) -> tuple[float, ...]:
-        points = (episode.results.cells[CellKey(model, q)].points for q in board.questions)
-        return tuple(p for p in points if p is not None) if with_ticks else ()
-
-    dots = [
-        drawn._replace(cases=ticks(row.model))
-        for row in board.rows[:most]
-        if (drawn := dot(names[row.model], row))
-    ]
     subtitle = strings.board_subtitle.format(
         name=episode.board_name(board), questions=len(board.questions), models=len(board.rows)
     )
@@ -70,7 +67,7 @@ def figure(episode: Episode, board: Board, most: int | None = None) -> Chart:
         subtitle=subtitle,
         note=interval_note(episode) + (f" {strings.ticks_note}" if with_ticks else ""),
         source=episode.source,
-        svg=plots.intervals(episode.theme.cache, dots),
+        svg=plots.intervals(episode.theme.cache, _dots(episode, board, most)),
         header=("model", "id", *_COLUMNS, "tied_with"),
         rows=[
             (
@@ -83,6 +80,19 @@ def figure(episode: Episode, board: Board, most: int | None = None) -> Chart:
         ],
         leaders=_tie_at_the_top(episode, board),
     )
+
+
+def _dots(episode: Episode, board: Board, most: int | None = None) -> list[plots.Dot]:
+    def ticks(model: str) -> tuple[float, ...]:
+        questions = board.questions if len(board.questions) <= MOST_TICKS else ()
+        points = (episode.results.cells[CellKey(model, q)].points for q in questions)
+        return tuple(p for p in points if p is not None)
+
+    return [
+        drawn._replace(cases=ticks(row.model))
+        for row in board.rows[:most]
+        if (drawn := dot(episode.names[row.model], row))
+    ]
 
 
 def _cost_figure(episode: Episode, board: Board, costs: list[Priced]) -> Chart:

@@ -32,7 +32,7 @@ class Slide(NamedTuple):
 
     label: str
     address: str
-    png: bytes
+    svg: str
 
 
 def pages(episode: Episode) -> Iterator[File]:
@@ -42,7 +42,7 @@ def pages(episode: Episode) -> Iterator[File]:
     slides = list(_slides(episode)) if episode.number >= episode.latest.number else []
     yield episode.page(episode.urls.home, "episode.html", body=body, slides=slides, **shown)
     yield from episode.article.images
-    yield from ((slide.address, slide.png) for slide in slides)
+    yield from ((slide.address, slide.svg) for slide in slides)
     yield episode.urls.card, picture(episode.theme, "card.svg", ed=episode)
     if episode.board:
         yield episode.urls.slide, _board_slide(episode)
@@ -81,7 +81,7 @@ def _newcomers(episode: Episode) -> Iterator[Newcomer]:
             yield Newcomer(*place, *separated_from(*place), *found)
 
 
-def _board_slide(episode: Episode) -> bytes:
+def _board_slide(episode: Episode) -> str:
     """The top of the first board that has the new models."""
     board = shared_board(episode.results, *episode.newcomers)
     figure, strings = boards.figure(episode, board, boards.EXCERPT_ROWS), episode.theme.strings
@@ -122,5 +122,5 @@ def _slides(episode: Episode) -> Iterator[Slide]:
                 "leaders": "",
                 "news": "",
             }
-            png = picture(episode.theme, template, chart.svg if chart else "", **context)
-            yield Slide(label, f"/pictures/{episode.manifest.episode}/{name}.png", png)
+            svg = picture(episode.theme, template, chart.svg if chart else "", **context)
+            yield Slide(label, f"/pictures/{episode.manifest.episode}/{name}.png", svg)

@@ -10,7 +10,6 @@ import yaml
 from selectolax.lexbor import LexborHTMLParser
 
 from scorer.magazine.paths import TEMPLATES
-from site_src.charts.cache import ChartCache
 from site_src.charts.drawing import to_png
 from site_src.formatting import shorten
 from tests.support import sites
@@ -91,11 +90,11 @@ def test_no_sentence_runs_into_the_next(site):
         assert not re.search(r"[다)]\.[가-힣A-Z]", text(page)), page
 
 
-def test_a_picture_spells_a_name_as_typed(tmp_path):
+def test_a_picture_spells_a_name_as_typed():
     def picture(name):
         svg = f'<text y="30" font-family="Pretendard" font-size="30">{name}</text>'
         svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="150" height="40">{svg}</svg>'
-        return to_png(ChartCache(tmp_path), svg)
+        return to_png(svg)
 
     assert picture("8x22B") != picture("8×22B")
 
