@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from scorer.results.boards import Board, Row, separated_from
 from scorer.results.compare import shared_board
 from site_src.charts.chart import picture
-from site_src.formatting import fixed
+from site_src.formatting import fixed, short
 from site_src.output import File
 from site_src.pages import board as boards
 from site_src.pages import compare, embeds, highlights
@@ -85,6 +85,8 @@ def _board_slide(episode: Episode) -> str:
     """The top of the first board that has the new models."""
     board = shared_board(episode.results, *episode.newcomers)
     figure, strings = boards.figure(episode, board, boards.EXCERPT_ROWS), episode.theme.strings
+    level = short(episode.policy.rules.confidence_interval.level * 100)
+    figure = replace(figure, note=strings.slide_note.format(level))
     new = [row for row in board.rows if row.model in episode.newcomers]
     scores = ", ".join(f"{episode.names[row.model]} ({fixed(row.score)})" for row in new)
     news = scores and f"{strings.new_models}: {scores}"

@@ -12,7 +12,7 @@ from scorer.results.history import Move
 from site_src.output import File
 from site_src.pages.episode import Episode
 
-MOST_FACTS = 8
+MOST_FACTS = 6
 
 
 class Appearance(NamedTuple):
@@ -68,7 +68,7 @@ def _appearances(episodes: list[Episode], model: str) -> Iterator[Appearance]:
 def _missed_facts(episodes: list[Episode], model: str) -> Iterator[MissedFact]:
     """Those marked wrong, then those marked missing, then any with none of their figures.
 
-    Of each kind, a question gives only its first.
+    Of each kind, an answer gives only its first, and the worst answers come first.
     """
     graded: dict[CellKey, Episode] = {}
     for episode in reversed(episodes):
@@ -76,8 +76,9 @@ def _missed_facts(episodes: list[Episode], model: str) -> Iterator[MissedFact]:
             key = CellKey(model, question.id)
             if question.facts and episode.results.cells[key].state == "scored":
                 graded.setdefault(key, episode)
+    worst_first = sorted(graded.items(), key=lambda own: own[1].results.cells[own[0]].points or 0)
     for mark in ("wrong", "missing", None):
-        for key, episode in graded.items():
+        for key, episode in worst_first:
             marks = [fact.mark for fact in episode.snapshot.verdicts[key].facts] or [None]
             facts = check_facts(episode.results, key).facts if mark in marks else ()
             for number, fact in enumerate(facts, 1):

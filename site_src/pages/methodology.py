@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from scorer.magazine import yaml_files
 from scorer.magazine.policy import Rules
@@ -28,7 +29,7 @@ def page(episode: Episode, address: str) -> File:
         address,
         "methodology.html",
         settings=list(_settings("policy", policy["policy"])),
-        whole_policy=yaml_files.dump(whole).decode(),
+        whole_policy=_as_yaml(json.dumps(whole)),
         history=[
             earlier
             for earlier in episode.publication.episodes.values()
@@ -44,6 +45,11 @@ def page(episode: Episode, address: str) -> File:
         outcomes=Counter(pair.outcome for pair in results.cross_check),
         disagreements=[p for p in results.cross_check if p.outcome == "disagrees"][:MOST_LISTED],
     )
+
+
+@lru_cache(maxsize=1)  # Most episodes have the policy of the one before.
+def _as_yaml(policy: str) -> str:
+    return yaml_files.dump(json.loads(policy)).decode()
 
 
 def _settings(key: str, value: object) -> Iterator[tuple[str, str]]:

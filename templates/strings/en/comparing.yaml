@@ -41,6 +41,7 @@ relations: {beats: Beats, ties: Tied with, beaten-by: Beaten by}
 and_more: and {} more
 other_board_note: It reads no images, so it is compared on the board of the questions that it can take.
 left_out: "Left out of this board, since they read no images:"
+slide_note: Bands are {}% confidence intervals.
 video: Watch the video
 what_changed: What changed
 scores_moved: "Some scores differ from the last episode's. Why:"

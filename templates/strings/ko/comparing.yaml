@@ -41,6 +41,7 @@ relations: {beats: 이긴 상대, ties: 통계적 동률, beaten-by: 진 상대}
 and_more: 외 {}개
 other_board_note: 이미지를 읽지 못하는 모델이어서, 풀 수 있는 문항만 모은 순위표로 견주었습니다.
 left_out: "이미지를 읽지 못해 이 순위표에 없는 모델:"
+slide_note: 띠는 {}% 신뢰구간입니다.
 video: 영상으로 보기
 what_changed: 달라진 점
 scores_moved: "지난 호와 점수가 달라진 모델이 있습니다. 이유:"
