@@ -137,7 +137,7 @@ class Draft:
             second = {
                 key: verdict
                 for key, verdict in self.second_verdicts.current.items()
-                if key in drawn or (key in graded.verdicts and verdict.digest in earlier)
+                if key in drawn or (key in graded.verdicts and not verdict.is_new(earlier))
             }
         snapshot = replace(graded, second_verdicts=second, comparisons=self._comparisons())
         coding = sampling.expected_coding(snapshot, self.previous)

@@ -115,8 +115,12 @@ def _reference_doubt(strong: list[Cell], results: Results) -> Doubt | None:
         return None
     question, verdicts = strong[0].question, results.snapshot.verdicts
     marks = (verdicts[cell.key].facts for cell in strong if cell.key in verdicts)
-    wrong = Counter(at for facts in marks for at, fact in enumerate(facts) if fact.mark == "wrong")
-    agreed = [(count, f"are marked wrong on: {question.facts[at]}") for at, count in wrong.items()]
+    counts = Counter((at, fact.mark) for facts in marks for at, fact in enumerate(facts))
+    agreed = [
+        (counts[at, "wrong"], f"are marked wrong on '{fact}'")
+        for at, fact in enumerate(question.facts)
+        if counts[at, "stated"] <= DISSENTING_SHARE * len(strong)
+    ]
     count, what = max([*_figure_disputes(strong), *agreed], key=itemgetter(0), default=(0, ""))
     if count < max(2, AGREEING_SHARE * len(strong)):
         return None

@@ -102,7 +102,7 @@ def _with_earlier(coding: Coding, snapshot: Snapshot, previous: Manifest) -> Cod
     earlier = sorted(
         key
         for key, verdict in snapshot.second_verdicts.items()
-        if verdict.digest in published and key not in drawn and not snapshot.verdicts[key].failure
+        if not (verdict.is_new(published) or key in drawn or snapshot.verdicts[key].failure)
     )
     newcomers = {key.model for key in drawn}.difference(model.id for model in previous.models)
     return coding.replace(

@@ -110,6 +110,9 @@ def launched(folder):
 
 
 def test_a_strong_newcomer_passes_and_verify_recomputes_it(launched):
+    launched.set("axes.Q1.description", "오타를 고친 설명")
+    for judge in ("editor", "second"):  # Confirmed cells stay among the earlier ones.
+        launched.axy("confirm", "--judge", judge)
     code(launched, "the same")
     launched.axy("correct", "--override", "new", "q0", "Q1", "0", "--reason", "틀림")
     report = launched.json("double-code")
