@@ -78,6 +78,7 @@ def test_from_a_new_model_to_a_verified_episode(folder, vendor):
     folder.axy("verify", folder.root / "public")
     assert "atlas-6 vs atlas-5" in (folder.root / "public/index.html").read_text("utf-8")
     assert folder.json("run")["receipt"]["calls"] == 0
+    assert not [page for page in folder.root.rglob("*.html") if "도면" in page.read_text("utf-8")]
 
 
 def test_one_budget_covers_every_step_and_a_run_resumes(folder, vendor):
@@ -141,3 +142,14 @@ def test_judging_again_expects_no_new_comparisons(folder, vendor):
     folder.set("axes.Q1.description", "새 설명")
     assert "j/checker" not in folder.axy("run", "--dry-run").stdout
     assert "short of coverage" not in folder.axy("status").stdout
+
+
+def test_pasted_answers_set_the_estimate_only_where_nothing_was_billed(folder, vendor):
+    folder.axy("add", "app")
+    folder.answer({("app", f"q{n}"): "답" * 150 for n in range(10)})
+    address = ("--base-url", vendor.connection()["base_url"])
+    folder.axy("add", "birch", *address, "--after", "app")
+    assert folder.json("ask", "--dry-run")["receipt"]["output_tokens"] == 10 * 150
+    folder.axy("ask")
+    folder.axy("add", "cedar", *address, "--after", "app")
+    assert folder.json("ask", "--dry-run")["receipt"]["output_tokens"] == 10 * ANSWER

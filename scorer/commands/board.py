@@ -55,15 +55,20 @@ def _score(score: float | None) -> str:
     return "-" if score is None else half_up(score, ".2f")
 
 
+def _mostly_learnt(results: Results, board: Board) -> set[str]:
+    """The models on most of whose answers the judge was fitted."""
+    learnt = set(results.policy.judge(results.policy.rules.primary_judge).fitted_on)
+    verdicts = results.snapshot.verdicts.values()
+    counts = Counter(v.model for v in verdicts if v.basis.answer in learnt)
+    return {row.model for row in board.rows if 2 * counts[row.model] > row.scored}
+
+
 def _print_board(
     results: Results, board: Board, others: dict[str, dict[str, float | None]]
 ) -> None:
     rules, models = results.policy.rules, results.snapshot.models
     exceptions = results.temperature_exceptions
-    learnt = set(results.policy.judge(rules.primary_judge).fitted_on)
-    verdicts = results.snapshot.verdicts
-    counts = Counter(key.model for key in verdicts if verdicts[key].basis.answer in learnt)
-    seen = {row.model for row in board.rows if 2 * counts[row.model] > row.scored}
+    seen = _mostly_learnt(results, board)
     marks = {" *": exceptions, " †": seen}
     title = board.category or board.view
     click.echo(f"{title}: {len(board.questions)} questions, judged by {rules.primary_judge}")

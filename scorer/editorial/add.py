@@ -20,36 +20,32 @@ from scorer.models.messages import Failure
 from scorer.progress import notice
 
 Settings = dict[str, Any]
-_OF_THE_ADDRESS = {"kind", "base_url", "api_key_env", "vendor"}
-_OF_THE_MAKER = {"maker", "family", "vision", "temperature_support", "parameters"}
-_OF_ONE_MODEL = {"id", "name", "model", "file", "prices"}
-_OF_ONE_MODEL |= {"description", "aliases", "active", "after"}
+# A model's keys, by what has to be the same for them to be copied from another model.
+_ADDRESS_KEYS = {"kind", "base_url", "api_key_env", "vendor"}
+_MAKER_KEYS = {"maker", "family", "vision", "temperature_support", "parameters"}
+_OWN_KEYS = {"id", "name", "model", "file", "prices", "description", "aliases", "active", "after"}
 
 
 def add(
     magazine: Magazine, typed_id: str, like: str | None, after: str | None, given: Settings
 ) -> Model:
     """Options outrank the listing, and the listing outranks what is copied from `like`."""
-    label = typed_id.strip().rpartition("/")[2]
-    name = given.get("name", label)
-    if not (label and name.strip()):
-        raise AxyError("Give the model an id, such as `axy add solar-pro4`")
     if not re.fullmatch(r"[A-Z][A-Z0-9_]*", given.get("api_key_env", "UNSET")):
         raise AxyError("--api-key-env takes a variable's name, such as MY_API_KEY, not the key")
-    for other in magazine.models.values():
-        if {slug(label), slug(name)} & {other.id, slug(other.name)}:
-            raise AxyError(f"'{other.name}' exists already, in {paths.model(other.id)}")
+    named = _new_names(magazine, typed_id.strip(), given.get("name"))
     like = like or (None if given.keys() & {"kind", "base_url", "vendor"} else after)
     similar = magazine.model(like) if like else None
+    named["after"] = after and magazine.model(after).id
+
     api_id = given.get("model") or _api_id(typed_id.strip(), similar)
-    named = {"id": slug(label), "name": name, "after": after and magazine.model(after).id}
     address = _address(api_id, similar, given)
     listed = {} if address["kind"] == "manual" else {"model": api_id}
     if address["kind"] == "openai":
         listed |= _from_listing(magazine, _validated(address | listed | named), "model" in given)
-    api_id = listed.get("model", api_id)
+        api_id = listed["model"]
     copied = _copied(similar, api_id) if similar else {}
     model = _validated(_known_maker(api_id) | copied | listed | address | given | named)
+
     known = vendors.traits_of(
         Connection(kind=model.kind, model=api_id, parameters=model.parameters)
     )
@@ -57,6 +53,18 @@ def add(
         model = model.replace(temperature_support=known.temperature_support)
     magazine.add_model(model)
     return model
+
+
+def _new_names(magazine: Magazine, typed_id: str, name: str | None) -> Settings:
+    """An id and a name that no other model has."""
+    label = typed_id.rpartition("/")[2]
+    name = label if name is None else name
+    if not (label and name.strip()):
+        raise AxyError("Give the model an id, such as `axy add solar-pro4`")
+    for other in magazine.models.values():
+        if {slug(label), slug(name)} & {other.id, slug(other.name)}:
+            raise AxyError(f"'{other.name}' exists already, in {paths.model(other.id)}")
+    return {"id": slug(label), "name": name}
 
 
 def _validated(settings: Settings) -> Model:
@@ -86,6 +94,7 @@ def _loosely(name: str) -> str:
 
 
 def _maker_of(api_id: str) -> tuple[str, str, str] | None:
+    """The maker, family and vendor that an id gives away."""
     name = api_id.rpartition("/")[2].lower()
     return next((row for start, row in vendors.MAKERS.items() if re.match(start, name)), None)
 
@@ -98,21 +107,21 @@ def _known_maker(api_id: str) -> Settings:
 
 
 def _copied(similar: Model, api_id: str) -> Settings:
-    left_out = _OF_ONE_MODEL | _OF_THE_ADDRESS
+    left_out = _OWN_KEYS | _ADDRESS_KEYS
     makers = [(m.rpartition("/")[0], _maker_of(m)) for m in (api_id, similar.model or api_id)]
     if any(new and old and new != old for new, old in zip(*makers, strict=True)):
-        left_out |= _OF_THE_MAKER
+        left_out |= _MAKER_KEYS
     return {key: value for key, value in similar.data().items() if key not in left_out}
 
 
 def _address(api_id: str, similar: Model | None, given: Settings) -> Settings:
     """How the model is reached. A key never follows to another address."""
-    settings = {key: value for key, value in given.items() if key in _OF_THE_ADDRESS}
+    settings = {key: value for key, value in given.items() if key in _ADDRESS_KEYS}
     names_an_api = "/" in api_id or "model" in given
     if similar and similar.kind == "manual" and names_an_api:
         similar = None
     if similar and not settings.keys() & {"base_url", "vendor"}:
-        return similar.model_dump(include=_OF_THE_ADDRESS) | settings
+        return similar.model_dump(include=_ADDRESS_KEYS) | settings
     if "kind" in settings or api_id.lower().endswith(".gguf"):
         return {"kind": "gguf"} | settings
     if settings.keys() & {"base_url", "vendor"}:

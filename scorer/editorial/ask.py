@@ -12,7 +12,7 @@ from scorer.magazine import paths
 from scorer.magazine.cell import Cell, asked_hash, thread
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import Answer, CellKey
+from scorer.magazine.records import Answer, CellKey, Usage
 from scorer.magazine.text import fingerprint
 from scorer.models import costs
 from scorer.models.finish_reasons import NO_ANSWER, is_only_reasoning
@@ -135,11 +135,14 @@ class Asking(Work[WantedAnswer, Answer]):
         """A stand-in as long as the model's answers, or else its predecessor's or anyone's."""
         model = self.working.models[model_id]
         answers = [answer for answer in self.working.magazine.answers if not answer.failure]
+        answers = [answer for answer in answers if answer.usage] or answers
         own = ([a for a in answers if a.model == like] for like in (model.id, model.after))
         past = next(filter(None, own), answers)
-        runner.expect(model, (answer.usage for answer in past))
         sizes = [len(a.text.encode()) for a in past] or [costs.TOKENS_A_REPLY * costs.BYTES_A_TOKEN]
-        return Reply("x" * max(sum(sizes) // len(sizes), 1))
+        size = max(sum(sizes) // len(sizes), 1)
+        by_size = Usage(output_tokens=size // costs.BYTES_A_TOKEN)  # for pasted and imported ones
+        runner.expect(model, (answer.usage or by_size for answer in past))
+        return Reply("x" * size)
 
     def save(self, item: WantedAnswer, outcome: Answer | Failure) -> None:
         if isinstance(outcome, Failure):

@@ -53,27 +53,32 @@ def propose(
         )
     overrides = [_override(old, request, draft.magazine.site.language) for request in levels]
     first = _revised(old, draft, named if named or levels else set(old.questions), overrides)
-    if not all_episodes:
-        hint = "Episode {0} holds the same; consider --all-episodes or --episode {0}."
-        return Proposal(
-            [first], [hint.format(key) for key, m in latest.items() if _shares(m, first)]
-        )
+    if all_episodes:
+        return _in_every_episode(first, draft, named if named or levels else None, overrides)
+    hint = "Episode {0} holds the same; consider --all-episodes or --episode {0}."
+    return Proposal([first], [hint.format(key) for key, m in latest.items() if _shares(m, first)])
 
-    own = [manifest for manifest in draft.released if manifest.episode == chosen.episode]
-    if not (named or levels):
-        named = _corrected_since(own[0], first.after.snapshot.manifest)
+
+def _in_every_episode(
+    first: Changes, draft: Draft, questions: set[str] | None, overrides: list[Override]
+) -> Proposal:
+    """One episode's correction, carried to the others. No `questions` means all it corrected."""
+    old = first.before.snapshot
+    own = [m for m in draft.released if m.episode == old.manifest.episode]
+    others = {m.episode: m for m in draft.released if m.episode != old.manifest.episode}
+    if questions is None:
+        questions = _corrected_since(own[0], first.after.snapshot.manifest)
     # An episode whose question was another, or had a reference of its own day, holds no error.
-    mistaken = {(q.id, q.wording, q.marking) for m in own for q in m.questions if q.id in named}
+    mistaken = {(q.id, q.wording, q.marking) for m in own for q in m.questions if q.id in questions}
     revisions, notes = [first], []
-    for other in episodes.snapshots(draft.magazine, list(latest.values())):
-        wanted = {
-            q.id for q in other.manifest.questions if (q.id, q.wording, q.marking) in mistaken
-        }
+    for other in episodes.snapshots(draft.magazine, list(others.values())):
+        wanted = {k for k, q in other.questions.items() if (k, q.wording, q.marking) in mistaken}
         held = [override for override in overrides if _applies(override, old, other)]
-        try:
-            revisions += [_revised(other, draft, wanted, held)] if wanted or held else []
-        except OtherJudging as error:
-            notes.append(str(error))
+        if wanted or held:
+            try:
+                revisions.append(_revised(other, draft, wanted, held))
+            except OtherJudging as error:
+                notes.append(str(error))
     return Proposal([each for each in revisions if each.questions or each.cells], notes)
 
 

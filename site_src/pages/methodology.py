@@ -24,7 +24,8 @@ def page(episode: Episode, address: str) -> File:
         key: {"kind": judge.kind} | judge.replace(fitted_on=()).data()
         for key, judge in episode.policy.judges.items()
     }
-    whole = policy | {"judges": judges}
+    used = {key: own for key, own in policy["categories"].items() if key in episode.categories}
+    whole = policy | {"judges": judges, "categories": used}
     return episode.page(
         address,
         "methodology.html",
