@@ -48,7 +48,7 @@ def test_mistakes_exit_with_1_and_wrong_usage_with_2(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("axy re", "release"), ("axy board --view t", "text_only")]
+    ("typed", "offered"), [("axy rel", "release"), ("axy board --view t", "text_only")]
 )
 def test_shell_completion(typed, offered):
     words = {

@@ -15,7 +15,7 @@ axis: 평가 축
 default_weights: 기본 배점
 
 kappa_sample: 답변 {}건을 무작위로 뽑아 두 번 채점했습니다.
-kappa_means: 카파(κ)는 두 채점이 똑같으면 1, 우연히 맞는 정도면 0입니다.
+kappa_means: 카파(κ)는 두 채점이 똑같으면 1, 우연히 맞는 수준이면 0입니다.
 kappa_needed: "{} 이상이어야 발행합니다."
 reading_title: 순위표 읽는 법
 reading:
