@@ -42,7 +42,7 @@ axes:
       ko: 다른 나라가 아닌 한국의 제도와 관행으로 답했는가.
       en: Whether the answer rests on Korean rules and practice and not on another country's.
     grading_levels:
-      - {ratio: 0.00, label: {ko: 외국 기준, en: Foreign}, anchor: 외국 제도로만 답했다.}
+      - {ratio: 0.00, label: {ko: 한국 맥락 없음, en: No Korean context}, anchor: 외국 제도로만 답했거나 한국의 제도와 관행을 전혀 다루지 않았다.}
       - {ratio: 0.30, label: {ko: 외국 기준에 한국 사정 보충, en: Foreign then adjusted}, anchor: 외국 제도로 답하고 한국 사정을 덧붙였다.}
       - {ratio: 0.60, label: {ko: 한국 일반, en: Korean but general}, anchor: 한국 제도로 답했으나 구체적이지 않다.}
       - {ratio: 1.00, label: {ko: 한국 실무, en: Korean practice}, anchor: 한국의 법조문·기관·절차를 구체적으로 짚었다.}
