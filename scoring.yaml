@@ -75,10 +75,10 @@ categories:
 # kind: gguf (in process), openai (and compatible servers), anthropic, gemini, or manual (the desk or a table).
 # content/models/<id>.yaml reaches a contestant with the same keys.
 judges:
-  small: {kind: gguf, model: Qwen/Qwen2.5-1.5B-Instruct-GGUF, file: qwen2.5-1.5b-instruct-q4_k_m.gguf, family: qwen, rubric: brief}
-  tiny: {kind: gguf, model: HuggingFaceTB/SmolLM2-135M-Instruct, family: smollm, rubric: brief}
-  deepseek: {kind: openai, base_url: "https://openrouter.ai/api/v1", model: deepseek/deepseek-v4-pro, api_key_env: OPENROUTER_API_KEY, family: deepseek, rubric: anchored, concurrency: 8}
-  qwen-32b: {kind: openai, base_url: "https://openrouter.ai/api/v1", model: qwen/qwen3-32b, api_key_env: OPENROUTER_API_KEY, family: qwen, rubric: anchored, concurrency: 8}
+  small: {kind: gguf, model: Qwen/Qwen2.5-1.5B-Instruct-GGUF, file: qwen2.5-1.5b-instruct-q4_k_m.gguf, family: qwen, rubric: brief-facts}
+  tiny: {kind: gguf, model: HuggingFaceTB/SmolLM2-135M-Instruct, family: smollm, rubric: brief-facts}
+  deepseek: {kind: openai, base_url: "https://openrouter.ai/api/v1", model: deepseek/deepseek-v4-pro, api_key_env: OPENROUTER_API_KEY, family: deepseek, rubric: anchored-facts, concurrency: 8}
+  qwen-32b: {kind: openai, base_url: "https://openrouter.ai/api/v1", model: qwen/qwen3-32b, api_key_env: OPENROUTER_API_KEY, family: qwen, rubric: anchored-facts, concurrency: 8}
   editor: {kind: manual, labelled_by: person}
   # The sample's verdicts are model-labelled, by two separate runs of the model that wrote the specimens.
   first-coder: {kind: manual, labelled_by: model, family: specimen}
