@@ -14,7 +14,7 @@ demo: $(INSTALLED)
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	$(BIN)/axy init "$$scratch/sample" --sample && \
 	$(BIN)/axy -C "$$scratch/sample" score --judge tiny --limit 10 && \
-	$(BIN)/axy -C "$$scratch/sample" fit --name house --without peacock && \
+	$(BIN)/axy -C "$$scratch/sample" fit --name house --without peacock-2 && \
 	$(BIN)/axy -C "$$scratch/sample" score --judge house && \
 	$(BIN)/axy -C "$$scratch/sample" board --judge house --beside first-coder --view all
 	$(BIN)/axy build

@@ -1,8 +1,10 @@
 """The sample magazine shows every feature and claims nothing that did not happen."""
 
+import shutil
+
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine
-from scorer.magazine.paths import SHIPPED
+from scorer.magazine.paths import SHIPPED, TEMPLATES
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import REFUSALS
 from scorer.results.gates import broken_gates
@@ -11,8 +13,9 @@ from tests.support.cli import axy, axy_json
 from tests.support.sites import text
 
 
-def test_its_episode_shows_every_feature():
-    [snapshot] = episodes.snapshots(Magazine(SHIPPED))
+def test_its_first_episode_shows_every_feature():
+    snapshot, _ = episodes.snapshots(Magazine(SHIPPED))
+    assert snapshot.manifest.digest.startswith("31a75eab7eae67a5")
     results = Results(snapshot)
     rows = results.board("all").rows
     scored = [cell for cell in results.cells.values() if cell.state == "scored"]
@@ -26,9 +29,22 @@ def test_its_episode_shows_every_feature():
         assert (answer.source == "written") == ("견본" in snapshot.models[answer.model].name)
 
 
+def test_its_second_episode_is_a_launch():
+    _, snapshot = episodes.snapshots(Magazine(SHIPPED))
+    agreement = Results(snapshot).agreement
+    assert agreement.passed and agreement.coding.earlier and list(agreement.leans) == ["peacock-2"]
+    assert snapshot.models["peacock-2"].after == "peacock"
+    assert sum(bool(question.follows) for question in snapshot.questions.values()) == 1
+    assert all(verdict.facts for verdict in snapshot.verdicts.values())
+    for answer in snapshot.answers.values():
+        assert (answer.source == "written") == ("견본" in snapshot.models[answer.model].name)
+
+
 def test_a_copy_builds_and_verifies_with_the_notice_everywhere(tmp_path):
     axy("init", tmp_path, "--sample")
     assert axy_json("-C", tmp_path, "status", "--today", "2027-01-02")["next"] == "build"
+    for folder in ("site", "strings"):  # As in a checkout, where they override themselves.
+        shutil.copytree(TEMPLATES / folder, tmp_path / "templates" / folder)
     axy("-C", tmp_path, "build")
     site = tmp_path / "public"
     axy("verify", site)

@@ -260,7 +260,7 @@ house:
   learnt_from: Learnt from
   digest: Hash of what it learnt
   limits_title: What it cannot see
-  limits:
+  limits: |
     - A right answer that is unlike all its precedents.
     - What a figure is said of, or a meaning that a few words reverse.
     - Images, whether code runs, or whether a calculation holds.
