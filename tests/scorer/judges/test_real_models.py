@@ -9,6 +9,7 @@ import pytest
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
 from scorer.judges.kinds import open_judge
+from scorer.magazine.records import FACT_MARKS
 from scorer.models.runner import Runner
 from tests.support.models import gguf_path, local, random_gguf
 
@@ -44,9 +45,9 @@ def server():
             process.kill()
 
 
-def ask_and_score(folder, keys):
+def ask_and_score(folder, keys, **judge_keys):
     folder.model("tiny", max_tokens=24, **keys)
-    folder.set("judges.j", keys | {"reading": "generate"})
+    folder.set("judges.j", keys | judge_keys | {"reading": "generate"})
     folder.axy("ask")
     folder.axy("score")
     working = WorkingCopy(folder.open())
@@ -57,6 +58,7 @@ def ask_and_score(folder, keys):
     assert "Paris" in answer.text and answer.applied_temperature == 0.7
     assert verdict.levels["A"] in (1, 2) and verdict.usage.output_tokens > 10
     assert str(gguf_path().parent) not in f"{answer} {verdict}"
+    return verdict
 
 
 def test_behind_a_server(small, server):
@@ -65,7 +67,9 @@ def test_behind_a_server(small, server):
 
 
 def test_in_process(small):
-    ask_and_score(small, local(threads=1).data())
+    small.question("q1", prompt="What is the capital of France?", facts=["Paris"])
+    verdict = ask_and_score(small, local(threads=1).data(), rubric="brief-facts")
+    assert [fact.mark in FACT_MARKS for fact in verdict.facts] == [True]
 
 
 def test_a_gguf_path_becomes_a_judge(small):
