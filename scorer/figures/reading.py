@@ -35,9 +35,9 @@ def read_figures(text: str) -> list[Figure]:
     figures: list[Figure] = []
     position, written, text = 0, text, _OTHER_SPACES.sub(" ", text).replace("\u2011", "-")
     while start := _START.search(text, position):
-        position = start.end()
+        at, position = start.span()
         for form, reader in _DIGIT_FORMS if start[0].isdecimal() else _WORD_FORMS:
-            if (match := form.match(text, start.start())) and (read := reader(match)) is not None:
+            if (match := form.match(text, at)) and (read := reader(match)) is not None:
                 figures += read
                 position = read[-1].end if read else match.end()
                 break
@@ -334,6 +334,7 @@ _DIGIT_FORMS = _forms(
 _WORD_FORMS = _forms(
     (r"https?://[!-'*-~]+", _skip),
     ("제 ?" + _ARTICLE, _article),
+    (r"제 ?\d+ ?[항호]", _skip),
     (
         r"(?:Article|Art\.|Section|§) ?(\d{1,4})(?:-(\d\d?))?(?![A-Z]|\.?\d)(?: ?\((\d\d?)\))?",
         _article,

@@ -116,6 +116,7 @@ def test_periods_rates_and_articles_are_read_back_from_every_form(n, k, setting)
         ("One day, one of them", []),
         ("1 hour, 2 minutes, and 3 seconds", [(("period", "seconds"), 3723)]),
         ("9/11, 4분 음표", [(NUMBER, 9), (NUMBER, 11), (NUMBER, 4)]),
+        ("제53조 제2호, 제3항", [(ARTICLE, (53, 0, None))]),
         ("3조 원", [(WON, 3e12)]),
         ("−15,000원", [(WON, -15_000)]),
         ("석 달, 열흘, 이십일 일", [(MONTHS, 3), (DAYS, 10), (DAYS, 21)]),
