@@ -3,6 +3,7 @@
 Importing this package does not need the `local` extra; most of its modules do, so enter here.
 """
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,11 @@ from scorer.magazine.connection import Connection
 
 if TYPE_CHECKING:
     from scorer.models.gguf.model import LocalModel
+
+# llama.cpp's threads wait for each other hundreds of times a token. By default GNU OpenMP spins
+# 300,000 times before it sleeps, which on a busy machine starves the thread that is waited for.
+# It reads this once, when llama.cpp is imported.
+os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
 def require_extra() -> None:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -171,3 +173,13 @@ def test_k_quants_are_repacked_only_where_there_is_no_tiled_kernel():
     assert not hardware.should_repack("q4_k", BF16)
     assert hardware.should_repack("q4_k", {"NEON"})
     assert hardware.should_repack("q4_0", BF16)
+
+
+def test_waiting_threads_soon_sleep_so_that_a_busy_machine_does_not_stall():
+    env = {k: v for k, v in os.environ.items() if k != "GOMP_SPINCOUNT"}
+    command = [sys.executable, "-c", "import scorer.models.gguf.model"]
+    shown = subprocess.run(command, env=env | {"OMP_DISPLAY_ENV": "verbose"}, capture_output=True)
+    assert shown.returncode == 0
+    if b"GOMP_SPINCOUNT" not in shown.stderr:
+        pytest.skip("llama.cpp was built without GNU OpenMP")
+    assert b"GOMP_SPINCOUNT = '1000'" in shown.stderr
