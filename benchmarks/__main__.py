@@ -11,7 +11,6 @@ NAMES = [
     "scaling",
     "hosted_judge",
     "local_judge",
-    "fitted_judge",
     "house_judge",
     "fact_marks",
     "exam",

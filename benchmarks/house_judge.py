@@ -147,11 +147,13 @@ def report_speed(name: str, root: Path, peer_rate: float) -> None:
     )
 
 
-def measure_peer(answers: int = 4) -> float:
-    from benchmarks import local_judge
+def measure_peer() -> float:
+    from benchmarks.local_judge import ANSWERS, new_magazine, time_peers
     from benchmarks.timing_model import timing_model
 
-    return answers / local_judge.run("the fastest peer", timing_model(), answers)["seconds"]
+    with tempfile.TemporaryDirectory() as scratch:
+        root = new_magazine(Path(scratch, "peer"), timing_model(), ANSWERS)
+        return ANSWERS / time_peers(root, reasons_every=ANSWERS).fastest
 
 
 SETS = {"logickor": logickor, "ko-arena-hard": ko_arena_hard}

@@ -1,6 +1,7 @@
 """What benchmarks share: outside data, peers, timing and the line that each target prints."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -19,6 +20,7 @@ class Run:
     cpu_seconds: float
     peak_mb: float
     """The largest resident set of any one process."""
+    output: str
 
 
 def outside_data(name: str) -> Path:
@@ -40,24 +42,23 @@ def peer_venv(name: str, *requirements: str) -> Path:
 
 def timed(*command: object, cwd: Path | None = None, env: dict[str, str] | None = None) -> Run:
     """Run a whole command, which has to succeed."""
-    CACHE.mkdir(parents=True, exist_ok=True)
-    log = CACHE / f"run-{os.getpid()}.log"
-    with log.open("wb") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)),
-            cwd=cwd,
-            env=os.environ | (env or {}),
-            stdout=output,
-            stderr=output,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{command} failed:\n{log.read_text(errors='replace')[-2000:]}")
-    log.unlink()
-    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    # A process's peak memory begins at its parent's, so a small process starts the command.
+    launcher = [sys.executable, "-P", __file__, *map(str, command)]
+    done = subprocess.run(launcher, cwd=cwd, env=os.environ | (env or {}), capture_output=True)
+    output = done.stderr.decode(errors="replace")
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{output[-2000:]}")
+    seconds, cpu_seconds, peak_mb = map(float, done.stdout.split())
+    return Run(seconds, cpu_seconds, peak_mb, output)
+
+
+def _launch(command: list[str]) -> int:
+    """Print what the command took, and pass its output on as standard error."""
+    start = time.perf_counter()
+    status = subprocess.call(command, stdout=sys.stderr)
+    seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return status
 
 
 def target(
@@ -75,3 +76,7 @@ def target(
     if at_most is not None:
         verdict = f" [{'met' if ratio <= at_most else 'MISSED'}: at most {at_most:g}]"
     print(f"{work}: {ratio:.2f}{unit}{verdict} ({detail})", flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(_launch(sys.argv[1:]))
