@@ -121,12 +121,7 @@ def featured(episode: Episode) -> list[Matchup]:
 def pages(pair: Matchup) -> Iterator[File]:
     episode = pair.episode
     room = ANSWER_BYTES if episode.number >= episode.latest.number else EARLIER_ANSWER_BYTES
-    corrections = [
-        revision
-        for home in dict.fromkeys(pair.homes)
-        for revision in home.revisions
-        if not revision.models.isdisjoint(pair.models)
-    ]
+    corrections = [revision for home in dict.fromkeys(pair.homes) for revision in home.revisions]
     rows = list(pair.by_question(room))
     yield episode.page(pair.url, "pair.html", pair=pair, rows=rows, corrections=corrections)
     if pair.chart:

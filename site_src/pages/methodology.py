@@ -29,6 +29,7 @@ def page(episode: Episode, address: str) -> File:
     return episode.page(
         address,
         "methodology.html",
+        corrections=episode.revisions,
         settings=list(_settings("policy", policy["policy"])),
         whole_policy=_as_yaml(json.dumps(whole)),
         history=[

@@ -73,7 +73,6 @@ def _pages(
         model=model,
         later=later,
         pairs=[pair for pair in compare.featured(episode) if model.id in pair.models],
-        corrections=[r for r in episode.revisions if model.id in r.models],
         views=views,
         categories=categories,
         profile=axes,

@@ -11,7 +11,7 @@ from scorer.editorial.double_code import draw
 from scorer.indices.records import IndexEntry
 from scorer.indices.stored import add_entries
 from scorer.studies import records as studies
-from tests.support.magazines import TOP, Folder
+from tests.support.magazines import BOTTOM, TOP, Folder
 
 NOTICE = "견본입니다. 세무 조언이 아닙니다."
 HOSTILE_NAME = '=cmd|<img src="x">&\'' + "긴이름" * 12
@@ -43,6 +43,16 @@ summary: 종합소득세를 물었습니다.
 {{ radar owl }}
 
 ![표지](cover.png)
+"""
+LAUNCH = """---
+video: https://example.org/watch?v=1
+---
+
+새 모델은 {{ score Fox 2 }}점, 세무에서는 {{ score fox-2 P1 }}점입니다.
+
+{{ compare Fox 2 Fox }} {{ compare bat mole }}
+
+{{ facts p1-1 }} {{ facts p1-3 }}
 """
 GOOD = TOP | {"Q5": 4}
 CONFIDENT = {"Q1": 1, "Q3": 4, "Q4": 1, "Q2": 3, "Q5": 5}
@@ -118,6 +128,46 @@ def full(root):
     folder.axy("release", "--today", day)
     override = ("--override", "magpie", "p1-3", "Q1", "0", "--credit", "눈 밝은 독자")
     folder.axy("correct", *override, "--reason", "세율이 틀렸습니다.", "--today", "2027-01-09")
+    return folder
+
+
+def weekly(root):
+    """Four episodes. The last replaces `fox` by a model without vision, and changes a weight."""
+    folder = Folder.create(root)
+    folder.write("content/site.yaml", {"title": "주간 시험", "notice": NOTICE})
+    questions = ["p1-1", "p1-2", "p1-3", "p1-4", "p2-1", "p2-2", "vl-1"]
+    for question in questions:
+        folder.question(question, question.partition("-")[0].upper())
+    facts = ["세금은 485만 원이다.", "기한은 9월 30일이다.", "받은 사람이 낸다."]
+    folder.question("p1-1", title="증여세", reference="485만 원을 냅니다.", facts=facts)
+    folder.question("p1-2", follows="p1-1")
+
+    def add(model, levels, cost, tax, marks, **keys):
+        keys = {"name": model.title(), "vision": True} | keys
+        folder.model(model, **keys)
+        cells = [(model, q) for q in questions if keys["vision"] or q != "vl-1"]
+        texts = {cell: f"{cell[1]} 질문에 대한 **{model}**의 답입니다." for cell in cells}
+        texts[model, "p1-1"] = "먼저 공제를 살펴봅니다. " * 12 + f"9월 30일까지 {tax}을 내세요."
+        folder.answer(texts, usage={"cost": cost, "seconds": 2 + 100 * cost})
+        folder.grade(dict.fromkeys(cells, levels) | {(model, "p1-4"): GOOD})
+        folder.grade({cells[0]: levels}, facts=[{"mark": mark} for mark in marks.split()])
+
+    add("owl", GOOD, 0.05, "485만 원", "stated stated stated")
+    add("fox", CONFIDENT, 0.002, "500만 원", "wrong stated missing")
+    add("mole", BOTTOM, 0, "0원", "wrong stated missing")
+    folder.axy("release", "--today", "2027-01-02")
+    add("bat", FOREIGN, 0.0004, "19,000달러", "wrong stated wrong", name=HOSTILE_NAME)
+    override = ("--override", "bat", "p1-3", "Q1", "0", "--reason", "세율이 다릅니다.")
+    folder.axy("correct", *override, "--today", "2027-01-09")
+    for day in ("2027-01-09", "2027-01-16"):
+        folder.model("mole", name="Mole", vision=True, description=f"{day}의 두더지")
+        folder.axy("release", "--today", day)
+    folder.model("fox", name="Fox", vision=True, active=False)
+    second = {"name": "Fox 2", "after": "fox", "vision": False}
+    add("fox-2", GOOD | {"Q1": 4}, 0.004, "485만 원", "stated stated missing", **second)
+    folder.set("categories.P2.weights", dict.fromkeys(TOP, 20))
+    folder.write("content/episodes/004/article.md", LAUNCH)
+    folder.axy("release", "--today", "2027-01-23")
     return folder
 
 

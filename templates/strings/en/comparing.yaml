@@ -92,6 +92,7 @@ pair_leader: "{} is ahead"
 gap: Gap
 tally: "{wins} won, {even} even, {losses} lost"
 gap_note: "Compared on “{board}”, where both have a score. The gap and the tally are from the side of {name}."
+gap_by_thread: In the gap, a question and its follow-ups count as one.
 questions_needed: If the gap held, about {} more questions would separate them.
 too_close: The gap is so small that more questions would hardly separate them.
 retired_rival: The answers and grades of {name} are those of {episode}.

@@ -92,6 +92,7 @@ pair_leader: "{} 우세"
 gap: 점수 차
 tally: "{wins}승 {even}무 {losses}패"
 gap_note: "‘{board}’에서 두 모델 모두 점수가 있는 문항끼리 견주었고, 점수 차와 승패는 {name} 기준입니다."
+gap_by_thread: 점수 차에서는 이어진 질문을 앞 질문과 묶어 하나로 셉니다.
 questions_needed: 이 차이가 이어진다면 {}문항쯤 더 물어야 우열이 갈립니다.
 too_close: 차이가 작아 문항을 늘려도 우열을 가리기 어렵습니다.
 retired_rival: "{name}의 답과 채점은 {episode}에 실린 것입니다."

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,6 +17,13 @@ PAGES = [
     *(f"episodes/001/{name}.html" for name in ("models/owl", "models/odd", "questions/vl-1")),
     *(f"episodes/001/answers/{name}.html" for name in ("peacock/p1-1", "odd/p1-1")),
 ]
+# Those of a magazine with several episodes.
+LATER_PAGES = [
+    *("index.html", "compare.html?a=fox-2&b=bat", "models/fox.html", "models/bat.html"),
+    *(f"episodes/004/{name}.html" for name in ("index", "boards/text_only", "questions/p1-1")),
+    *(f"episodes/004/{name}.html" for name in ("compare/bat/mole", "answers/bat/p1-3")),
+    *("episodes/001/questions/p1-1.html", "episodes/002/models/owl.html"),
+]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 OPEN_FOLDS = "document.querySelectorAll('details').forEach((fold) => { fold.open = true })"
 
@@ -25,10 +34,16 @@ def origins(site):
         yield {"sub-path": f"{server}/public/", "file": f"{site.as_uri()}/"}
 
 
+@pytest.fixture(scope="module")
+def later_origins(weeks):
+    with hosted(weeks.parent) as server:
+        yield {"sub-path": f"{server}/public/", "file": f"{weeks.as_uri()}/"}
+
+
 @pytest.mark.parametrize("origin", ["sub-path", "file"])
 @pytest.mark.parametrize("script", [True, False], ids=["script", "no-script"])
-def test_every_kind_of_page(browser, origins, origin, script):  # noqa: F811
-    base, faults = origins[origin], []
+def test_every_kind_of_page(browser, origins, later_origins, origin, script):  # noqa: F811
+    bases, faults = (origins[origin], later_origins[origin]), []
     # axe-core needs scripts. It sees a light desktop from one origin, a dark phone from the other.
     audited, scheme = (DESKTOP, "light") if origin == "file" else (PHONE, "dark")
     with browser.new_context(java_script_enabled=script, color_scheme=scheme) as context:
@@ -36,10 +51,10 @@ def test_every_kind_of_page(browser, origins, origin, script):  # noqa: F811
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", faults.append)
         page.on(
-            "request", lambda request: request.url.startswith(base) or faults.append(request.url)
+            "request", lambda request: request.url.startswith(bases) or faults.append(request.url)
         )
-        for name in PAGES:
-            page.goto(base + name)
+        for name in [bases[0] + n for n in PAGES] + [bases[1] + n for n in LATER_PAGES]:
+            page.goto(name)
             page.evaluate(OPEN_FOLDS)
             assert page.evaluate("document.querySelectorAll('h1').length") == 1, name
             for viewport in (PHONE, DESKTOP):
@@ -48,6 +63,40 @@ def test_every_kind_of_page(browser, origins, origin, script):  # noqa: F811
                 if script and viewport is audited:
                     assert serious_findings(page) == [], name
             assert faults == [], name
+
+
+@pytest.mark.parametrize("origin", ["sub-path", "file"])
+def test_any_pair_is_two_taps_away_and_matches_its_static_page(browser, later_origins, origin):  # noqa: F811
+    def shown(page):
+        page.wait_for_selector("details[open] .prose p")
+        parts = (".side > b", ".between p:not(.note)", "#axes tr[data-axis]", "#questions summary")
+        outlines = page.locator(".outline path, .second path").all()
+        corners = [re.findall(r"[\d.]+", outline.get_attribute("d")) for outline in outlines]
+        texts = [page.locator(f"{part}:visible").all_inner_texts() for part in (*parts, ".prose")]
+        return texts, [float(value) for outline in corners for value in outline]
+
+    with browser.new_page(viewport=PHONE) as page:
+        for a, b in (("bat", "mole"), ("fox-2", "owl")):
+            page.goto(f"{later_origins[origin]}episodes/004/compare/{a}/{b}.html")
+            texts, corners = shown(page)
+            page.goto(f"{later_origins[origin]}episodes/004/models/{a}.html")
+            page.click("text=다른 모델과 견주기")
+            page.select_option("#b", b)
+            assert shown(page) == (texts, pytest.approx(corners, abs=0.2))
+            page.reload()
+            assert shown(page)[0] == texts
+
+
+@pytest.mark.parametrize("origin", ["sub-path", "file"])
+@pytest.mark.parametrize("script", [True, False], ids=["script", "no-script"])
+def test_an_older_address_leads_to_the_answer(browser, later_origins, origin, script):  # noqa: F811
+    with browser.new_page(java_script_enabled=script) as page:
+        for path in ("answers/owl/p1-1.html", "questions/p1-1.html"):
+            page.goto(f"{later_origins[origin]}episodes/002/{path}#q-p1-2", wait_until="commit")
+            expect(page).to_have_url(
+                f"{later_origins[origin]}episodes/004/{path}{'#q-p1-2' * script}"
+            )
+            expect(page.locator("h1")).to_have_text("증여세")
 
 
 def test_search_finds_a_part_of_a_word_from_a_folder(browser, origins):  # noqa: F811
