@@ -35,9 +35,12 @@ def opening(episode: Episode, paragraphs: int) -> Markup:
 
 
 def subjects(episode: Episode, article: Article) -> list[Matchup | AxisShares | Highlight]:
-    """The pairs, radars and answers that an article shows."""
-    found = (_subject(episode, words) for words in article.embeds)
-    return [subject for subject in found if subject]
+    """The pairs, radars and answers that an article shows. `body` reports its mistakes."""
+    found = []
+    for words in article.embeds:
+        with suppress(AxyError):
+            found.append(_subject(episode, words))
+    return list(filter(None, found))
 
 
 def _embed(episode: Episode, words: list[str], number: int) -> str:

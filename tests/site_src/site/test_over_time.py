@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from scorer.magazine import paths
+from scorer.rounding import half_up
 from tests.support import sites
 from tests.support.cli import AXY
 from tests.support.magazines import TOP
@@ -73,7 +74,7 @@ def test_embeds_show_what_the_commands_give(weekly, weeks):
     rows = weekly.json("board", "--category", "P1")["rows"]
     [tax] = [row["score"] for row in rows if row["id"] == "fox-2"]
     assert f"새 모델은 91.3 점, 세무에서는 {tax:.1f} 점입니다." in article
-    assert f"점수 차 {pair['gap']:+.1f}" in article
+    assert f"점수 차 {half_up(pair['gap'], '+.1f')}" in article
     assert "{wins} 승 {even} 무 {losses} 패".format(**pair) in article
     assert (weeks / LATEST / "compare/bat/mole.html").exists()
     assert article.count("꼭 들어가야 할 사실") == 1 and "{{" not in article
