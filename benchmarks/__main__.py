@@ -6,7 +6,6 @@ import sys
 NAMES = [
     "startup",
     "build",
-    "verify",
     "episodes",
     "scaling",
     "hosted_judge",

@@ -104,8 +104,9 @@ def test_a_hand_picked_sample_is_caught_though_all_else_fits(first):
         other = next(key for key in snapshot.verdicts if key not in drawn)
         picked = sorted([other, *drawn[1:]])
         second = {key: snapshot.verdicts[key].replace(judge="second") for key in picked}
-        coding = sampling.pair_up(snapshot, picked, second)
-        return with_manifest(replace(snapshot, second_verdicts=second), coding=coding)
+        snapshot = replace(snapshot, second_verdicts=second)
+        cells = sampling.pair_up(snapshot, picked, gaps=False)
+        return with_manifest(snapshot, coding=snapshot.manifest.coding.replace(cells=cells))
 
     forge(first, pick)
     assert [p["message"].split(" ", 3)[3] for p in problems(first)] in (
