@@ -262,6 +262,6 @@ def _override(snapshot: Snapshot, request: LevelRequest, language: str) -> Overr
     )
     if key not in snapshot.verdicts or snapshot.verdicts[key].failure:
         raise AxyError(f"{key} has no score in {snapshot.manifest.title}, so no level to override.")
-    position = request.position(snapshot.policy, language)
+    axis, position = request.resolve(snapshot.policy, language)
     answer = snapshot.cells[key].answer_hash
-    return Override(**key._asdict(), answer=answer, axis=request.axis, level=position)
+    return Override(**key._asdict(), answer=answer, axis=axis, level=position)

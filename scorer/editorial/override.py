@@ -9,7 +9,7 @@ from scorer.errors import AxyError
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import REFUSALS, CellKey, PendingOverride
 from scorer.magazine.snapshot import Override
-from scorer.magazine.text import listed, slug, suggestion
+from scorer.magazine.text import listed, slug, spellings, suggestion
 from scorer.results.changes import Changes
 from scorer.results.summary import Results
 
@@ -18,23 +18,25 @@ CellLevels = Mapping[CellKey, Mapping[str, int]]
 
 
 class LevelRequest(NamedTuple):
-    """An override as the editor typed it. The level is a name or a ratio."""
+    """An override as the editor typed it. The axis may be a name, and the level a name or ratio."""
 
     model: str
     question: str
     axis: str
     level: str
 
-    def position(self, policy: Policy, language: str) -> int:
+    def resolve(self, policy: Policy, language: str) -> tuple[str, int]:
+        """The axis's id and the level's position."""
         if self.axis == "refusal":
             if self.level not in REFUSALS:
                 raise AxyError(f"'{self.level}' is no level of refusal: {', '.join(REFUSALS)}.")
-            return REFUSALS.index(self.level) + 1
-        if self.axis not in policy.axes:
+            return self.axis, REFUSALS.index(self.level) + 1
+        ids = {name: key for key, axis in policy.axes.items() for name in spellings(axis.name)}
+        if (axis_id := self.axis if self.axis in policy.axes else ids.get(self.axis)) is None:
             hint = suggestion(self.axis, [*policy.axes, "refusal"])
             raise AxyError(f"No axis '{self.axis}'; {hint}")
         try:
-            return policy.axes[self.axis].position(self.level, language)
+            return axis_id, policy.axes[axis_id].position(self.level, language)
         except ValueError as error:
             raise AxyError(f"{self.axis}: '{self.level}' {error}.") from None
 
@@ -64,7 +66,8 @@ def unreleased_levels(
     for request in requests:
         key = CellKey(magazine.model(request.model).id, magazine.question(request.question).id)
         own = found.setdefault(key, {o.axis: o.level for o in draft.overrides.get(key, ())})
-        own[request.axis] = request.position(magazine.policy, magazine.site.language)
+        axis, position = request.resolve(magazine.policy, magazine.site.language)
+        own[axis] = position
     return found
 
 

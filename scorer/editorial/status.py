@@ -75,7 +75,7 @@ def _answers(draft: Draft) -> Iterator[Finding]:
         count = f"{len(keys)} missing answer{'s' * (len(keys) > 1)}"
         message = f"{model.name} has {count}: {listed(key.question for key in keys)}."
         if failed := [working.failed_answers[key] for key in keys if key in working.failed_answers]:
-            message += f" {len(failed)} failed: {failed[-1].failure}"
+            message += f" {len(failed)} failed: {failed[-1].failure}."
         causes = Counter(working.lapsed[key][1] for key in keys if key in working.lapsed)
         message += "".join(f" {count} {_LAPSES[cause]}." for cause, count in causes.items())
         if model.kind == "manual":
@@ -106,7 +106,7 @@ def _verdicts(draft: Draft) -> Iterator[Finding]:
     if failed := verdicts.failed:
         reason = Counter(v.failure for v in failed.values()).most_common(1)[0][0]
         message = f"{len(failed)} cells are unscored, as '{judge}' failed: {listed(failed)}. "
-        message += f"Commonest reason: {reason}"
+        message += f"Commonest reason: {reason}."
         yield Finding("verdicts", message, command, blocks=False)
 
 
