@@ -356,14 +356,14 @@ def _traits(answers: list[NewAnswer]) -> dict[str, object]:
     return traits
 
 
-def default_judge(policy: Policy) -> str:
-    """The primary judge if manual, else the second coder if manual, else the one manual judge.
+def default_judge(policy: Policy, otherwise: str | None = None) -> str:
+    """The first manual one of the primary judge, the second coder and `otherwise`, or the only one.
 
     A person's grades do not go under a model's name while a person is listed.
     """
     manual = [key for key, judge in policy.judges.items() if judge.kind == "manual"]
     manual = [key for key in manual if policy.judges[key].labelled_by != "model"] or manual
-    for judge_id in (policy.rules.primary_judge, policy.rules.double_coding.judge):
+    for judge_id in (policy.rules.primary_judge, policy.rules.double_coding.judge, otherwise):
         if judge_id in manual:
             return judge_id
     if len(manual) != 1:

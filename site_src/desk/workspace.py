@@ -41,7 +41,7 @@ class Refused(AxyError):
 
 def manual_judge(policy: Policy, name: str | None) -> str:
     """The judge as whom the desk grades."""
-    judge_id = listed_judge(name, policy.judges) if name else default_judge(policy)
+    judge_id = listed_judge(name, policy.judges) if name else default_judge(policy, "editor")
     if judge_id and policy.judges[judge_id].kind == "manual":
         return judge_id
     cause = f"'{name}' is a model judge" if judge_id else f"No judge '{name}'"
