@@ -1,7 +1,7 @@
 """One page against the data.
 
 A mark is an element with `data-shows`, and its scope is the `data-` attributes around it.
-docs/publishing.md lists both.
+docs/data-format.md lists both.
 """
 
 import posixpath
