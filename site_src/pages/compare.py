@@ -17,8 +17,8 @@ from site_src.pages.episode import Episode
 from site_src.theme import render_repeated
 
 MOST_FEATURED = 3  # new models
-# Of answers on a page, the widest gaps first. The rest are a link away.
-ANSWER_BYTES, EARLIER_ANSWER_BYTES = 80_000, 10_000
+# A page prints the answers with the widest gaps while it stays light. The rest are a link away.
+PAGE_BYTES, EARLIER_PAGE_BYTES, ROW_BYTES = 90_000, 45_000, 900
 
 
 class PairRow(NamedTuple):
@@ -85,6 +85,7 @@ class Matchup:
 
     def by_question(self, room: int) -> Iterator[PairRow]:
         answers, points = self.results.snapshot.answers, self.result.points
+        room = max(room - ROW_BYTES * len(points), 1)
         for question in sorted(points, key=lambda q: -abs(points[q][0] - points[q][1])):
             keys = [CellKey(model, question) for model in self.models] if room > 0 else []
             texts = [render_repeated(answers[key].text) for key in keys]
@@ -120,7 +121,7 @@ def featured(episode: Episode) -> list[Matchup]:
 
 def pages(pair: Matchup) -> Iterator[File]:
     episode = pair.episode
-    room = ANSWER_BYTES if episode.number >= episode.latest.number else EARLIER_ANSWER_BYTES
+    room = PAGE_BYTES if episode.number >= episode.latest.number else EARLIER_PAGE_BYTES
     corrections = [revision for home in dict.fromkeys(pair.homes) for revision in home.revisions]
     rows = list(pair.by_question(room))
     yield episode.page(pair.url, "pair.html", pair=pair, rows=rows, corrections=corrections)

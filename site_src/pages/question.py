@@ -15,7 +15,7 @@ from site_src.pages.episode import Episode
 
 # With more models, the best answers are printed as far as the page stays light on a phone.
 MOST_MODELS_IN_FULL = 30
-ANSWER_BYTES = 50_000
+ANSWER_BYTES, HEADING_BYTES = 50_000, 600
 
 
 class ResultRow(NamedTuple):
@@ -90,9 +90,9 @@ def _best_first(turn: AnswerTurn) -> tuple[bool, float, bool]:
 
 
 def _rows(episode: Episode, turns: list[AnswerTurn], room: float) -> Iterator[ResultRow]:
-    """`room` is for the answers' texts, in bytes."""
+    """`room` is for the answers with their headings, in bytes."""
     for turn in turns:
         text = turn.rendered if turn.answer and room > 0 else Markup()
-        room -= len(text.encode())
+        room -= len(text.encode()) + HEADING_BYTES
         url = episode.urls.answer(*turn.key) if turn.answer else None
         yield ResultRow(turn.model, turn.result, url, text if room >= 0 else Markup())
