@@ -1,7 +1,7 @@
 """Two models head to head: a page for each featured pair, and one for any pair of the reader's."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -93,14 +93,12 @@ class Matchup:
             yield PairRow(question, points[question], texts)
 
 
+@lru_cache(maxsize=16)  # Several of an episode's pages show each pair.
 def matchup(episode: Episode, a: str, b: str) -> Matchup | None:
     """None unless both have a score for some question."""
-    if (a, b) not in episode.matchups:
-        is_known = b in episode.names or episode.history.last_before(episode.results, b)
-        found = Matchup(episode, a, b) if is_known and a != b and episode.board else None
-        episode.matchups[a, b] = found if found and found.result.points else None
-    kept: Matchup | None = episode.matchups[a, b]
-    return kept
+    is_known = b in episode.names or episode.history.last_before(episode.results, b)
+    found = Matchup(episode, a, b) if is_known and a != b and episode.board else None
+    return found if found and found.result.points else None
 
 
 def rivals(episode: Episode, model: str) -> list[Matchup]:

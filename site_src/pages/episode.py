@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.errors import AxyError
@@ -164,8 +164,6 @@ class Episode:
         rows = results.board("all").rows if self.number > 1 else ()
         self.newcomers = [row.model for row in rows if row.model in self.debuts]
         """The best first. The first episode has none."""
-        self.matchups: dict[tuple[str, str], Any] = {}
-        """Kept for `compare.matchup`."""
         self._printed_in: dict[str, Episode] = {}
         self.board = next(iter(results.boards.values()), None)
         self._ties: dict[tuple[str, str], str] = {}

@@ -61,7 +61,7 @@ def pairs(episode: Episode) -> list[Matchup]:
     articles += episode.further_pages.values() if episode.is_newest else ()
     subjects = (s for article in articles for s in embeds.subjects(episode, article))
     embedded = [subject for subject in subjects if isinstance(subject, Matchup)]
-    return list(dict.fromkeys([*compare.featured(episode), *embedded]))
+    return list({pair.models: pair for pair in (*compare.featured(episode), *embedded)}.values())
 
 
 @lru_cache(maxsize=1)  # The front page repeats the latest episode's.

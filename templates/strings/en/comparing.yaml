@@ -60,6 +60,7 @@ total: In all
 by_episode: By episode
 history_note: A rank moves as other models come and go, even if the score does not.
 missed_facts: Facts that it missed
+right_fact: "The fact:"
 fact_totals: {stated: Facts right, wrong: Facts wrong, missing: Facts missing}
 fact_totals_caption: Required facts, counted ({})
 answer_cost: Cost of an answer

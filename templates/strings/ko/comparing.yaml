@@ -60,6 +60,7 @@ total: 합계
 by_episode: 호별 성적
 history_note: 점수가 그대로여도 다른 모델이 들고 나면 순위는 달라집니다.
 missed_facts: 놓친 사실
+right_fact: "정답:"
 fact_totals: {stated: 맞힌 사실, wrong: 틀린 사실, missing: 빠뜨린 사실}
 fact_totals_caption: 꼭 들어가야 할 사실의 개수({})
 answer_cost: 답변 하나의 비용

@@ -45,7 +45,7 @@ def test_a_board_names_whom_it_leaves_out_and_why_scores_moved(weeks):
 def test_a_models_own_page_has_its_history_cost_and_missed_facts(weeks):
     page = text(weeks / "models/fox.html")
     assert "후속작: Fox 2" in page
-    assert "× 틀림 증여세 세금은 485만 원이다. – 빠짐 증여세 받은 사람이 낸다." in page
+    assert "× 틀림 증여세 정답: 세금은 485만 원이다. – 빠짐 증여세 정답: 받은 사람이 낸다." in page
     assert "$ 0.00200 답변 하나의 비용 2.20 초" in page
     assert re.findall(r"(제\d호) 2027", page) == ["제3호", "제2호", "제1호"]
 
