@@ -141,6 +141,7 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     _prepare(episodes)
     answers = sum(len(episode.snapshot.answers) for episode in episodes)
     with workers.started(jobs, worthwhile=answers >= FEWEST_ANSWERS_FOR_WORKERS) as done:
+        board.prepare_charts(episodes)
         for episode in episodes:
             for kind in (front, board, methodology, judge, model, question):
                 written.add(writer.write(kind.pages(episode), episode.snapshot_id))

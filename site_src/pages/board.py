@@ -17,14 +17,19 @@ MOST_TICKS = 10
 _COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")
 
 
+def prepare_charts(episodes: list[Episode]) -> None:
+    """Drawn together, they take a fraction of the time."""
+    charts = []
+    for episode in episodes:
+        results = episode.results
+        charts += [
+            _dots(episode, b) for b in (*results.boards.values(), *results.category_boards.values())
+        ]
+        charts += [_dots(episode, episode.board, EXCERPT_ROWS)] if episode.board else []
+    plots.prepare_intervals(episodes[-1].theme.cache, charts)
+
+
 def pages(episode: Episode) -> Iterator[File]:
-    every = [*episode.results.boards.values(), *episode.results.category_boards.values()]
-    plots.prepare_intervals(episode.theme.cache, (_dots(episode, board) for board in every))
-    yield from _view_pages(episode)
-    yield from _category_pages(episode)
-
-
-def _view_pages(episode: Episode) -> Iterator[File]:
     for board in episode.results.boards.values():
         chart = figure(episode, board)
         costs = priced(episode.results, board)
@@ -33,6 +38,7 @@ def _view_pages(episode: Episode) -> Iterator[File]:
         yield episode.page(episode.urls.board(board), "board.html", **context)
         for drawn in filter(None, (chart, by_cost)):
             yield from drawn.downloads(episode.theme, episode.notice)
+    yield from _category_pages(episode)
 
 
 def _category_pages(episode: Episode) -> Iterator[File]:
