@@ -1,7 +1,6 @@
 import os
 import re
 import shlex
-import signal
 import subprocess
 import zlib
 from pathlib import Path
@@ -21,13 +20,12 @@ DOCS = SHIPPED / "docs"
 PAGES = [*SHIPPED.glob("*.md"), *DOCS.glob("*.md")]
 # What the guide has the editor do: save a file, replace some text, or type commands.
 STEP = re.compile(
-    r"as `(?P<name>[\w.]+)`[^`]*(?:`[^`\n]+`[^`]*)*?```(?:csv|text)\n(?P<text>.*?)```"
+    r"as `(?P<name>[\w.]+)`:\s+```(?:csv|text)\n(?P<text>.*?)```"
     r"|^\| `(?P<old>[^`]+)` \| `(?P<new>[^`]+)` \|$"
     r"|^```sh\n(?P<commands>.*?)```",
     re.DOTALL | re.MULTILINE,
 )
 COMMAND = re.compile(r"(?:^|(?<=`)|(?<=&& ))((?:axy|cd) [^`&#\n]*[^`&#\s])", re.MULTILINE)
-OTHER_TOOL = re.compile(r"pip install|python -m|pytest")
 GUIDE = (DOCS / "guide.md").read_text("utf-8")
 
 
@@ -70,7 +68,7 @@ def options():
 
 
 def run(command):
-    """What a command prints. One that serves pages is asked for the first, and gets Ctrl-C."""
+    """What a command prints. One that serves pages gives its first page, and is stopped."""
     words = shlex.split(command)[1:]
     if words[0] not in ("desk", "serve"):
         return axy(*words).output
@@ -79,11 +77,10 @@ def run(command):
     with subprocess.Popen([*AXY, *words], stdout=subprocess.PIPE, text=True, env=env) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
-            return (
-                httpx.get(address, trust_env=False, follow_redirects=True).raise_for_status().text
-            )
+            page = httpx.get(address, trust_env=False, follow_redirects=True)
+            return page.raise_for_status().text
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 def replace_once(old, new):
@@ -119,7 +116,7 @@ def test_the_guide_runs_as_written(tmp_path, monkeypatch, openrouter):
     follow("Letting models answer and grade")
     follow("The week")
     assert "atlas-6 vs atlas-5" in Path("public/index.html").read_text("utf-8")
-    assert Path("public/episodes/003/board.png").exists()
+    assert list(Path("public/pictures").glob("*.png"))
     said["axy desk"] = run("axy desk")  # with no person left as either coder
 
     follow("Correcting")
@@ -155,8 +152,8 @@ def test_the_command_page_names_every_command():
 
 @pytest.mark.parametrize("page", sorted(DOCS.glob("*.md")), ids=lambda page: page.name)
 def test_every_option_that_a_page_names_exists(page, options):
-    lines = [line for line in page.read_text("utf-8").splitlines() if not OTHER_TOOL.search(line)]
-    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", "\n".join(lines))) <= options
+    text = re.sub(r"(pip install|python -m|pytest) .*", "", page.read_text("utf-8"))
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)) <= options
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
