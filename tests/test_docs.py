@@ -116,7 +116,7 @@ def test_the_guide_runs_as_written(tmp_path, monkeypatch, openrouter):
     follow("Letting models answer and grade")
     follow("The week")
     assert "atlas-6 vs atlas-5" in Path("public/index.html").read_text("utf-8")
-    assert list(Path("public/pictures").glob("*.png"))
+    assert list(Path("public/pictures").rglob("*.png"))
     said["axy desk"] = run("axy desk")  # with no person left as either coder
 
     follow("Correcting")
