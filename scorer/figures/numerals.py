@@ -19,11 +19,19 @@ DIGITS = r"(?:\d{1,3}(?:(?:,|\{,\})\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,18})?"
 MONEY = "원|달러|엔|유로|위안"
 # 만 is also a particle and 조 an article, so a space before one and what follows the other count.
 _DIGIT_PIECE = re.compile(
-    rf" ?({DIGITS})(?: ?(?:\\,)? ?\\text\{{(?= ?[천만억]))?(?:(?: (?=.만|. ?원))?([십백천]))?"
+    rf" ?({DIGITS})(?:여(?=[천만억])| ?(?:\\,)? ?\\text\{{(?= ?[천만억]))?"
+    r"(?:(?: (?=.만|. ?원))?([십백천]))?"
     rf"(?:(?: (?=억|. ?(?:{MONEY}|명)))?"
-    rf"((?<!\b0\.\d)만(?!큼)|억|조(?= ?(?:개|[\d,]* ?(?:{MONEY})|[\d,]+[십백천만억]))))?"
+    r"((?<!\b0\.\d)만(?!큼)|만(?= ?원)|억"
+    rf"|조(?= ?(?:개|[\d,]* ?(?:{MONEY})|[\d,]+[십백천만억]))))?"
 )
 _HANGUL_PIECE = re.compile(rf" ?(?=\S)([{HANGUL_DIGITS}])?([십백천])?([만억조])?")
+SINO = f"[{HANGUL_DIGITS}십백천만억조]"
+IN_HANGUL = (
+    rf"[{HANGUL_DIGITS}]?[십백천만억조]"
+    rf"(?:{SINO}|(?<=[백천만억조]) (?={SINO})|(?<=[백천만억]) ?[\d,]{{1,5}}[십백천만]){{0,30}}"
+)
+_HANGUL_AMOUNT = re.compile(rf" ?{IN_HANGUL}(?= ?(?:{MONEY}))")
 _CURRENCY_NEXT = re.compile(rf" ?(?:{MONEY})")
 _ENGLISH_SCALE = re.compile(r"[ -]((?:hundred )?(?:thousand|[mb]illion|trillion)|hundred)\b")
 
@@ -36,12 +44,12 @@ class Number(NamedTuple):
     """What its first digits are multiplied by: 1,000 and 10,000 in `5천만`."""
 
 
-def _korean_number(text: str, start: int, pieces: re.Pattern[str], limit: int) -> Number:
-    """Pieces such as `1억`, `5천` and `3백만`, for as long as each is smaller than the last."""
+def _korean_number(text: str, start: int, hangul_end: int = 0) -> Number:
+    """Pieces such as `1억`, `5천` and `삼백만`, for as long as each is smaller than the last."""
     total = group = 0.0
     room = last_large = math.inf
     end, scales = start, tuple[float, ...]()
-    while piece := pieces.match(text, end, limit):
+    while piece := _DIGIT_PIECE.match(text, end) or _HANGUL_PIECE.match(text, end, hangul_end):
         digits, small, large = piece.groups()
         value = value_of(digits) if digits else float(bool(small) or not group)
         value *= _SCALES.get(small, 1)
@@ -57,6 +65,8 @@ def _korean_number(text: str, start: int, pieces: re.Pattern[str], limit: int) -
             room = _SCALES[small]
         else:
             break
+        if rest := _HANGUL_AMOUNT.match(text, end):  # As in `1억 오천만 원`.
+            hangul_end = rest.end()
     if last_large == 1e8 and group >= 100 and not _CURRENCY_NEXT.match(text, end):
         group *= 1e4  # `1억 5천` is said for `1억 5천만`.
     return Number(tidy(total + group) if scales else group, start, end, scales)
@@ -91,14 +101,16 @@ def _english_scale(text: str, number: Number) -> Number:
 
 def in_digits(text: str, start: int) -> Number:
     """One that begins with a digit."""
-    return _english_scale(text, _korean_number(text, start, _DIGIT_PIECE, len(text)))
+    return _english_scale(text, _korean_number(text, start))
 
 
 def in_hangul(match: re.Match[str]) -> Number:
-    return _korean_number(match.string, match.start(), _HANGUL_PIECE, match.end())
+    return _korean_number(match.string, match.start(), match.end())
 
 
 def in_words(match: re.Match[str]) -> Number:
     """An English number, such as `twenty-one`, or a native Korean one, such as `석`."""
-    value = sum(ENGLISH.get(word) or NATIVE[word] for word in match[0].lower().split("-"))
+    value = 0
+    for word in re.split("(?: and)? |-", match[0].lower()):
+        value = value * 100 if word == "hundred" else value + (ENGLISH.get(word) or NATIVE[word])
     return _english_scale(match.string, Number(float(value), match.start(), match.end()))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from scorer.figures import numerals
-from scorer.figures.numerals import DIGITS, ENGLISH, HANGUL_DIGITS, MONEY, NATIVE, Number
+from scorer.figures.numerals import DIGITS, ENGLISH, IN_HANGUL, MONEY, NATIVE, SINO, Number
 
 Kind = Literal["amount", "rate", "period", "age", "date", "time", "article", "number"]
 Parts = tuple[int | None, ...]
@@ -68,11 +68,11 @@ _SPELLINGS = {
     _YEARS: "년|개년|year",
     _Unit("period", "months"): "개월|달|month",
     _Unit("period", "days", 7): "주|주일|week",
-    _Unit("period", "days"): "일|영업일|day|business day",
+    _Unit("period", "days"): "일|영업일|day|business day|working day|calendar day",
     _Unit("period", "seconds", 3600): "시간|hour",
     _Unit("period", "seconds", 60): "분|minute",
     _Unit("period", "seconds"): "초|second",
-    _Unit("age"): "세|살|years old|year old|year-old|years of age",
+    _Unit("age"): "세|살|years old|year old|year-old|years of age|years or older",
     _Unit("date"): "월",
     _Unit("time"): "시",
 }
@@ -88,7 +88,7 @@ _UNIT = re.compile(
     r"(?!초과|주의[사하해]|일정|일반|일 때|일 경우|분 ?음표|시간대|시간표)("
     + "|".join(map(re.escape, _AFTER_UNITS))
     + r")(?:(?<=[a-z])s?(?![a-z])|(?<=\S%)(?![a-z\d])|(?<= %)(?! ?[A-Za-z\d(])|(?<=[％€])"
-    + rf"|(?<=개월|달러|시간|센트|인트)|(?<=[가-힣])(?:{_WORD_ENDS})|(?<=[원년%])(?=[대도선]))",
+    + rf"|(?<=개월|달러|시간|센트|인트)|(?<=[가-힣])(?:{_WORD_ENDS})|(?<=[원년%])(?=[대도선권]))",
     re.IGNORECASE,
 )
 # What shows that `4만` counts something other than money.
@@ -103,10 +103,13 @@ _RANGE = re.compile(r"(?: ?[~∼～〜–] ?|-|에서 | ?내지 | to )[$₩€£
 _ABOUT = re.compile(r"(?:(?<![가-힣])약|대략|about|around|roughly|approx\S*|[≈≒])[ *$₩]*$", re.I)
 _OR_SO = re.compile(r"\** ?(?:정도|가량|쯤|내외|안팎|남짓)")
 _MINUS = re.compile(r"(?<![^\s(=\[,:*|{])[-−]")
-_DAY_OF_MONTH = re.compile(r"(?:매월|매달|익월|당월|다음 ?달|이번 ?달|이달|그 ?달)의? ?$")
+_DAY_OF_MONTH = re.compile(
+    r"(?:매월|매달|익월|당월|다음 ?달|이번 ?달|이달|그 ?달)의? ?(?:\d\d?일?(?: ?[~∼–-]|부터) ?)?$"
+)
 _SPAN_OF_YEARS = re.compile(r" ?(?:간|동안|전(?![후까반에])|이상|넘|만에|뒤|된)")
-_SHORT_YEAR = re.compile(r"\d0(?:[~-]\d0)?년대|(?<=[‘’'])\d\d년(?![’'])|\d\d년생")
-_AFTERNOON = re.compile(r"(오전|새벽|오후|저녁|밤|낮) ?$")
+_SHORT_YEAR = re.compile(r"\d0(?:[~-]\d0)?년대|(?<=[‘’'])\d\d년(?![’'])|\d\d년(?:생| ?귀속)")
+_PART_OF_DAY = re.compile(r"(오전|새벽|오후|저녁|밤|낮) ?$")
+_OPENING_HOUR = re.compile(r"(?<=[전벽후녁밤낮]) ?(\d\d?)(?:시|:\d\d)?(?: ?[~∼–-]|부터|에서) ?$")
 
 
 def _unit(match: re.Match[str]) -> _Unit:
@@ -152,12 +155,13 @@ def _measure(
     unit = currency or (_unit(written) if written else _PLAIN)
     if written and not currency and (parts := _calendar(text, number, written)):
         return Figure(parts[0], parts[1], start, end, text[start:end])
-    if unit.kind in ("date", "time"):
-        unit = _PLAIN
-    if not written and {1e4, 1e8} & {*number.scales} and not _COUNTED.match(text, end):
+    if unit.kind in ("date", "time") or (written and written[1] == "주" and number.value >= 100):
+        unit = _PLAIN  # So many 주 are shares, not weeks.
+    if not written and {1e4, 1e8, 1e12} & {*number.scales} and not _COUNTED.match(text, end):
         unit = currency or _WON
     value, last = number.value * unit.factor, number.value
-    while unit.kind == "period" and (rest := _REST_OF_PERIOD.match(text, end)):
+    is_lower_end = written and written.start() > number.end
+    while unit.kind == "period" and not is_lower_end and (rest := _REST_OF_PERIOD.match(text, end)):
         smaller = _UNITS[rest[2]] if rest[2] else unit._replace(factor=unit.factor / 2)
         count = float(rest[1] or 1)
         if smaller.name != unit.name or count * smaller.factor >= unit.factor:
@@ -194,7 +198,10 @@ def _in_century(year: int) -> int:
 
 
 def _hour(text: str, start: int, hour: int, suffix: str | None = None) -> int:
-    word = _before(_AFTERNOON, text, start)
+    if hour <= 12 and (opening := _before(_OPENING_HOUR, text, start)):  # 오후 2~4시
+        first = _hour(text, opening.start(1), int(opening[1]))
+        return (first + (hour - first) % 12 - 1) % 24 + 1
+    word = _before(_PART_OF_DAY, text, start)
     half = suffix.lower() if suffix else word[1] if word else ""
     if half in ("a", "오전", "새벽") or (half == "밤" and not 5 < hour < 12):
         return hour % 12 if hour <= 12 else hour
@@ -245,7 +252,7 @@ def _in_words(match: re.Match[str]) -> list[Figure] | None:
 
 
 def _fraction(match: re.Match[str]) -> list[Figure] | None:
-    part, whole = numerals.value_of(match["part"]), numerals.value_of(match["whole"])
+    part, whole = (numerals.in_digits(match[name], 0).value for name in ("part", "whole"))
     if not whole or (part >= whole and "/" in match[0]):
         return None
     rate = _one(match, "rate", 100 * part / whole, "%")[0]
@@ -282,6 +289,10 @@ def _article(match: re.Match[str]) -> list[Figure] | None:
     return _one(match, "article", value)
 
 
+def _two_articles(match: re.Match[str]) -> list[Figure]:
+    return [_one(match, "article", (int(number), 0, None))[0] for number in match.groups()]
+
+
 def _skip(_: re.Match[str]) -> list[Figure]:
     return []
 
@@ -303,21 +314,24 @@ _ARTICLE = (
     r"(\d{1,4}) ?조(?! ?원)(?:의 ?(\d{1,2})(?![\d항%]))?"
     r"(?:의? ?제? ?(\d{1,2}(?= ?항)|[①-⑳])(?: ?항)?)?"
 )
-_SINO = f"[{HANGUL_DIGITS}십백천만억조]"
-_SINO_SCALED = rf"[{HANGUL_DIGITS}]?[십백천만억조](?:{_SINO}|(?<=[백천만억조]) (?={_SINO})){{0,30}}"
-_ENGLISH_NUMBER = "|".join(sorted(ENGLISH, key=len, reverse=True))
+_ENGLISH_WORD = f"(?:{'|'.join(sorted(ENGLISH, key=len, reverse=True))})"
+_ENGLISH_NUMBER = (
+    f"(?:{_ENGLISH_WORD} hundred (?:and )?)?{_ENGLISH_WORD}(?:(?<=ty)[- ]{_ENGLISH_WORD})?"
+)
 
 _DIGIT_FORMS = _forms(
     # The numbers of list items, headings and footnotes.
-    (r"(?m)(?:^|(?<=  |[#*-] |\*\*)|(?<=\t))\d{1,2}(?:\.\d{1,2})*[.)][ *]", _skip),
+    (r"(?m)(?:^|(?<=  |[#*-] |\*\*)|(?<=\t)|(?<=^> ))\d{1,2}(?:\.\d{1,2})*[.)][ *]", _skip),
     (r"(?<=# )\d{1,2}(?:\.\d{1,2})+(?= )|(?<=[(\[])\d{1,2}(?=[)\]])", _skip),
     (
         r"(?:(?P<year>\d{4}|\d\d) ?년도? ?|(?=\d+ ?월 ?\d))(?P<month>\d{1,2}) ?월"
-        r"(?: ?(?P<day>\d{1,2})(?:(?: ?일)? ?[~∼–-] ?(?P<last>\d{1,2}))? ?일)?",
+        r"(?: ?(?P<day>\d{1,2})(?:(?:(?: ?일)? ?[~∼–-]|일(?:부터|에서)(?= ?\d+일(?:까지| 사이)))"
+        r" ?(?P<last>\d{1,2}))? ?일)?",
         _date,
     ),
     (_YEAR + r"([./-]) ?(?P<month>\d{1,2})\2 ?(?P<day>\d{1,2})(?!\d|[.-]\d)", _date),
     (r"(?P<year>(?:19|20)\d\d)(?:\. (?=\d+\.)|[.-](?=\d\d))(?P<month>\d\d?)\b(?![.-]\d)", _date),
+    (r"(?<=[‘’'])(?P<year>\d\d)\. ?(?P<month>\d\d?)\. ?(?P<day>\d\d?)(?!\d|\.\d)", _date),
     (r"(?P<month>\d{1,2})/(?P<day>\d{1,2})/" + _YEAR, _date),
     (r"(?P<month>\d{1,2})[/.](?P<day>\d{1,2})(?=\.? ?\([월화수목금토일]\))", _date),
     (rf"{_DAY} (?:of )?(?P<month>{_MONTH})(?![a-z])\.?(?:,? {_YEAR})?", _date),
@@ -325,46 +339,50 @@ _DIGIT_FORMS = _forms(
     (r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[apAP])(?:\. ?)?[mM](?![A-Za-z])", _time),
     (r"(?<!:)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::\d\d)?(?![\d:\]])", _time),
     (_ARTICLE, _article),
-    (rf"(?P<whole>{DIGITS}) ?분의 ?(?P<part>{DIGITS})", _fraction),
-    (r"(?<!/)(?P<part>[1-9]\d?)/(?P<whole>[2-9]|100?)(?![\d/]|\.\d)", _fraction),
+    (rf"(?P<whole>{DIGITS}[십백천]?만?) ?분의 ?(?P<part>{DIGITS})", _fraction),
+    (r"(?<!/)(?P<part>[1-9]\d?)/(?P<whole>[2-9]|100?)(?![\d/]|\.\d| ?분기)", _fraction),
     # Versions, addresses, telephone numbers, hashes and scientific notation.
     (r"(?a)\d{19,}|\d+(?:([.-])\d+(?:\1\d+)+|[a-fx][\da-fA-F]{2}|(?:\.\d+)?[eE][-+]?\d)\w*", _skip),
+    (r"1[568]\d\d-(?!1[5-9]|20)\d{4}(?![\d가-힣])", _skip),
     (r"\d", _in_digits),
 )
 _WORD_FORMS = _forms(
     (r"https?://[!-'*-~]+", _skip),
     ("제 ?" + _ARTICLE, _article),
+    (r"제 ?(\d{1,4}) ?[~∼·ㆍ] ?(\d{1,4}) ?조", _two_articles),
     (r"제 ?\d+ ?[항호]", _skip),
     (
-        r"(?:Article|Art\.|Section|§) ?(\d{1,4})(?:-(\d\d?))?(?![A-Z]|\.?\d)(?: ?\((\d\d?)\))?",
+        r"(?:Article|Art\.|Section|§) ?(\d{1,4})(?:-(\d\d?))?(?![A-Z]|\.?\d)"
+        r"(?:(?: ?\((?=\d\d?\))|,? [Pp]aragraph )(\d\d?)\)?)?",
         _article,
     ),
-    (rf"(?P<month>{_MONTH})\.?(?= \d)(?: {_DAY}(?!\d))?(?:,? {_YEAR})?(?<=[\dtdh])", _date),
+    (
+        rf"(?P<month>{_MONTH})\.?(?= \d)(?: {_DAY}(?:[-–](?P<last>\d\d?))?(?!\d))?"
+        rf"(?:,? {_YEAR})?(?<=[\dtdh])",
+        _date,
+    ),
     # In `$3 + x$` the sign opens a formula, and `$1` is more often a variable than a price.
     (
-        r"(\$)(?![^$\n]{0,200}\$(?!\d))(?=\d(?:[.,]?\d| [mb]ill|[kKMB가-힣/]))",
+        r"(\$)(?![^$\n]{0,200}\$(?!\d))(?=\d(?:[.,]?\d| [mb]ill|[kKMB가-힣/]|(?:[-–]| to )\$?\d))",
         _after_currency,
     ),
     (r"([₩￦€£¥]|KRW|USD|EUR|JPY) ?(?=\d)", _after_currency),
-    (rf"(?<![수몇] )(?<!\d ){_SINO_SCALED}(?= ?(?:{MONEY}))", _in_hangul),
-    (rf"(?!만|[백천]일|이천 |.?조){_SINO_SCALED}(?= ?(?:년|개월|일|시간|퍼센트))", _in_hangul),
+    (rf"(?<![수몇] )(?<!\d ){IN_HANGUL}(?= ?(?:{MONEY}))", _in_hangul),
+    (rf"(?!만|[백천]일|이천 |.?조){IN_HANGUL}(?= ?(?:년|개월|일|시간|퍼센트))", _in_hangul),
     (r"[일삼사오육칠팔구](?= (?:년|개월|퍼센트)|개월)|일(?=년)", _in_hangul),
     (
         rf"(?:{'|'.join(NATIVE)})(?= ?(?:달|시간|살|명)(?:{_WORD_ENDS})| 주(?:{_WORD_ENDS}))",
         _in_words,
     ),
     ("|".join(_DAYS), lambda match: _one(match, "period", _DAYS[match[0]], "days")),
-    (
-        rf"(?ai:(?:{_ENGLISH_NUMBER})(?:(?<=ty)-(?:{_ENGLISH_NUMBER}))?)(?![\w]|-[a-z]{{9}})",
-        _in_words,
-    ),
+    (rf"(?ai:{_ENGLISH_NUMBER})(?![\w]|-[a-z]{{9}})", _in_words),
 )
 # Where a figure may begin. It opens with a set of characters, which keeps the search fast.
 _START = re.compile(
     r"[\d$₩￦€£¥§제일이삼사오육칠팔구십백천만한두세석네넉다여아열나닷보A-Zefhnost]"
     r"(?:(?<=\d)(?<![A-Za-z\d_.#].)(?<![A-Za-z]-.)\d*|(?<=[$₩￦€£¥§제])(?= ?\d)"
     r"|(?<![\w].)(?:(?<=[가-힣])(?=[십백천만억조섯곱덟홉틀흘새름한두개년]|주일"
-    rf"| ?(?:[달살명주년]|시간|개월|퍼센트|{MONEY}|{_SINO}[십백천]))"
+    rf"| ?(?:[달살명주년]|시간|개월|퍼센트|{MONEY}|{SINO}[십백천]))"
     r"|(?<=[A-Z])(?=[a-zA-Z]{2,8}[. ]{0,2}\d)|(?<=h)(?=ttps?:)"
     r"|(?<=[efnostEFNOST])(?=ne\b|wo\b|hree|our|ive\b|ix|even|ight|ine|en\b|leven|we[ln]|hirt|ift|orty)))"
 )
