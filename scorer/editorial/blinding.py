@@ -17,7 +17,7 @@ from scorer.magazine.text import canonical_json, nfc
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")
 _HANGUL = re.compile("[가-힣]")
-_PARTICLES = "이가은는을를의에와과로도만입인라예야사"
+_PARTICLES = "이가은는을를의에와과로도만입인라예야사였랑처보한께님부까"
 _BRAND = re.compile(r"[A-Z][A-Za-z]{2,}")
 # Chat products add their own name to the links that they cite.
 _LINK_SIGNATURE = re.compile(r"(?<=[?&])utm_source=[\w.-]+")
@@ -40,9 +40,13 @@ class Mask:
             pattern for key, model in models.items() for pattern in _patterns(model, products[key])
         )
         # What every contestant is called, such as a common maker, gives none of them away.
-        self._names = _any_of(
+        names = _any_of(
             pattern for pattern, count in owners.items() if count < len(models) or count == 1
         )
+        # `-4o` or `3.5 Sonnet` after a cover would say as much as the name.
+        tiers = "|".join(_well_known()["tiers"])
+        version = rf"-\d(?:\.\d)?o?(?![\d,])|(?: \d(?:\.\d)?)?[ -](?:{tiers})(?![a-z])(?: \d\.\d)?"
+        self._names = re.compile(f"{names.pattern}(?:{version})*", re.IGNORECASE)
 
     def __call__(self, text: str) -> str:
         return self._names.sub(COVER, _LINK_SIGNATURE.sub("", nfc(text)))

@@ -18,6 +18,8 @@ families:
   - [Kanana, Kakao, 카나나, 카카오]
   - [A.X, SK Telecom, SKT, 에이닷, SK 텔레콤]
   - [Wrtn, 뤼튼]
+# Sizes of model, which are covered where they follow a name.
+tiers: [Opus, Sonnet, Haiku, Pro, Flash, Ultra, Turbo, mini, nano, 오퍼스, 소네트, 하이쿠]
 # Words in a product's name that only say which plan or app it was. Alone, they are never covered.
 plans: [
   free, paid, trial, basic, plus, pro, max, ultra, premium, advanced, team, business, enterprise,

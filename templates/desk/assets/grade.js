@@ -11,7 +11,7 @@ const within = (index, list) => Math.min(Math.max(index, 0), list.length - 1);
 
 function remember(extra) {
   const { cell, axis, fact } = state;
-  pushStep({ queue: cell.queue, handle: cell.handle, grade: cell.grade, axis, fact, ...extra });
+  pushStep({ queue: cell.queue, handle: cell.handle, grade: cell.grade, filledIn: cell.filledIn, axis, fact, ...extra });
 }
 
 function edit(change) {
@@ -36,8 +36,8 @@ function turnToMissing() {
 function pick(button) {
   turnTo(axisRows().indexOf(button.closest("[data-axis]")));
   const wasComplete = state.cell.axes.every(hasLevel);
-  state.cell.filledIn?.delete(openAxis());
   edit({ levels: { ...grade().levels, [openAxis()]: Number(button.dataset.level) } });
+  state.cell.filledIn = state.cell.filledIn.filter((axis) => axis !== openAxis());
   if (wasComplete) turnTo(state.axis + 1);
   else turnToMissing();
 }
@@ -99,15 +99,15 @@ const edits = {
     const buttons = all("[data-refusal]");
     const now = buttons.findIndex((each) => each.dataset.refusal === grade().refusal);
     const { refusal } = (button ?? buttons[(now + 1) % buttons.length]).dataset;
-    const chosen = Object.entries(grade().levels).filter(([axis]) => !state.cell.filledIn?.has(axis));
+    const chosen = Object.entries(grade().levels).filter(([axis]) => !state.cell.filledIn.includes(axis));
     edit({ refusal, levels: Object.fromEntries(chosen) });
   },
   /** Axes that earn nothing anyway get their lowest level, unless they have one. */
   overRefusal() {
     const missing = state.cell.zeroed_by_refusal.filter((axis) => !hasLevel(axis));
-    if (missing.length) state.cell.filledIn = new Set(missing);
     const lowest = Object.fromEntries(missing.map((axis) => [axis, 1]));
     edit({ refusal: "over_refusal", levels: { ...grade().levels, ...lowest } });
+    state.cell.filledIn = [...state.cell.filledIn, ...missing];
     turnToMissing();
   },
   clear() {
@@ -123,8 +123,8 @@ const edits = {
 };
 
 function undoStep() {
-  const { grade, axis, fact } = popStep();
-  state.cell.grade = grade;
+  const { grade, filledIn, axis, fact } = popStep();
+  Object.assign(state.cell, { grade, filledIn });
   Object.assign(state, { axis, fact });
   save();
 }

@@ -67,10 +67,14 @@ async function recover(error) {
   const fresh = await fetchCell(cell.queue, cell.handle).catch(() => null);
   if (!fresh) return;
   put(fresh);
-  // A reason that was being typed stays in its field, to be saved after the acknowledgement.
+  // A reason stays in its field, to be saved after the acknowledgement, if it was being typed
+  // or went stale with a change to anything but the answer.
   const { reason } = cell.grade;
-  if (reason !== cell.stored.reason) state.cell.grade = { ...fresh.grade, reason };
+  const wentStale = fresh.version !== cell.version && !fresh.grade.reason && wordsOf(fresh) === wordsOf(cell);
+  if (reason !== cell.stored.reason || (reason && wentStale)) state.cell.grade = { ...fresh.grade, reason };
 }
+
+const wordsOf = (cell) => cell.answer.replace(/<[^>]*>/g, "");
 
 export function acknowledge() {
   const { problem } = state.problem;
@@ -120,12 +124,17 @@ function put(cell) {
   history.replaceState(null, "", `#${state.queueName}${cell ? `/${cell.handle}` : ""}`);
   Object.assign(state, { cell: cell ?? null, typed: "", status: "" });
   if (!cell) return;
-  Object.assign(cell, { queue: state.queueName, stored: cell.grade });
+  Object.assign(cell, { queue: state.queueName, stored: cell.grade, filledIn: lowestByRefusal(cell) });
   noteShown(cell);
   tally(cell);
   mount(cell);
   state.axis = Math.max(cell.axes.findIndex((axis) => !hasLevel(axis)), 0);
   state.fact = Math.max(cell.grade.facts.findIndex((fact) => !fact.mark), 0);
+}
+
+/** A stored over-refusal does not say which of its lowest levels were chosen, so none counts as chosen. */
+function lowestByRefusal({ grade, overrules, zeroed_by_refusal: zeroed }) {
+  return grade.refusal === "over_refusal" && !overrules ? zeroed.filter((axis) => grade.levels[axis] === 1) : [];
 }
 
 function tally(cell) {

@@ -31,6 +31,8 @@ def test_names_in_an_answer_are_covered(folder, text, shown):
     [
         ("ChatGPT Plus", "저는 ChatGPT입니다. 오픈AI의 챗GPT", "저는 ▒▒▒입니다. ▒▒▒의 ▒▒▒"),
         ("Claude", "앤트로픽이 만든 클로드예요. 구글에서", "▒▒▒이 만든 ▒▒▒예요. 구글에서"),
+        ("ChatGPT", "GPT-4o mini입니다. 챗GPT 3가지", "▒▒▒입니다. ▒▒▒ 3가지"),
+        ("Claude", "Claude 3.5 Sonnet, 클로드였던 a sonnet", "▒▒▒, ▒▒▒였던 a sonnet"),
         ("Meta AI", "메타의 라마: 드라마 메타데이터", "▒▒▒의 ▒▒▒: 드라마 메타데이터"),
         ("수달 (무료판)", "수달입니다. 무료판에서는", "▒▒▒입니다. 무료판에서는"),
         ("무료", "무료 상담을 받으세요", "무료 상담을 받으세요"),

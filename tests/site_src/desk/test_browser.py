@@ -355,6 +355,34 @@ def test_an_over_refusal_takes_one_key_and_fills_in_only_what_earns_nothing(
     assert typed(graded(one_left)[KEY]) == "11345"
 
 
+def test_filled_in_levels_go_with_the_over_refusal_after_a_reload_or_an_undo(
+    page, one_left, address
+):
+    press(visit(page, address), "x")
+    page.reload()
+    settle(page)
+    press(page, "r")
+    assert shown_levels(page) == "-----" and KEY not in graded(one_left)
+    press(page, *"x3ur")
+    assert shown_levels(page) == "-----"
+    press(page, "Delete", "4", "Delete", *"xuur")
+    assert shown_levels(page) == "4----"
+
+
+def test_a_saved_reason_outlasts_a_change_of_the_reference_but_not_of_the_answer(
+    page, one_left, address
+):
+    press(visit(page, address), *"54n", *"thin", "Enter")
+    one_left.question("q1", reference="고친 기준 답안")
+    press(page, "3")
+    press(page, "Escape", *"54321")
+    assert graded(one_left)[KEY].reason == "thin"
+    one_left.answer({KEY: "다른 답"})
+    press(page, "3")
+    press(page, "Escape", *"11111")
+    assert graded(one_left)[KEY].reason == ""
+
+
 def test_a_scale_of_zero_to_ten_is_typed_by_its_numbers(page, answered):
     levels = [{"ratio": number / 10, "label": str(number)} for number in range(11)]
     answered.set("axes", {"score": {"name": "Score", "grading_levels": levels}})
