@@ -22,7 +22,7 @@ demo: $(INSTALLED)
 	@echo "Open public/index.html in a browser."
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
