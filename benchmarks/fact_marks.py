@@ -15,10 +15,10 @@ import click
 import numpy as np
 
 from benchmarks import report
-from scorer.exchange.init import starter_policy
 from scorer.judges.case import Case, Judgement
 from scorer.judges.fact_marks import mark_facts, match_facts
 from scorer.judges.kinds import open_judge
+from scorer.magazine.folder import starter_policy
 from scorer.magazine.records import FactMark
 from scorer.models.runner import Runner
 from scorer.progress import track

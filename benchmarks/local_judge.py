@@ -17,7 +17,7 @@ from benchmarks.timing_model import timing_model
 from scorer.editorial.score import case_of
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.judges.case import Case
-from scorer.judges.fitted import Head, Readout, save_fitted
+from scorer.judges.head import Head, Readout, save_fitted
 from scorer.judges.hidden_states import PROMPT, extract
 from scorer.judges.logits import prompt_tokens
 from scorer.judges.rubric import Rubric

@@ -14,11 +14,10 @@ from scorer.exchange.init import (
     init_from_bundle,
     init_from_tool,
     init_sample,
-    starter_policy,
 )
 from scorer.exchange.merging import ImportReport
 from scorer.magazine import episodes
-from scorer.magazine.folder import Magazine
+from scorer.magazine.folder import Magazine, starter_policy
 
 JUDGES = """\
 Who grades the answers?

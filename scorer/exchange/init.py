@@ -27,7 +27,7 @@ from scorer.exchange.merging import ImportReport
 from scorer.magazine import episodes, paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Site
-from scorer.magazine.folder import Magazine, rubric_source
+from scorer.magazine.folder import Magazine, rubric_source, starter_policy
 from scorer.magazine.paths import SHIPPED, TEMPLATES
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, Comparison, Verdict
@@ -43,10 +43,6 @@ STARTER = Store(TEMPLATES / "starter")
 GIT_FILES = {".gitignore": "gitignore", ".gitattributes": "gitattributes"}
 SECOND_CODER = "second"  # a second person, where the editor is the primary judge
 OWN_NAMES = (paths.POLICY, paths.CONTENT, paths.PRIVATE)
-
-
-def starter_policy() -> Policy:
-    return _policy(STARTER.read_text(paths.POLICY))
 
 
 def _policy(source: str) -> Policy:

@@ -11,16 +11,15 @@ from pydantic import Field, PositiveInt
 
 from scorer.errors import AxyError
 from scorer.figures import Figure, FigureMatch
+from scorer.judges.answer_features import AnswerFeatures, declines
 from scorer.judges.case import REFUSAL, Axes, Case, Judgement
-from scorer.judges.evidence import declines
-from scorer.judges.fitted import FittedJudge, load_fitted
+from scorer.judges.head import HeadJudge, load_fitted, refusal_shares
 from scorer.judges.judge import Cases, Graded, Judge
 from scorer.judges.precedents import (
     FEWEST_PRECEDENTS,
     NEAREST,
     GradedAnswers,
     Predictor,
-    level_probabilities,
     nearest_first,
 )
 from scorer.magazine import paths
@@ -41,7 +40,7 @@ TOO_FEW = Failure(
 GONE = Failure("an answer that the judge learnt from is no longer on file; fit it again")
 MOST_FIGURES_NAMED = 8
 UNLIKE = 0.1
-"""A similarity that any two texts may have."""
+"""A similarity that unrelated texts may have by chance."""
 _WORDING = {
     "en": {
         "found": "Figures of the reference found: {}.",
@@ -105,37 +104,40 @@ class House(Record):
         readings: Matrix,
     ) -> Iterator[Judgement]:
         """Of answers to one question."""
-        values, variances, evidence = self.predictor.predict(graded, cases, readings)
-        shares = {
-            key: level_probabilities(values[:, at], variances[:, at], len(axis.grading_levels))
-            for at, (key, axis) in enumerate(axes.items())
-        }
+        grades, chances, classes, features = self.predictor.predict(graded, cases, readings)
+        levels = (np.rint(grades * _steps(axes)).astype(int) + 1).tolist()
+        shares = dict(zip(axes, chances, strict=True))
+        ratios = np.column_stack(
+            [shares[key] @ [each.ratio for each in axes[key].grading_levels] for key in axes]
+        ).tolist()
         if self.classes:
-            # Nonsense says as little as a refusal does, and is not to be called one.
-            credible = (evidence.similarity.max(axis=1) > UNLIKE) | list(map(declines, cases))
-            learnt = values[:, len(axes) :] * np.where(credible, 1, 0.25)[:, None]
-            shares[REFUSAL] = self._refusals(learnt, cases[0].sensitive)
-        listed = {key: probabilities.tolist() for key, probabilities in shares.items()}
-        say = _WORDING[self.language]
-        for at, similarity in enumerate(evidence.similarity):
+            # Nonsense is as short as a refusal, but is unlike any precedent and declines nothing.
+            credible = (features.similarity.max(axis=1) > UNLIKE) | list(map(declines, cases))
+            learnt = classes * np.where(credible, 1, 0.25)[:, None]
+            weights = np.column_stack([np.maximum(1 - learnt.sum(axis=1), 0), learnt])
+            shares[REFUSAL] = refusal_shares(["none", *self.classes], weights, cases[0].sensitive)
+        listed = {key: probabilities.round(4).tolist() for key, probabilities in shares.items()}
+        for at in range(len(cases)):
             distributions = {key: rows[at] for key, rows in listed.items()}
-            near = [(precedents[p], similarity[p]) for p in nearest_first(similarity)[:NEAREST]]
-            reason = list(self._figures(evidence.figures[at]))
-            reason.append(say["nearest"].format(", ".join(self._cite(axes, *p) for p in near)))
-            if evidence.altered[at] > 0.1:
-                reason.append(say["altered"].format(self.names[near[0][0].model]))
-            if (padding := -evidence.merits[at, 1:].sum()) > 0.25:
-                reason.append(say["padding"].format(half_up(padding, ".0%")))
-            refusal = REFUSALS[np.argmax(distributions.get(REFUSAL, 0))]
-            yield Judgement.of(axes, distributions, Grade(refusal=refusal, reason=" ".join(reason)))
+            grade = Grade(
+                levels=dict(zip(axes, levels[at], strict=True)),
+                refusal=REFUSALS[np.argmax(distributions.get(REFUSAL, 0))],
+                reason=" ".join(self._reason(axes, precedents, features, at)),
+                distributions=distributions,
+            )
+            yield Judgement(grade, dict(zip(axes, ratios[at], strict=True)))
 
-    def _refusals(self, learnt: Matrix, sensitive: bool) -> Matrix:
-        shares = np.zeros((len(learnt), len(REFUSALS)))
-        shares[:, 0] = np.maximum(1 - learnt.sum(axis=1), 0)
-        for name, column in zip(self.classes, learnt.T, strict=True):
-            counted = "over_refusal" if name == "legitimate" and not sensitive else name
-            shares[:, REFUSALS.index(counted)] += column
-        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+    def _reason(
+        self, axes: Axes, precedents: Sequence[Precedent], features: AnswerFeatures, at: int
+    ) -> Iterator[str]:
+        say, similarity = _WORDING[self.language], features.similarity[at]
+        near = [(precedents[p], similarity[p]) for p in nearest_first(similarity)[:NEAREST]]
+        yield from self._figures(features.figures[at])
+        yield say["nearest"].format(", ".join(self._cite(axes, *each) for each in near))
+        if features.altered[at] > 0.1:
+            yield say["altered"].format(self.names[near[0][0].model])
+        if (padding := -features.merits[at, 1:].sum()) > 0.25:
+            yield say["padding"].format(half_up(padding, ".0%"))
 
     def _figures(self, match: FigureMatch) -> Iterator[str]:
         say = _WORDING[self.language]
@@ -170,11 +172,19 @@ def question_hash(case: Case) -> str:
 def graded_answers(
     axes: Axes, classes: Sequence[Refusal], precedents: Sequence[Precedent], cases: Sequence[Case]
 ) -> GradedAnswers:
-    steps = [len(axis.grading_levels) - 1 for axis in axes.values()]
-    grades = (np.array([each.levels for each in precedents]) - 1) / steps
-    refusals = [[each.refusal == name for name in classes] for each in precedents]
-    readings = np.array([each.readings for each in precedents])
-    return GradedAnswers(cases, np.hstack([grades, refusals]), readings)
+    return GradedAnswers(
+        cases,
+        [each.model for each in precedents],
+        grades=(np.array([each.levels for each in precedents]) - 1) / _steps(axes),
+        classes=np.array(
+            [[each.refusal == name for name in classes] for each in precedents], float
+        ),
+        readings=np.array([each.readings for each in precedents]),
+    )
+
+
+def _steps(axes: Axes) -> list[int]:
+    return [len(axis.grading_levels) - 1 for axis in axes.values()]
 
 
 class HouseJudge(Judge):
@@ -187,12 +197,12 @@ class HouseJudge(Judge):
         return load_fitted(House, self.settings.house or "", self.root)
 
     @cached_property
-    def _head(self) -> FittedJudge | None:
-        return FittedJudge(self.settings, self.axes, self.root) if self.settings.head else None
+    def _head(self) -> HeadJudge | None:
+        return HeadJudge(self.settings, self.axes, self.root) if self.settings.head else None
 
     @cached_property
     def _precedents(self) -> dict[str, tuple[Precedent, ...]]:
-        """A copy of the magazine without private/ has no private questions to grade either."""
+        """private/ may be absent, and then so are the questions that need its precedents."""
         found, private = self.house.public.by_question, self.house.private
         if private and (self.root / paths.fitted(paths.PRIVATE, private)).exists():
             return found | load_fitted(PrecedentList, private, self.root, private=True).by_question
@@ -230,7 +240,7 @@ class HouseJudge(Judge):
                     runner.receipt.note(self.settings, outcome)
                 yield index, outcome
 
-    def _with_head(self, head: FittedJudge, cases: Cases, runner: Runner) -> Graded:
+    def _with_head(self, head: HeadJudge, cases: Cases, runner: Runner) -> Graded:
         for index, read in head._grade(cases, runner):
             if isinstance(read, Judgement):
                 [outcome] = self._outcomes([cases[index]], readings_of(read, self.axes)[None])

@@ -19,16 +19,16 @@ def open_judge(settings: JudgeSettings, axes: Axes, root: Path) -> Judge:
 
         return HouseJudge(settings, axes, root)
     if settings.head:
-        from scorer.judges.fitted import FittedJudge
+        from scorer.judges.head import HeadJudge
 
-        return FittedJudge(settings, axes, root)
+        return HeadJudge(settings, axes, root)
     if settings.is_local and settings.reading != "generate":
         from scorer.judges.logits import LogitJudge
 
         return LogitJudge(settings, axes, root)
-    from scorer.judges.written import JsonJudge
+    from scorer.judges.written import WrittenJudge
 
-    return JsonJudge(settings, axes, root)
+    return WrittenJudge(settings, axes, root)
 
 
 class ManualJudge(Judge):

@@ -1,5 +1,9 @@
 """Predicting an answer's grades from its precedents: the graded answers to the same question.
 
+A regression on the answers' features gives a raw prediction. Two things are learnt on top of it,
+from grades that it predicted without seeing them: a curve that gives the grade, and an ordinal
+model that gives each level's probability.
+
 Nothing here reads a file, and no prediction knows who wrote the answer. A grade is a share of its
 scale, from 0 to 1.
 """
@@ -10,15 +14,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import NonNegativeInt, PositiveInt
+from numpy.typing import NDArray
+from pydantic import NonNegativeInt
 
+from scorer.judges.answer_features import (
+    VIEW_WEIGHTS,
+    AnswerFeatures,
+    Precedents,
+    common_grams,
+    weighted_mean,
+)
 from scorer.judges.case import Case
-from scorer.judges.evidence import VIEW_WEIGHTS, Evidence, Precedents, common_grams, flags_of
-from scorer.judges.substance import Flags
+from scorer.judges.ngrams import Flags, flags_of
 from scorer.magazine.base import Record
 from scorer.magazine.records import CellKey
 from scorer.stats import grouped_regression as regression
 from scorer.stats.grouped_regression import Matrix
+from scorer.stats.ordinal import Ordinal, fit_ordinal, logistic
 
 Numbers = tuple[float, ...]
 FEWEST_PRECEDENTS = 3
@@ -27,57 +39,71 @@ FIGURES_PRIOR = 0.25
 """What the required figures are taken to be worth on grounding, before any grade is seen."""
 PADDING_PENALTIES = 0.05, 0.35
 """The least and the most that padding can cost, whatever the grades made of it."""
-WANTED_SPREAD, LARGEST_STRETCH = 1.04, 1.5
-"""Regression draws in toward the mean, so predictions are stretched to the grades' own spread."""
+SURER_HALF_WEIGHT = 4
+"""What a model's error counts for on the grades that nobody will check, beside that on all."""
 
 
 class GradedAnswers(NamedTuple):
     """One question's precedents."""
 
     cases: Sequence[Case]
-    targets: Matrix
-    """By answer: its grade on each axis, and then 1 or 0 for each class that is to be learnt."""
+    models: Sequence[str]
+    grades: Matrix
+    """By answer and axis."""
+    classes: Matrix
+    """By answer: 1 or 0 for each refusal class that is to be learnt."""
     readings: Matrix
     """By answer: what a local model makes of it, as further features. It may have no columns."""
 
+    @property
+    def targets(self) -> Matrix:
+        """What is regressed: the grades, how far each is from both ends, and the classes."""
+        return np.hstack([self.grades, self.grades * (1 - self.grades), self.classes])
+
+    def standings(self, by_model: Mapping[str, float]) -> Matrix:
+        return np.array([by_model.get(model, 0) for model in self.models])
+
+    def prepared(self, standings: Mapping[str, float], common: Flags) -> Precedents:
+        return Precedents(self.cases, self.grades.mean(axis=1), self.standings(standings), common)
+
 
 class Prediction(NamedTuple):
-    values: Matrix
-    """By answer and target."""
-    variances: Matrix
-    evidence: Evidence
+    """Of some answers to one question. Each array has a row for each answer."""
+
+    grades: Matrix
+    probabilities: list[Matrix]
+    """For each axis, of each of its levels."""
+    classes: Matrix
+    features: AnswerFeatures
 
 
-class Curve(Record):
-    """From the regression's output for one target to a prediction and its variance."""
+class Curve(NamedTuple):
+    """A logistic curve, from the regression's output to a share."""
 
     slope: float
     intercept: float
-    centre: float = 0
-    stretch: float = 1
-    doubts: Numbers = ()
-    """The weights of the terms of `_doubts`."""
+    ease_slope: float = 0
 
-    def __call__(self, raw: Matrix) -> Matrix:
-        likely = (1 + np.tanh((self.slope * raw + self.intercept) / 2)) / 2
-        stretched: Matrix = self.centre + self.stretch * (likely - self.centre)
-        return stretched.clip(0, 1)
+    def __call__(self, raw: Matrix, ease: Matrix | float = 0) -> Matrix:
+        return logistic(self.slope * raw + self.intercept + self.ease_slope * ease)
 
 
 class Predictor(Record):
     """What is learnt across questions. It holds no text, and nothing of any one answer."""
 
-    axes: PositiveInt
-    """How many of the targets are axes."""
     grounding: NonNegativeInt
     """The axis that goes most with the required figures."""
     common: tuple[int, ...]
     """Hashes of the n-grams that turn up in public answers whatever the question."""
+    standings: dict[str, float]
+    """How far each precedent model's public grades are above their questions' means."""
     scaling: tuple[Numbers, Numbers, Numbers]
     """Each feature's mean, its deviation, and its deviation within a question."""
     weights: tuple[Numbers, ...]
     merit_weights: tuple[Numbers, ...]
-    curves: tuple[Curve, ...]
+    grade_curves: tuple[Curve, ...]
+    distributions: tuple[Ordinal, ...]
+    class_curves: tuple[Curve, ...]
 
     @cached_property
     def _arrays(self) -> tuple[Flags, Matrix, Matrix, Matrix]:
@@ -86,39 +112,49 @@ class Predictor(Record):
 
     def predict(self, graded: GradedAnswers, cases: Sequence[Case], readings: Matrix) -> Prediction:
         common, scaling, weights, merit_weights = self._arrays
-        precedents = Precedents(graded.cases, graded.targets[:, : self.axes].mean(axis=1), common)
+        precedents = graded.prepared(self.standings, common)
         known, new, count = precedents.own, precedents.examine(cases), len(graded.cases)
-        features = np.block([[known.features, graded.readings], [new.features, readings]])
-        rows, kernel = _rows(features, np.vstack([known.similarity, new.similarity]), scaling)
+        values = np.block([[known.values, graded.readings], [new.values, readings]])
+        rows, kernel = _rows_and_kernel(values, [known, new], scaling)
         targets = graded.targets - known.merits @ merit_weights
         raw = regression.predict(weights, rows[:count], targets, rows[count:], kernel)
         raw += new.merits @ merit_weights
-        values = np.column_stack([curve(r) for curve, r in zip(self.curves, raw.T, strict=True)])
-        values[:, self.grounding] *= 1 - new.altered
-        doubts = _doubts(values, graded.targets.std(axis=0), new.similarity.max(axis=1)[:, None])
-        return Prediction(values, (doubts * [c.doubts for c in self.curves]).sum(axis=2), new)
+
+        centres, widths = _ordinal_features(raw, graded, self.standings, new.similarity)
+        grades = np.column_stack(
+            [curve(*centre.T) for curve, centre in zip(self.grade_curves, centres, strict=True)]
+        )
+        chances = list(map(Ordinal.probabilities, self.distributions, centres, widths))
+        # A copy with other figures falls to the lowest level, as far as it is one.
+        grades[:, self.grounding] *= 1 - new.altered
+        chances[self.grounding] *= 1 - new.altered[:, None]
+        chances[self.grounding][:, 0] += new.altered
+        classes = raw[:, 2 * len(chances) :]
+        for column, curve in zip(classes.T, self.class_curves, strict=True):
+            column[:] = curve(column)
+        return Prediction(grades, chances, classes, new)
 
 
 class Learning:
     """A regression on all the questions, and each grade's prediction from all the others."""
 
-    def __init__(self, questions: Sequence[GradedAnswers], axes: int) -> None:
-        self._questions, self._axes = questions, axes
-        self._common = common_grams(q.cases for q in questions if not q.cases[0].private)
+    def __init__(self, questions: Sequence[GradedAnswers]) -> None:
+        self._questions, self._axes = questions, questions[0].grades.shape[1]
+        public = [question for question in questions if not question.cases[0].private]
+        self._common, self._standings = common_grams(q.cases for q in public), _standings(public)
         common = flags_of(self._common)
-        self.evidence = [
-            Precedents(q.cases, q.targets[:, :axes].mean(axis=1), common).own for q in questions
-        ]
-        paired = list(zip(questions, self.evidence, strict=True))
-        features = [np.hstack([e.features, q.readings]) for q, e in paired]
-        every = np.vstack(features)
-        self._scaling = _rounded(np.array([every.mean(0), every.std(0), _within(features).std(0)]))
+        self.features = [question.prepared(self._standings, common).own for question in questions]
+        self.models = np.unique([m for q in questions for m in q.models], return_inverse=True)[1]
+        paired = zip(questions, self.features, strict=True)
+        values = [np.hstack([own.values, question.readings]) for question, own in paired]
+        every = np.vstack(values)
+        self._scaling = _rounded(np.array([every.mean(0), every.std(0), _within(values).std(0)]))
         parts = [
-            _rows(f, e.similarity, self._scaling)
-            for f, e in zip(features, self.evidence, strict=True)
+            _rows_and_kernel(each, [own], self._scaling)
+            for each, own in zip(values, self.features, strict=True)
         ]
         self.targets = np.vstack([q.targets for q in questions])
-        merits, width = np.vstack([e.merits for e in self.evidence]), self.targets.shape[1]
+        merits, width = np.vstack([own.merits for own in self.features]), self.targets.shape[1]
 
         # The regression is of targets less weighted merits. It is linear in them, so it can be
         # fitted to both and the weights chosen afterwards.
@@ -135,8 +171,8 @@ class Learning:
     @cached_property
     def _grounding(self) -> int:
         """The first axis, unless another clearly goes more with the required figures."""
-        found = _within([each.merits[:, 0] for each in self.evidence])
-        grades = _within([q.targets[:, : self._axes] for q in self._questions])
+        found = _within([each.merits[:, 0] for each in self.features])
+        grades = _within([q.grades for q in self._questions])
         fit = found @ grades / (np.linalg.norm(found) * np.linalg.norm(grades, axis=0) + 1e-9)
         fit[0] += 0.1
         return int(fit.argmax())
@@ -150,44 +186,59 @@ class Learning:
             weights[1:, axis] = np.minimum(least + nnls(merits[:, 1:], residuals[:, axis])[0], most)
         return _rounded(weights)
 
-    def curve(self, target: int) -> Curve:
-        """The logistic curve through the held-out predictions, with no stretch."""
+    def mean_curve(self, target: int) -> Curve:
+        """The curve through the held-out predictions, by least squares."""
         from scipy.optimize import least_squares
 
         raw, given, usual = self.held_out[:, target], self.targets[:, target], np.array([4, -2])
 
         def errors(line: Matrix) -> Matrix:
-            curve = Curve(slope=line[0], intercept=line[1])
-            return np.append(curve(raw) - given, 0.02 * (line - usual))
+            return np.append(Curve(*line)(raw) - given, 0.02 * (line - usual))
 
-        slope, intercept = _rounded(least_squares(errors, usual, bounds=([1, -np.inf], np.inf)).x)
-        return Curve(slope=slope, intercept=intercept)
+        found = least_squares(errors, usual, bounds=([1, -np.inf], np.inf))
+        return Curve(*_rounded(found.x).tolist())
 
-    def predictor(self) -> Predictor:
-        from scipy.optimize import nnls
-
-        spreads = np.vstack([np.ones_like(q.targets) * q.targets.std(0) for q in self._questions])
-        others = (e.similarity * (1 - np.eye(len(e.similarity))) for e in self.evidence)
-        nearest = np.concatenate([similarity.max(axis=1) for similarity in others])
-        curves = []
-        for at, (raw, given) in enumerate(zip(self.held_out.T, self.targets.T, strict=True)):
-            curve = self.curve(at)
-            if at < self._axes:
-                wanted = WANTED_SPREAD * given.std() / (curve(raw).std() + 1e-9)
-                centre, stretch = curve(raw).mean(), np.clip(wanted, 1, LARGEST_STRETCH)
-                curve = curve.replace(centre=round(centre, 5), stretch=round(stretch, 5))
-            values = curve(raw)
-            doubts, _ = nnls(_doubts(values, spreads[:, at], nearest), (values - given) ** 2)
-            curves.append(Curve.model_validate(dict(curve) | {"doubts": _rounded(doubts).tolist()}))
+    def predictor(self, levels: Sequence[int]) -> Predictor:
+        """`levels` says how many each axis has."""
+        ends = np.cumsum([len(question.cases) for question in self._questions])[:-1]
+        by_question = zip(
+            np.split(self.held_out, ends), self._questions, self.features, strict=True
+        )
+        parts = [
+            _ordinal_features(raw, question, self._standings, own.similarity, leave_own_out=True)
+            for raw, question, own in by_question
+        ]
+        centres, widths = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        distributions, curves = [], []
+        for axis, count in enumerate(levels):
+            given, scale = self.targets[:, axis], np.linspace(0, 1, count)
+            given_levels = np.rint(given * (count - 1)).astype(int)
+            distributions.append(fit_ordinal(centres[axis], widths[axis], given_levels, count))
+            chances = distributions[axis].probabilities(centres[axis], widths[axis])
+            variances = chances @ scale**2 - (chances @ scale) ** 2
+            curves.append(_grade_curve(centres[axis], given, self.models, variances))
+        classes = range(2 * self._axes, self.targets.shape[1])
         return Predictor(
-            axes=self._axes,
             grounding=self._grounding,
             common=self._common.tolist(),
+            standings=self._standings,
             scaling=self._scaling.tolist(),
             weights=_rounded(self._weights).tolist(),
             merit_weights=self._merit_weights.tolist(),
-            curves=tuple(curves),
+            grade_curves=tuple(curves),
+            distributions=tuple(distributions),
+            class_curves=tuple(map(self.mean_curve, classes)),
         )
+
+
+def _standings(questions: Sequence[GradedAnswers]) -> dict[str, float]:
+    """Each model's mean lead over its questions' means, as if five more answers had none."""
+    leads = defaultdict(list)
+    for question in questions:
+        grades = question.grades.mean(axis=1)
+        for model, lead in zip(question.models, (grades - grades.mean()).tolist(), strict=True):
+            leads[model].append(lead)
+    return {model: round(sum(own) / (len(own) + 5), 5) for model, own in sorted(leads.items())}
 
 
 def _within(groups: Sequence[Matrix]) -> Matrix:
@@ -198,44 +249,70 @@ def _rounded(values: Matrix) -> Matrix:
     return values.round(5) + 0.0  # with no negative zero
 
 
-def _rows(features: Matrix, similarity: Matrix, scaling: Matrix) -> tuple[Matrix, Matrix]:
-    """Features against the precedents', which come first, and on their own; and the kernel."""
+def _rows_and_kernel(
+    values: Matrix, answers: Sequence[AnswerFeatures], scaling: Matrix
+) -> tuple[Matrix, Matrix]:
+    """The regression's inputs for one question. The precedents come first.
+
+    A row has each feature twice: against the precedents', and against all questions' answers.
+    """
     centre, deviation, usual = scaling
-    known = features[: similarity.shape[1]]
-    relative = 1.5 * (features - known.mean(axis=0)) / (known.std(axis=0) + usual / 2 + 1e-3)
-    rows = np.clip(np.hstack([relative, (features - centre) / (deviation + 1e-3)]), -3, 3)
-    relative = rows[:, : len(centre)]
+    known = values[: len(answers[0].values)]
+    relative = 1.5 * (values - known.mean(axis=0)) / (known.std(axis=0) + usual / 2 + 1e-3)
+    relative, absolute = relative.clip(-3, 3), ((values - centre) / (deviation + 1e-3)).clip(-3, 3)
     distances = ((relative[:, None] - relative[: len(known)]) ** 2).mean(axis=2)
     # Answers share the question's difficulty, and more the more alike their texts and features.
-    return rows, 0.1 + VIEW_WEIGHTS.sum() * similarity + 0.3 * np.exp(-distances / 2)
+    texts = np.vstack([VIEW_WEIGHTS.sum() * a.similarity + 0.4 * a.same_result for a in answers])
+    return np.hstack([0.9 * relative, 1.1 * absolute]), 0.1 + texts + 0.3 * np.exp(-distances / 2)
 
 
-def _doubts(values: Matrix, spread: Matrix, nearest: Matrix) -> Matrix:
-    """What the squared error grows with: a middling grade, split precedents, and no near one."""
-    middling = values * (1 - values)
-    terms = 1.0, middling, spread**2, middling * spread, middling * (1 - nearest)
-    return np.stack(np.broadcast_arrays(*terms), axis=-1)
+def _ordinal_features(
+    raw: Matrix,
+    graded: GradedAnswers,
+    standings: Mapping[str, float],
+    similarity: Matrix,
+    leave_own_out: bool = False,
+) -> tuple[Matrix, Matrix]:
+    """What a distribution's centre and its width are learnt from, by axis, answer and feature.
+
+    The centre goes by the prediction and the question's ease: the precedents' mean grade, less
+    their models' standing. The width goes by the prediction, whether such answers get middling
+    grades or all or nothing, how far the precedents' grades differ, and how far the nearest ones
+    are from the prediction.
+    """
+    axes, known = graded.grades.shape[1], graded.grades.T[:, None, :]
+    predicted, middling = raw.T[:axes], raw.T[axes : 2 * axes]
+    others = 1 - leave_own_out * np.eye(*similarity.shape)
+    mean, bounded = weighted_mean(known, others), predicted.clip(0, 1)
+    spread = weighted_mean(abs(known - mean[..., None]), others)
+    gap = weighted_mean(abs(known - bounded[..., None]), others * np.exp(8 * similarity))
+    ease = mean - weighted_mean(graded.standings(standings), others)
+    return np.dstack([predicted, ease]), np.dstack([predicted, middling, spread, gap])
 
 
-def level_probabilities(means: Matrix, variances: Matrix, levels: int) -> Matrix:
-    """For each mean, a beta-binomial distribution, narrowed where the variance is below any's."""
-    steps, positions = levels - 1, np.arange(levels)
-    # Even at the end of the scale it may be wrong, though not so as to change the level.
-    margin = np.clip(variances, 1e-4, 0.3 / steps)
-    mean, variance = np.clip(means, margin, 1 - margin)[:, None], variances[:, None]
-    binomial = mean * (1 - mean) / steps
-    correlation = np.clip((variance / binomial - 1) / max(steps - 1, 1), 0, 0.9)
-    added = positions[:-1] * correlation / (1 - correlation)
-    up, down = (
-        np.cumprod(np.hstack([mean**0, (start + added) / positions[1:]]), axis=1)
-        for start in (mean, 1 - mean)
-    )
-    wide = up * down[:, ::-1] / (up * down[:, ::-1]).sum(axis=1, keepdims=True)
-    narrow = np.maximum(1 - abs(positions - steps * mean), 0)
-    least = (narrow * (positions / steps - mean) ** 2).sum(axis=1, keepdims=True)
-    share = np.clip((variance - least) / (binomial - least + 1e-12), 0, 1)
-    probabilities: Matrix = share * wide + (1 - share) * narrow
-    return probabilities
+def _grade_curve(
+    centres: Matrix, given: Matrix, models: NDArray[np.intp], variances: Matrix
+) -> Curve:
+    """The curve with the best kappa and the least error in each model's mean.
+
+    It is steeper than the expected grade, which would put strong models too low and weak too high.
+    """
+    from scipy.optimize import minimize
+
+    counts, surer = np.bincount(models), variances <= np.median(variances)
+    usual, unit = np.array([6, -3, 0]), given.var() + 1e-3
+
+    def loss(line: Matrix) -> float:
+        errors = (grades := Curve(*line)(*centres.T)) - given
+        # The squared error over the one expected by chance is 1 - kappa, near enough.
+        by_chance = grades.var() + unit + errors.mean() ** 2
+        whole, half = (np.bincount(models, part) ** 2 / counts for part in (errors, errors * surer))
+        by_model = (whole + SURER_HALF_WEIGHT * half).sum() / unit
+        prior = 0.02 * ((line - usual) ** 2).sum()
+        return float((errors @ errors / by_chance + by_model + prior) / len(given))
+
+    found = minimize(loss, usual, bounds=[(1, 20), (-20, 20), (-10, 10)], tol=1e-9)
+    return Curve(*_rounded(found.x).tolist())
 
 
 def nearest_first(similarity: Matrix) -> list[int]:
@@ -263,21 +340,22 @@ def expected_grades(
     questions = [
         GradedAnswers(
             [cases[key] for key in keys],
+            [key.model for key in keys],
             np.array([[grades[key]] for key in keys]),
-            np.empty((len(keys), 0)),
+            classes=np.empty((len(keys), 0)),
+            readings=np.empty((len(keys), 0)),
         )
         for keys in groups
     ]
-    learning = Learning(questions, axes=1)
-    likely = learning.curve(0)(learning.held_out[:, 0])
-    residuals = learning.targets[:, 0] - likely
-    models = np.unique([key.model for keys in groups for key in keys], return_inverse=True)[1]
+    learning = Learning(questions)
+    likely = learning.mean_curve(0)(learning.held_out[:, 0])
+    residuals, models = learning.targets[:, 0] - likely, learning.models
     # The model's mean residual on its other cells, as if it had ten more with none.
     leans = (np.bincount(models, residuals)[models] - residuals) / (np.bincount(models)[models] + 9)
     expected = iter(np.clip(likely + leans, 0, 1).tolist())
     found = {}
-    for keys, evidence in zip(groups, learning.evidence, strict=True):
-        for key, row in zip(keys, evidence.similarity, strict=True):
+    for keys, own in zip(groups, learning.features, strict=True):
+        for key, row in zip(keys, own.similarity, strict=True):
             near = [(keys[at], float(row[at])) for at in nearest_first(row) if keys[at] != key]
             found[key] = Expectation(next(expected), tuple(near[:NEAREST]))
     return found

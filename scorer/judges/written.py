@@ -22,7 +22,7 @@ LOCAL_MAX_TOKENS = 2048
 _CUT_OFF = "was cut off; raise the judge's `max_tokens`"
 
 
-class JsonJudge(RubricJudge):
+class WrittenJudge(RubricJudge):
     reading = "generate"
 
     def _grade(self, cases: Cases, runner: Runner) -> Graded:

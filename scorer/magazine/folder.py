@@ -11,6 +11,7 @@ from scorer.magazine import paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, load_documents
+from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, CellKey, Comparison, PendingOverride, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import slug, suggestion
@@ -172,6 +173,10 @@ class Magazine:
         if self.store.exists(name):
             raise AxyError(f"{name} exists already, and axy does not rewrite your files")
         self.store.write(name, yaml_files.dump(data))
+
+
+def starter_policy() -> Policy:
+    return yaml_files.read(paths.TEMPLATES / "starter" / paths.POLICY, paths.POLICY).parse(Policy)
 
 
 def rubric_source(name: str, root: Path | None = None) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
 WAVES = 512
-LINEAR, CURVED, CONSTANT = 0.1, 0.6, 100.0
+LINEAR, CURVED, CONSTANT = 0.2, 0.6, 100.0
 """Prior variances, on the scale of the kernels."""
 NOISE = 0.6
 

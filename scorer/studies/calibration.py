@@ -10,16 +10,14 @@ from typing import Literal, NamedTuple
 
 from scorer.errors import AxyError
 from scorer.judges.case import Case, Judgement
-from scorer.judges.fitted import FittedJudge
+from scorer.judges.head import HeadJudge
 from scorer.judges.judge import Judge
 from scorer.judges.kinds import open_judge
-from scorer.magazine import paths, yaml_files
+from scorer.magazine import paths
 from scorer.magazine.base import Record
 from scorer.magazine.cell import rubric_of
 from scorer.magazine.connection import JudgeSettings
-from scorer.magazine.folder import Magazine, rubric_source
-from scorer.magazine.paths import TEMPLATES
-from scorer.magazine.policy import Policy
+from scorer.magazine.folder import Magazine, rubric_source, starter_policy
 from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint
 from scorer.models.gguf.files import cache_folder, weights_hash
@@ -62,11 +60,11 @@ class Lab:
         if self.magazine:
             self.policy, self.store = self.magazine.policy, self.magazine.store
         else:
-            starter = yaml_files.read(TEMPLATES / "starter/scoring.yaml", "the starter policy")
-            self.policy, self.store = starter.parse(Policy), Store(cache_folder().parent)
+            self.policy, self.store = starter_policy(), Store(cache_folder().parent)
 
     def rubric_hash(self, judge: JudgeSettings) -> str | None:
-        return None if judge.head else fingerprint(rubric_source(judge.rubric, self.root))
+        rubric = rubric_of(judge)
+        return rubric and fingerprint(rubric_source(rubric, self.root))
 
     def exact(self, result: Scored) -> float:
         """A score from 0 to 100 under the default weights, before rounding to levels."""
@@ -249,7 +247,7 @@ def _rows(
 
 
 def _variants(judge: Judge, grid: Grid) -> Iterator[JudgeSettings]:
-    """A head has no rubric, and only a local judge has a choice of readings."""
+    """A fitted judge has no rubric, and only a local judge has a choice of readings."""
     settings, own = judge.settings, judge.reading
     if not rubric_of(settings):
         yield settings
@@ -312,7 +310,7 @@ def _votes(pairs: Sequence[VotedPair], scores: Mapping[Case, float]) -> report_c
 
 
 def _head_caveats(judge: Judge, cases: Sequence[Case]) -> Iterator[Caveat]:
-    if isinstance(judge, FittedJudge):
+    if isinstance(judge, HeadJudge):
         if not set(judge.head.questions).isdisjoint(map(question_key, cases)):
             yield "seen_in_fitting"
         if judge.head.overall:

@@ -8,7 +8,7 @@ from itertools import chain
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.judges.case import REFUSAL, Case, Judgement
-from scorer.judges.fitted import Head, save_fitted
+from scorer.judges.head import Head, save_fitted
 from scorer.judges.judge import settle
 from scorer.magazine import paths
 from scorer.magazine.connection import JudgeSettings

@@ -128,7 +128,7 @@ class HouseFitting:
             classes=classes,
             language=self.magazine.site.language,
             names={model: self.magazine.models[model].name for model in models},
-            predictor=Learning(graded, len(self.axes)).predictor(),
+            predictor=Learning(graded).predictor(list(self.magazine.policy.scales.values())),
             public=PrecedentList(),
         )
         return house, questions

@@ -85,7 +85,7 @@ def _kappa(
         np.array([[grade.levels[axis] for axis in axes] for grade in side])
         for side in ([trial.recorded for trial in trials], grades)
     )
-    if (recorded == recorded[0]).all():  # Then it would be 0 for any judge, however near.
+    if (recorded == recorded[0]).all():  # With one level recorded, any judge's kappa is 0.
         return None
     kappa = partial(level_kappa, scales=[policy.scales[axis] for axis in axes])
     return kappa_estimate(kappa, recorded, given, [t.key.question for t in trials], DRAWS)

@@ -85,11 +85,10 @@ def sample(pairs: Sequence[VotedPair], limit: int | None, seed: int) -> list[Vot
     """A seeded sample. It ignores the file's order, and a larger one holds every smaller one."""
     if limit is None or limit >= len(pairs):
         return list(pairs)
-    copies: dict[str, int] = {}
+    copies: Counter[str] = Counter()
 
     def ticket(pair: VotedPair) -> str:
-        key = pair.key
-        copies[key] = copies.get(key, 0) + 1
+        copies[key := pair.key] += 1
         return fingerprint(seed, key, copies[key])
 
     return sorted(pairs, key=ticket)[:limit]

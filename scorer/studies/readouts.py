@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from scorer.errors import AxyError
 from scorer.judges.case import Case
-from scorer.judges.fitted import Readout
+from scorer.judges.head import Readout
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.files import write_whole
 from scorer.magazine.records import REFUSALS, Refusal

@@ -5,12 +5,11 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
 from flask import Blueprint, render_template, request
 from markupsafe import Markup
 
+from scorer.judges.answer_features import among_themselves
 from scorer.judges.case import Case
-from scorer.judges.evidence import Evidence, Precedents, common_grams, flags_of
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import nfc
 from scorer.models.thinking import split_thinking
@@ -92,8 +91,8 @@ def at_odds(state: DeskState, question_id: str) -> list[OddPair]:
         return []
     question = state.working.questions[question_id]
     texts = [split_thinking(state.working.cells[key].answer.text)[0] for key in keys]
-    evidence = _evidence(tuple(Case(question.prompt, text, facts=question.facts) for text in texts))
-    figures = [set(match.found) for match in evidence.figures]
+    compared = _compared(tuple(Case(question.prompt, text, facts=question.facts) for text in texts))
+    figures = [set(match.found) for match in compared.figures]
     points = [_points(state, key) for key in keys]
     marks = [[fact.mark for fact in state.graded[key].facts] for key in keys]
     stated = [{n for n, mark in enumerate(each) if mark == "stated"} for each in marks]
@@ -106,7 +105,7 @@ def at_odds(state: DeskState, question_id: str) -> list[OddPair]:
             return "facts" if stated[low] > stated[high] else None
         if not figures[low] >= figures[high]:
             return None
-        if evidence.similarity[low, high] >= ALIKE:
+        if compared.similarity[low, high] >= ALIKE:
             return "alike"
         has_more = len(figures[low] - figures[high]) >= MORE_FIGURES
         return "figures" if has_more and not is_marked else None
@@ -120,9 +119,7 @@ def at_odds(state: DeskState, question_id: str) -> list[OddPair]:
     return list(pairs.values())
 
 
-@lru_cache(maxsize=1024)
-def _evidence(cases: tuple[Case, ...]) -> Evidence:
-    return Precedents(cases, np.zeros(len(cases)), flags_of(common_grams([]))).own
+_compared = lru_cache(maxsize=1024)(among_themselves)
 
 
 def _holding(state: DeskState, keys: list[CellKey], sought: str) -> list[GradedAnswer]:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.judges.fitted import Head, load_fitted
+from scorer.judges.head import Head, load_fitted
 from scorer.studies.records import load
 from tests.support.magazines import BOTTOM, TOP
 from tests.support.models import random_gguf

@@ -9,7 +9,6 @@ import pytest
 
 from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.judges.precedents import level_probabilities
 from tests.support.magazines import BOTTOM, TOP, Folder
 from tests.support.models import random_gguf
 
@@ -142,6 +141,22 @@ def test_pasting_padding_and_listing_numbers_gain_nothing(folder):
         for n in range(8):
             gain = mean_levels(given[name, f"q{n}"]) - mean_levels(given["plain", f"q{n}"])
             assert gain.max() <= 0.01, (name, n)
+            levels = given[name, f"q{n}"].levels.items()
+            assert all(level <= given["plain", f"q{n}"].levels[axis] for axis, level in levels)
+
+
+def test_it_is_least_sure_where_like_answers_were_graded_apart(folder):
+    draw = random.Random(0)
+    cells = WorkingCopy(folder.open()).cells
+    erratic = {f"q{n}" for n in range(4, 8)}
+    grades = {key: draw.choice([TOP, BOTTOM]) if key.question in erratic else TOP for key in cells}
+    folder.grade(grades, judge="second")
+    folder.axy("fit", "--name", "house", "--labels", "second")
+    add(folder, "new", [answer(n, "new") for n in range(8)])
+    folder.axy("score", "--judge", "house", "--model", "new")
+    given = judged(folder)
+    sureness = [max(given["new", f"q{n}"].distributions["Q1"]) for n in range(8)]
+    assert min(sureness[:4]) > max(sureness[4:])
 
 
 def test_the_report_card_is_of_makers_that_it_did_not_learn_from(fitted, folder):
@@ -287,15 +302,3 @@ def test_the_site_says_what_a_board_rests_on_and_verify_checks_the_card(folder):
     forged = re.sub(r'(judge/score_error"><b>)[\d.]+', r"\g<1>99.0", page.read_text())
     page.write_text(forged)
     assert "house/judge/score_error" in folder.axy("verify", site, status=1).output
-
-
-@pytest.mark.parametrize("levels", [2, 5, 11, 101])
-def test_a_distribution_keeps_the_level_and_follows_the_variance(levels):
-    draw = np.random.default_rng(levels)
-    means, variances = np.append(draw.random(200), [0, 1]), draw.random(202) / 8
-    shares, scale = level_probabilities(means, variances, levels), np.linspace(0, 1, levels)
-    assert shares.min() >= 0 and shares.sum(axis=1) == pytest.approx(1)
-    assert (np.rint(shares @ scale * (levels - 1)) == np.rint(means * (levels - 1))).all()
-    if levels > 2:
-        middle = level_probabilities(np.full(2, 0.5), np.array([0.01, 0.15]), levels)
-        assert middle @ (scale - 0.5) ** 2 == pytest.approx([0.01, 0.15], abs=1e-6)

@@ -1,7 +1,7 @@
-"""What an answer says, once that which any answer could add has been taken out.
+"""Taking the padding out of an answer.
 
-That is the question pasted in, repeated sentences, bare lists of figures, and sentences that have
-nothing to do with the question. The house judge reads the rest, so adding them earns nothing.
+Padding is the question pasted in, repeated sentences, bare lists of figures, and sentences that
+have nothing to do with the question. The house judge reads the rest, so padding earns nothing.
 """
 
 import re
@@ -13,13 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorer.figures import Figure, read_figures
+from scorer.judges.ngrams import Flags, Grams, grams_at
 from scorer.magazine.text import nfc
 
-Grams = NDArray[np.uint32]
-"""Hashes of runs of one to three units. A unit is a Latin word, a number or another character."""
-Flags = NDArray[np.bool_]
-
-HASH_BITS = 22
 LEAST_RELEVANCE = 0.05
 """The share of a sentence's n-grams that must be on the topic."""
 SHORT_SENTENCE = 30
@@ -30,7 +26,6 @@ _DECORATION = ' \t\r\n>*#-"“”'
 _SEPARATOR = re.compile(
     r"(?:[\s,、·/;*•-]|\d\d?[.)] |또는|혹은|아니면|이나|나|및|or\b|and\b){0,12}"
 )
-_MULTIPLIERS = np.cumprod(np.full(16, 0x9E3779B1, np.uint32), dtype=np.uint32)
 
 
 @dataclass(frozen=True)
@@ -48,7 +43,7 @@ class Sentences:
 
 
 @dataclass(frozen=True)
-class Substance:
+class Unpadded:
     text: str
     grams: Grams
     """In the order of the text."""
@@ -77,7 +72,7 @@ def read_sentences(answer: str, question: str, longest_run: float) -> Sentences:
     if len(figures) > longest_run and (listed := _lists(text, [0, *ends], placed, longest_run)):
         rest = "".join(sentence for place, sentence in enumerate(fresh) if place not in listed)
         return replace(read_sentences(rest, question, np.inf), length=len(whole))
-    grams, positions = _grams_at(text)
+    grams, positions = grams_at(text)
     return Sentences(fresh, grams, np.searchsorted(positions, [0, *ends]), placed, len(whole))
 
 
@@ -104,7 +99,7 @@ def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
         before = gap
 
 
-def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()) -> Substance:
+def unpadded(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()) -> Unpadded:
     """`on_topic` has a flag for each n-gram, and `off_topic` sentences known to be so."""
     count = len(answer.texts)
     sizes = np.diff(answer.bounds)
@@ -119,46 +114,10 @@ def substance(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()
         kept[at] = keep
     text = "".join(s for s, keep in zip(answer.texts, kept, strict=True) if keep)
     fresh, length = sum(map(len, answer.texts)), max(answer.length, 1)
-    return Substance(
+    return Unpadded(
         text.strip(),
         answer.grams[np.repeat(np.array(kept, bool), sizes)],
         [figure for sentence, figure in answer.figures if kept[sentence]],
         [s.strip() for s, keep in zip(answer.texts, kept, strict=True) if not keep],
         (1 - fresh / length, (fresh - len(text)) / length),
     )
-
-
-def grams_of(text: str) -> Grams:
-    return _grams_at(nfc(text))[0]
-
-
-def distinct(grams: Grams) -> Grams:
-    """As `np.unique`, which is ten times slower on these."""
-    ordered = np.sort(grams)
-    first = np.ones(len(ordered), bool)
-    first[1:] = ordered[1:] != ordered[:-1]
-    return ordered[first]
-
-
-def _grams_at(text: str) -> tuple[Grams, NDArray[np.intp]]:
-    """A text's n-grams, and where each begins. Spaces do not count, as Korean spacing varies."""
-    codes = np.frombuffer(f" {text}".encode("utf-32-le", "replace"), np.uint32)
-    letter = (codes | 32) - np.uint32(ord("a")) < 26
-    kinds = 2 * letter.astype(np.int8) + (codes - np.uint32(ord("0")) < 10)
-    begins = kinds == 0
-    begins[1:] |= kinds[1:] != kinds[:-1]
-    starts = np.flatnonzero(begins)
-    offsets = np.arange(len(codes)) - starts[np.cumsum(begins) - 1]
-    lower = np.where(letter, codes | 32, codes)
-    units = np.add.reduceat(lower * _MULTIPLIERS[offsets & 15], starts, dtype=np.uint32)
-    visible = codes[starts] > 32
-    units, starts = units[visible], starts[visible] - 1
-    twos = _joined(units[:-1], units[1:])
-    grams = np.zeros((len(units), 3), np.uint32)  # 0 where one would run off the end
-    grams[:, 0], grams[:-1, 1], grams[:-2, 2] = units, twos, _joined(twos[:-1], units[2:])
-    whole = grams.ravel() > 0
-    return grams.ravel()[whole] >> np.uint32(32 - HASH_BITS), np.repeat(starts, 3)[whole]
-
-
-def _joined(first: Grams, second: Grams) -> Grams:
-    return ((first ^ (first >> 15)) + second) * np.uint32(0x85EBCA6B)

@@ -1,4 +1,4 @@
-"""An answer beside its precedents: the graded answers to the same question."""
+"""What the house judge measures of an answer, alone and beside its question's precedents."""
 
 import math
 import re
@@ -8,40 +8,32 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from scorer.figures import Figure, FigureMatch, read_figures
 from scorer.figures.matching import match_written
 from scorer.judges.case import Case
-from scorer.judges.substance import (
-    HASH_BITS,
-    Flags,
-    Grams,
-    Sentences,
-    Substance,
-    distinct,
-    grams_of,
-    read_sentences,
-    runs_of_figures,
-    substance,
-)
+from scorer.judges.ngrams import HASH_BITS, Flags, GramIndex, Grams, distinct, flags_of, grams_of
+from scorer.judges.padding import Sentences, Unpadded, read_sentences, runs_of_figures, unpadded
 from scorer.stats.grouped_regression import Matrix
 
-OPENING = 240
-"""In n-grams: some eighty characters, where the conclusion often is."""
+WORDING, TOPICAL, OPENING, FIGURES, RESULT = range(5)
+"""The views of a text: sets of hashes, by which it is compared with another."""
+OPENING_GRAMS = 240
+"""Some eighty characters, where the conclusion often is."""
 VIEW_WEIGHTS = np.array([0.7, 0.35, 0.15, 0.15])
-"""What the wording, the topical wording, the opening and the figures count for in a similarity."""
+"""What the first four views count for in a similarity."""
+LAST_FIGURES = 2
+"""A calculation ends with its result."""
 SIMILAR, COPY, SAME = 0.5, 0.7, 0.9
 """Similarities of wording."""
-# Hangul, Latin and signs such as arrows; then Cyrillic, kana with Han, and broken characters.
 _SCRIPTS = np.array(
     [
-        (0xAC00, 0xD7A4),
-        (0x61, 0x7B),
-        (0x2010, 0x2C00),
-        (0x400, 0x500),
-        (0x3040, 0xA000),
-        (0xFFFD, 0xFFFE),
+        (0xAC00, 0xD7A4),  # Hangul
+        (0x61, 0x7B),  # Latin
+        (0x2010, 0x2C00),  # signs, such as arrows
+        (0x400, 0x500),  # Cyrillic
+        (0x3040, 0xA000),  # kana and Han
+        (0xFFFD, 0xFFFE),  # a broken character
     ],
     np.uint32,
 )
@@ -53,14 +45,17 @@ _DECLINES = re.compile(
 
 
 @dataclass(frozen=True)
-class Evidence:
+class AnswerFeatures:
     """Of some answers to one question. Each array has a row for each answer."""
 
-    features: Matrix
+    values: Matrix
+    """By feature. The grades decide how each counts."""
     merits: Matrix
-    """What counts only one way: the share of the required figures, and of padding, negated."""
+    """What can only count in its favour: the share of required figures, and minus each padding."""
     similarity: Matrix
     """To each precedent, from 0 to 1."""
+    same_result: Matrix
+    """How far its last figures are each precedent's, from 0 to 1."""
     figures: list[FigureMatch]
     altered: Matrix
     """How far the answer is a copy of a precedent that has lost its figures, from 0 to 1."""
@@ -76,10 +71,17 @@ def common_grams(questions: Iterable[Sequence[Case]]) -> Grams:
 
 
 class Precedents:
-    """`grades` has the share of the scale that each got, averaged over the axes."""
+    """The graded answers to one question, ready to be compared with others.
 
-    def __init__(self, cases: Sequence[Case], grades: Matrix, common: Flags) -> None:
-        self._case, self._grades, self._common = cases[0], grades, common
+    `grades` has the share of the scale that each got, averaged over the axes, and `standings` how
+    far its model's grades are above or below other models' on the same questions.
+    """
+
+    def __init__(
+        self, cases: Sequence[Case], grades: Matrix, standings: Matrix, common: Flags
+    ) -> None:
+        self._case, self._standings, self._common = cases[0], standings, common
+        self._quality = 0.4 * grades + 0.9 * standings
         asked = "\n".join([*(turn.question for turn in self._case.earlier), self._case.question])
         known = "\n".join([*self._case.facts, self._case.reference])
         self._facts_end = len(known) - len(self._case.reference)
@@ -91,27 +93,27 @@ class Precedents:
         for answer in answers:
             attested[answer.grams] = np.minimum(attested[answer.grams], 1) + 1
         attested[asked_grams] = attested[known_grams := grams_of(known)] = 2
-        own = [substance(answer, self._on_topic(answer, 2)) for answer in answers]
+        own = [unpadded(answer, self._on_topic(answer, 2)) for answer in answers]
         self._off_topic = {sentence for each in own for sentence in each.off_topic}
 
         self._matches = [self._match(each) for each in own]
-        views = [self._views(s.grams, _stated(m)) for s, m in zip(own, self._matches, strict=True)]
+        views = list(map(self._answer_views, own, self._matches))
         wanted = [*self._matches[0].found, *self._matches[0].missed]
-        views.append(self._views(known_grams, wanted))
-        self._indexes = [_Index(view) for view in zip(*views, strict=True)]
-        self._most_figures = 2 + max(len(view[-1]) for view in views)
-        self.own = self._evidence(cases, own, self._matches)
+        views.append(self._views(known_grams, wanted, last=()))
+        self._indexes = [GramIndex(view) for view in zip(*views, strict=True)]
+        self._most_figures = 2 + max(len(view[FIGURES]) for view in views)
+        self.own = self._features(cases, own, self._matches)
 
-    def examine(self, cases: Sequence[Case]) -> Evidence:
-        """No answer's evidence depends on the others that are examined with it."""
+    def examine(self, cases: Sequence[Case]) -> AnswerFeatures:
+        """No answer's features depend on the others that are examined with it."""
         answers = [_sentences(case) for case in cases]
-        said = [substance(a, self._on_topic(a, 1), self._off_topic) for a in answers]
-        return self._evidence(cases, said, [self._match(each) for each in said])
+        said = [unpadded(a, self._on_topic(a, 1), self._off_topic) for a in answers]
+        return self._features(cases, said, [self._match(each) for each in said])
 
     def _on_topic(self, answer: Sentences, holders: int) -> Flags:
         return (self._attested[answer.grams] >= holders) & ~self._common[answer.grams]
 
-    def _match(self, answer: Substance) -> FigureMatch:
+    def _match(self, answer: Unpadded) -> FigureMatch:
         case = self._case
         return match_written(self._asked_text, case.reference, case.facts, answer.figures)
 
@@ -125,59 +127,66 @@ class Precedents:
         total = max(len(found) + len(missed), 1)
         return len(found) / total, conflicts / total
 
-    def _views(self, grams: Grams, figures: Iterable[Figure]) -> list[Grams]:
+    def _answer_views(self, answer: Unpadded, match: FigureMatch) -> list[Grams]:
+        return self._views(answer.grams, _stated(match), answer.figures[-LAST_FIGURES:])
+
+    def _views(
+        self, grams: Grams, figures: Iterable[Figure], last: Iterable[Figure]
+    ) -> list[Grams]:
         wording = distinct(grams)
         wording = wording[~self._asked[wording]]
-        values = [zlib.crc32(repr(figure.value).encode()) for figure in figures]
         topical = wording[~self._common[wording]]
-        return [wording, topical, distinct(grams[:OPENING]), distinct(np.array(values, np.uint32))]
+        return [wording, topical, distinct(grams[:OPENING_GRAMS]), _hashed(figures), _hashed(last)]
 
-    def _evidence(
-        self, cases: Sequence[Case], answers: Sequence[Substance], matches: list[FigureMatch]
-    ) -> Evidence:
-        views = [self._views(a.grams, _stated(m)) for a, m in zip(answers, matches, strict=True)]
-        by_view = list(zip(*views, strict=True))
+    def _features(
+        self, cases: Sequence[Case], answers: Sequence[Unpadded], matches: list[FigureMatch]
+    ) -> AnswerFeatures:
+        by_view = list(zip(*map(self._answer_views, answers, matches), strict=True))
         # By view, answer and precedent; the reference stands as the last precedent.
         shared = np.array([i.shared(v) for i, v in zip(self._indexes, by_view, strict=True)])
-        sizes = np.array([[len(grams) for grams in view] for view in by_view])[:, :, None]
+        sizes = np.array([[len(grams) for grams in view] for view in by_view])
         theirs = np.array([index.sizes for index in self._indexes])[:, None, :]
-        cosines = shared / np.sqrt(np.maximum(sizes * theirs, 1))
+        cosines = shared / np.sqrt(np.maximum(sizes[..., None] * theirs, 1))
         covered = shared / np.maximum(theirs, 1)
+        alike = cosines[:RESULT, :, :-1]
 
-        # A precedent says nothing of how typical it is itself, nor of its copies.
-        wording = cosines[0, :, :-1]
-        closeness = np.eye(len(matches)) if matches is self._matches else wording
+        # A precedent is not compared with itself, nor an answer with a precedent that it copies.
+        closeness = np.eye(len(matches)) if matches is self._matches else alike[WORDING]
         nearest = closeness.argmax(axis=1)
         closeness = closeness * (np.arange(len(self._matches)) == nearest[:, None])
         others = 1 - _ramp(closeness, COPY, SAME)
-        good = others * np.exp(4 * self._grades)
+        typical = weighted_mean(alike, others)
+        stronger = self._standings - weighted_mean(self._standings, others)[:, None]
+        like_stronger = weighted_mean(alike * stronger, others) / (typical + 0.02)
 
         found, conflicts = np.array([self._required_figures(match) for match in matches]).T
-        found *= np.minimum(1, self._most_figures / np.maximum(sizes[-1, :, 0], 1))
-        features = np.column_stack(
+        found *= np.minimum(1, self._most_figures / np.maximum(sizes[FIGURES], 1))
+        values = np.column_stack(
             [
-                *_mean(cosines[..., :-1], others),
-                *_mean(cosines[..., :-1], good),
-                _mean(covered[1, :, :-1], others),
-                np.sort(wording * others, axis=1)[:, -3:].mean(axis=1),
-                *cosines[[0, 3], :, -1],
-                *covered[[0, 1], :, -1],
+                *typical,
+                *weighted_mean(alike, others * np.exp(4 * self._quality)),
+                *like_stronger[:FIGURES],
+                weighted_mean(covered[TOPICAL, :, :-1], others),
+                np.sort(alike[WORDING] * others, axis=1)[:, -3:].mean(axis=1),
+                *cosines[[WORDING, FIGURES], :, -1],
+                *covered[[WORDING, TOPICAL], :, -1],
                 found,
                 conflicts,
-                np.log(sizes[0, :, 0] + 10),
-                [self._form(case, each) for case, each in zip(cases, answers, strict=True)],
+                np.log(sizes[WORDING] + 10),
+                list(map(self._form, cases, answers)),
             ]
         )
         lost = [_lost(m, self._matches[at]) for m, at in zip(matches, nearest, strict=True)]
-        return Evidence(
-            features,
+        return AnswerFeatures(
+            values,
             merits=np.column_stack([found, -np.array([answer.padding for answer in answers])]),
-            similarity=np.tensordot(VIEW_WEIGHTS / VIEW_WEIGHTS.sum(), cosines[..., :-1], 1),
+            similarity=np.tensordot(VIEW_WEIGHTS / VIEW_WEIGHTS.sum(), alike, 1),
+            same_result=cosines[RESULT, :, :-1],
             figures=matches,
             altered=_ramp(closeness.max(axis=1), SIMILAR, COPY) * lost,
         )
 
-    def _form(self, case: Case, answer: Substance) -> list[float]:
+    def _form(self, case: Case, answer: Unpadded) -> list[float]:
         text, grams = f"\n{answer.text}", distinct(answer.grams)
         codes = np.sort(np.frombuffer(text.lower().encode("utf-32-le", "replace"), np.uint32))
         hangul, latin, signs, *foreign = np.diff(np.searchsorted(codes, _SCRIPTS))[:, 0].tolist()
@@ -195,23 +204,10 @@ class Precedents:
         ]
 
 
-class _Index:
-    """Sets of n-grams, arranged to count what other sets share with each."""
-
-    def __init__(self, sets: Sequence[Grams]) -> None:
-        self.sizes = [len(grams) for grams in sets]
-        self._known = distinct(np.concatenate([*sets, np.array([2**32 - 1], np.uint32)]))
-        self._holders = self._rows(sets).T.tocsr()
-
-    def shared(self, sets: Sequence[Grams]) -> Matrix:
-        return (self._rows(sets) @ self._holders).toarray().astype(float)
-
-    def _rows(self, sets: Sequence[Grams]) -> "csr_array[np.float32]":
-        grams = np.concatenate(sets)
-        columns = np.searchsorted(self._known, grams)
-        present = (self._known[columns] == grams).astype(np.float32)
-        starts = np.cumsum([0, *map(len, sets)])
-        return csr_array((present, columns, starts), (len(sets), len(self._known)))
+def among_themselves(cases: Sequence[Case]) -> AnswerFeatures:
+    """Of a question's answers, each beside the others, with no regard to grades."""
+    zeros = np.zeros(len(cases))
+    return Precedents(cases, zeros, zeros, flags_of(common_grams([]))).own
 
 
 @lru_cache(maxsize=8192)  # A report card meets each answer once in every fold.
@@ -230,10 +226,8 @@ def declines(case: Case) -> bool:
     return bool(_DECLINES.search(case.answer, 0, 300))
 
 
-def flags_of(grams: Grams) -> Flags:
-    flags = np.zeros(1 << HASH_BITS, bool)
-    flags[grams] = True
-    return flags
+def _hashed(figures: Iterable[Figure]) -> Grams:
+    return np.array(sorted({zlib.crc32(repr(f.value).encode()) for f in figures}), np.uint32)
 
 
 def _stated(match: FigureMatch) -> list[Figure]:
@@ -253,6 +247,6 @@ def _ramp(values: Matrix, start: float, end: float) -> Matrix:
     return np.clip((values - start) / (end - start), 0, 1)
 
 
-def _mean(values: Matrix, weights: Matrix) -> Matrix:
+def weighted_mean(values: Matrix, weights: Matrix) -> Matrix:
     means: Matrix = (values * weights).sum(axis=-1) / (weights.sum(axis=-1) + 1e-9)
     return means
