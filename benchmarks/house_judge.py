@@ -192,7 +192,7 @@ def report_against_people(name: str, root: Path) -> None:
         found = getattr(card.house, by)
         detail = f"{found.kappa.low:.3f} to {found.kappa.high:.3f}; {card.answers:,} answers"
         target(f"{name}, {by}, kappa", found.kappa.value, detail, unit="")
-        target(f"{name}, {by}, points off in a model's score", found.score_error, "the mean", unit="")
+        target(f"{name}, {by}, points off in a model's score", found.score_error, "mean", unit="")
 
 
 def report_speed(name: str, root: Path, peer_rate: float) -> None:
