@@ -1,8 +1,9 @@
+import shlex
 from collections import Counter
 
 import click
 
-from scorer.commands.common import json_option, open_magazine, print_json, print_table
+from scorer.commands.common import json_option, open_magazine, print_json, print_table, say_next
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
 from scorer.magazine.policy import VIEWS, View
@@ -43,6 +44,9 @@ def command(
         print_json(results.board_json(board) | ({"beside": others} if others else {}))
     else:
         _print_board(results, board, others)
+        shown = results.policy.rules.primary_judge
+        if results.policy.judge(shown).is_fitted and not any(row.scored for row in board.rows):
+            say_next(f"score --judge {shlex.quote(shown)}")  # Fitting again leaves a board empty.
 
 
 def rank_range(row: Row) -> str:

@@ -224,6 +224,7 @@ def test_the_second_week(folder):
     folder.grade(dict.fromkeys(WorkingCopy(folder.open()).cells, BOTTOM), judge="second")
     refit = folder.axy("fit", "--name", "house").stdout
     assert "64 grades by editor" in refit and "stale" in refit and not judged(folder)
+    assert "score --judge house" in folder.axy("board", "--judge", "house").stderr
     folder.axy("score", "--judge", "house")
     assert len(judged(folder)) == 56
 
