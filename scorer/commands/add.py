@@ -5,9 +5,7 @@ import click
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
 from scorer.editorial.add import add
 from scorer.magazine import paths
-from scorer.magazine.connection import Connection, Vendor
-
-KINDS = get_args(Connection.model_fields["kind"].annotation)
+from scorer.magazine.connection import Kind, Vendor
 
 
 @click.command("add")
@@ -19,7 +17,9 @@ KINDS = get_args(Connection.model_fields["kind"].annotation)
 @click.option("--model", help="The API's id for it, or a GGUF file. By default, from ID.")
 @click.option("--vendor", type=click.Choice(get_args(Vendor)), help="Who serves it.")
 @click.option("--base-url", metavar="URL", help="The API's address, unless --vendor tells it.")
-@click.option("--kind", type=click.Choice(KINDS), help="The API's dialect, or gguf or manual.")
+@click.option(
+    "--kind", type=click.Choice(get_args(Kind)), help="The API's dialect, gguf or manual."
+)
 @click.option("--api-key-env", metavar="NAME", help="The variable that holds the key.")
 @click.option("--prices", type=(float, float), metavar="IN OUT", help="USD a million tokens.")
 @click.option("--vision/--no-vision", default=None, help="Whether it reads images.")

@@ -97,7 +97,7 @@ def _print(result: Calibration) -> None:
         "95% intervals, clustered by question.\n"
     )
     rows = [(run.study.title, run.study.figures) for run in result.runs]
-    report.print_agreement([*rows, ("the longer answer wins", result.baseline)])
+    report.print_pair_figures([*rows, ("the longer answer wins", result.baseline)])
     for run in result.runs:
         click.echo(f"\n{run.study.title}")
         report.print_details(run.study)

@@ -36,4 +36,4 @@ def command(
             click.echo(f"{cause}, so grade these again: {listed(done.left)}")
     say_next(next_step(magazine))
     if done.left:
-        raise SystemExit(1)
+        raise click.exceptions.Exit(1)

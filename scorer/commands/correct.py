@@ -92,7 +92,7 @@ def _erratum(
         print_json({"published": bool(correction), **revisions[0], "episodes": revisions})
     else:
         for manifest, rows in moved:
-            _print_moved(rows)
+            _print_moved(rows, draft)
             step = "Published" if correction else "Add --reason TEXT to publish"
             click.echo(f"{step} {manifest.title}.")
     for note in proposal.notes:
@@ -109,7 +109,7 @@ def _override(draft: Draft, levels: CellLevels, reason: str, as_json: bool) -> N
     if as_json:
         print_json({"published": False, "saved": bool(reason), "revision": None, "changes": moved})
     else:
-        _print_moved(moved)
+        _print_moved(moved, draft)
         click.echo("Saved for the next release." if reason else "Add --reason TEXT to save it.")
 
 
@@ -139,9 +139,15 @@ def _moved(changes: Changes, draft: Draft) -> list[dict[str, Any]]:
     ]
 
 
-def _print_moved(moved: list[dict[str, Any]]) -> None:
+def _print_moved(moved: list[dict[str, Any]], draft: Draft) -> None:
+    policy, language = draft.magazine.policy, draft.magazine.site.language
+    headings = {f"{key} level": policy.axis_heading(key, language) for key in policy.axes}
     rows = (
-        [row["where"], row["what"], *_differing_parts(_text(row["old"]), _text(row["new"]))]
+        [
+            row["where"],
+            headings.get(row["what"], row["what"]),
+            *_differing_parts(_text(row["old"]), _text(row["new"])),
+        ]
         for row in moved
     )
     print_table(["Where", "What", "Old", "New"], rows)

@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import click
@@ -103,6 +105,7 @@ def _report(coded: Coded) -> dict[str, Any]:
 
 def print_agreement(draft: Draft, agreement: Agreement) -> None:
     coding = agreement.coding
+    heading = partial(draft.magazine.policy.axis_heading, language=draft.magazine.site.language)
     judges = f"'{coding.first_judge}' and '{coding.second_judge}'"
     if coding.trial:
         click.echo("A trial: it is published with the episode, and does not meet the gate.")
@@ -111,7 +114,7 @@ def print_agreement(draft: Draft, agreement: Agreement) -> None:
         ["Axis", "Kappa", "Interval", "Exact", "n"],
         (
             [
-                axis,
+                heading(axis),
                 "undefined" if k.value is None else half_up(k.value, ".3f"),
                 " to ".join(half_up(end, ".2f") for end in (k.low, k.high) if end is not None)
                 or "-",
@@ -134,7 +137,7 @@ def print_agreement(draft: Draft, agreement: Agreement) -> None:
         gap, low, high = (half_up(value, "+.1f") for value in lean)
         click.echo(f"The second coder's lean on {model}: {gap} points ({low} to {high}).")
     if not agreement.passed and agreement.disputed:
-        _print_causes(_causes(draft, agreement), coding)
+        _print_causes(_causes(draft, agreement), coding, heading)
 
 
 def _causes(draft: Draft, agreement: Agreement) -> dict[str, list[dict[str, Any]]]:
@@ -166,12 +169,15 @@ def _causes(draft: Draft, agreement: Agreement) -> dict[str, list[dict[str, Any]
     }
 
 
-def _print_causes(causes: dict[str, list[dict[str, Any]]], coding: Coding) -> None:
+def _print_causes(
+    causes: dict[str, list[dict[str, Any]]], coding: Coding, heading: Callable[[str], str]
+) -> None:
     shares = (f"{q['question']} ({half_up(q['share'], '.0%')})" for q in causes["questions"])
     click.echo(f"\nThe questions with most of the disagreement: {', '.join(shares)}.")
     for pair in causes["levels"]:
         share, example = half_up(pair["share"], ".0%"), pair["cells"][0]
-        click.echo(f"\n{pair['axis']}: {share} of it, on {listed(pair['cells'], 3)}")
+        axis = printable(heading(pair["axis"]))
+        click.echo(f"\n{axis}: {share} of it, on {listed(pair['cells'], 3)}")
         for judge, side in ((coding.first_judge, "first"), (coding.second_judge, "second")):
             click.echo(printable("  {}: {level} ({anchor})".format(judge, **pair[side])))
             click.echo(

@@ -9,12 +9,7 @@ import click
 from scorer.commands.common import json_option, magazine_root, say_next, today_option
 from scorer.commands.import_ import TOOLS, out_of_option, print_report, score_option
 from scorer.exchange.import_tools import read_results
-from scorer.exchange.init import (
-    init_empty,
-    init_from_bundle,
-    init_from_tool,
-    init_sample,
-)
+from scorer.exchange.init import init_empty, init_from_bundle, init_from_tool, init_sample
 from scorer.exchange.merging import ImportReport
 from scorer.magazine import episodes
 from scorer.magazine.folder import Magazine, starter_policy

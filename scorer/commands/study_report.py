@@ -39,18 +39,16 @@ def percent(estimate: Estimate | None) -> str:
 
 
 def points(estimate: Estimate | None) -> str:
-    if estimate is None:
-        return "-"
     return _with_interval(estimate, "+.1f", scale=100)
 
 
 def _kappa(estimate: Estimate | None) -> str:
-    if estimate is None:
-        return "-"
     return _with_interval(estimate, ".2f")
 
 
-def _with_interval(estimate: Estimate, spec: str, scale: int = 1) -> str:
+def _with_interval(estimate: Estimate | None, spec: str, scale: int = 1) -> str:
+    if estimate is None:
+        return "-"
     numbers = (estimate.value, estimate.low, estimate.high)
     return "{} ({} to {})".format(*(half_up(scale * number, spec) for number in numbers))
 
@@ -73,7 +71,7 @@ def study_json(study: Study) -> dict[str, object]:
     return data | flattened(study.figures) | {"warnings": warnings}
 
 
-def print_agreement(rows: Sequence[tuple[str, PairFigures | None]]) -> None:
+def print_pair_figures(rows: Sequence[tuple[str, PairFigures | None]]) -> None:
     def cells(found: PairFigures | None) -> list[object]:
         if found is None:
             return [0, "-", "-", "-", "-"]
@@ -88,7 +86,7 @@ def print_agreement(rows: Sequence[tuple[str, PairFigures | None]]) -> None:
 def print_held_out(name: str, study: Study) -> None:
     """What `fit` measured."""
     if study.figures:
-        print_agreement([(name, study.figures)])
+        print_pair_figures([(name, study.figures)])
         click.echo(f"  The longer answer wins: {percent(study.figures.length_baseline)}")
     else:
         _print_labels(study)

@@ -64,7 +64,7 @@ def _private(draft: Draft) -> Iterator[Finding]:
         yield Finding(
             "private",
             f"Released already, and so not private: {listed(exposed)}. Move the files back to "
-            "content/questions/; `axy rotate --retire` withdraws a question.",
+            f"{paths.questions(paths.CONTENT)}/; `axy rotate --retire` withdraws a question.",
         )
     if unjudged := [key for key in draft.verdicts.missing if key.question in draft.private]:
         message = (

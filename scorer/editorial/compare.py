@@ -44,7 +44,7 @@ def draft_article(magazine: Magazine, results: Results, found: HeadToHead) -> st
     """Write the next episode's article, and return its name. Every number in it is an embed."""
     name, models = paths.article(results.snapshot.manifest.episode), results.snapshot.models
     by_lead = sorted(found.points, key=lambda q: (found.points[q][0] - found.points[q][1], q))
-    source = (paths.TEMPLATES / f"starter/article.{magazine.site.language}.md").read_text("utf-8")
+    source = (paths.STARTER / f"article.{magazine.site.language}.md").read_text("utf-8")
     body = Template(source).substitute(
         a=_as_markdown(models[found.a].name),
         b=_as_markdown(models[found.b].name),

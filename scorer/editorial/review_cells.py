@@ -59,8 +59,7 @@ def suspect_cells(draft: Draft, results: Results) -> list[SuspectCell]:
 
 def figures_against(cell: Cell, expected: str, answer: str) -> FigureMatch:
     """An answer's figures against those of a text, less those that the conversation gives."""
-    asked = "\n".join(turn.question.prompt for turn in (*cell.earlier, cell))
-    return FigureMatch(*map(_telling, match_figures(asked, expected, (), answer)))
+    return FigureMatch(*map(_telling, match_figures(cell.prompts, expected, (), answer)))
 
 
 def _key_figures(cell: Cell, answer: str) -> FigureMatch:

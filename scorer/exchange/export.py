@@ -16,7 +16,7 @@ from scorer.magazine.cell import Cell
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import FACT_MARKS, REFUSALS
-from scorer.magazine.text import fingerprint, localized
+from scorer.magazine.text import fingerprint
 from scorer.models.names import listed_judge
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
@@ -68,7 +68,7 @@ def grading_sheet(
         key=lambda cell: (fingerprint(name, cell.question.id), fingerprint(name, code(cell)))
     )
     choices = {
-        f"{key} {localized(axis.name, language)}": axis.level_names(language)
+        policy.axis_heading(key, language): axis.level_names(language)
         for key, axis in policy.axes.items()
     }
     choices["refusal"] = list(REFUSALS)

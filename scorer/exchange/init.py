@@ -28,7 +28,7 @@ from scorer.magazine import episodes, paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Site
 from scorer.magazine.folder import Magazine, rubric_source, starter_policy
-from scorer.magazine.paths import SHIPPED, TEMPLATES
+from scorer.magazine.paths import SHIPPED
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.schemas import document_schema
@@ -38,7 +38,7 @@ from scorer.magazine.text import sha256, slug
 from scorer.models.names import resolve_name
 from scorer.tables.values import storable_name
 
-STARTER = Store(TEMPLATES / "starter")
+STARTER = Store(paths.STARTER)
 # Lists of lines, to which a folder's own are joined.
 GIT_FILES = {".gitignore": "gitignore", ".gitattributes": "gitattributes"}
 SECOND_CODER = "second"  # a second person, where the editor is the primary judge

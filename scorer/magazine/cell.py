@@ -49,6 +49,11 @@ class Cell:
         """The turns before this one, first to last."""
         return [*self.previous.earlier, self.previous] if self.previous else []
 
+    @property
+    def prompts(self) -> str:
+        """Everything that the conversation asks, up to this turn."""
+        return "\n".join(turn.question.prompt for turn in (*self.earlier, self))
+
     @cached_property
     def answer_hash(self) -> str:
         before = self.previous.answer_hash if self.previous else ""

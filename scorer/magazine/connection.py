@@ -118,6 +118,11 @@ class Connection(Record):
         """Whether llama.cpp runs it in this process."""
         return self.kind == "gguf"
 
+    @property
+    def is_hosted(self) -> bool:
+        """Whether it is reached through an API."""
+        return self.kind in ("openai", "anthropic", "gemini")
+
     def runs_same_model(self, other: "Connection") -> bool:
         """Whether both name one model, whatever its maker's prefix, route or quantisation."""
         own, theirs = (

@@ -176,7 +176,7 @@ class Magazine:
 
 
 def starter_policy() -> Policy:
-    return yaml_files.read(paths.TEMPLATES / "starter" / paths.POLICY, paths.POLICY).parse(Policy)
+    return yaml_files.read(paths.STARTER / paths.POLICY, "the starter policy").parse(Policy)
 
 
 def rubric_source(name: str, root: Path | None = None) -> str:

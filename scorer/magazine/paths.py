@@ -38,6 +38,7 @@ _PACKAGE = Path(__file__).parents[1]
 # The sample magazine and the templates: inside the wheel, or at the top of a checkout.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 TEMPLATES = SHIPPED / OWN_TEMPLATES
+STARTER = TEMPLATES / "starter"  # what a new magazine begins with
 
 
 def is_magazine(root: Path) -> bool:

@@ -229,6 +229,10 @@ class Policy(Record):
         """Each axis's number of levels."""
         return {key: len(axis.grading_levels) for key, axis in self.axes.items()}
 
+    def axis_heading(self, key: str, language: str) -> str:
+        """An axis as an editor finds it in a table: its id, then its name."""
+        return f"{key} {localized(self.axes[key].name, language)}" if key in self.axes else key
+
     def axis_wording(self) -> str:
         return axis_wording(self.axes)
 

@@ -75,7 +75,7 @@ def overrides_in_force(snapshot: Snapshot) -> dict[CellKey, dict[str, Override]]
 
 
 @lru_cache(maxsize=4)
-def _scored_under(policy: str, axes: tuple[str, ...]) -> dict[object, CellResult]:
+def _scored_under(policy_digest: str, axis_order: tuple[str, ...]) -> dict[object, CellResult]:
     """The results so far under a policy, which most cells and episodes repeat."""
     return {}
 

@@ -48,7 +48,6 @@ def difference(values: ArrayLike, clusters: ArrayLike) -> Interval:
 def bootstrap(
     statistic: Callable[[NDArray[np.intp]], float | None],
     clusters: ArrayLike,
-    seed: int = 0,
     draws: int = 1000,
 ) -> Interval | None:
     """A statistic of the rows at given positions, resampling whole clusters; None if undefined."""
@@ -56,7 +55,7 @@ def bootstrap(
     rows, count = np.arange(len(cluster_of)), int(cluster_of.max()) + 1
     if (estimate := statistic(rows)) is None:
         return None
-    times = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), draws)
+    times = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), draws)
     drawn = (statistic(np.repeat(rows, taken[cluster_of])) for taken in times)
     low, high = np.quantile([value for value in drawn if value is not None], [0.025, 0.975])
     return estimate, min(float(low), estimate), max(float(high), estimate)

@@ -70,14 +70,12 @@ def quadratic_kappa(
     return Kappa(value, max(value - half, min(value, -1.0)), min(value + half, 1.0), n, exact)
 
 
-def mean_difference(
-    own: Sequence[float], others: Sequence[float], level: float = 0.95
-) -> tuple[float, float, float]:
-    """One mean less the other, with Welch's interval. Each side needs two values."""
+def mean_difference(own: Sequence[float], others: Sequence[float]) -> tuple[float, float, float]:
+    """One mean less the other, with Welch's 95% interval. Each side needs two values."""
     sides = [(variance(values) / len(values), len(values) - 1) for values in (own, others)]
     total, gap = sum(part for part, _ in sides), fmean(own) - fmean(others)
     df = round(total**2 / sum(part**2 / df for part, df in sides)) if total else 1
-    half = t_quantile((1 + level) / 2, df) * math.sqrt(total)
+    half = t_quantile(0.975, df) * math.sqrt(total)
     return gap, gap - half, gap + half
 
 

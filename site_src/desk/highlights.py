@@ -18,9 +18,8 @@ class FigureHighlighter:
 
     def __init__(self, cell: Cell, answer: Markup) -> None:
         question = cell.question
-        prompts = "\n".join(turn.question.prompt for turn in (*cell.earlier, cell))
         text = html.unescape(_TAG.sub("", answer))
-        self._match = match_figures(prompts, question.reference, question.facts, text)
+        self._match = match_figures(cell.prompts, question.reference, question.facts, text)
         self._others = {(f.kind, f.unit, f.value) for f in self._match.others if f.kind != "number"}
 
     def in_answer(self, rendered: Markup) -> Markup:

@@ -9,13 +9,13 @@ from arro3.io import infer_json_schema, read_json, write_parquet
 LETTERS = "ABCDEFGHIJ"
 
 
-def sums(count, start=1, choices=4):
+def sums(count, start=1):
     """Questions whose right choice is `sum N`, with the key moving through the positions."""
     questions = []
     for n in range(start, start + count):
-        options = [f"wrong {n}-{position}" for position in range(choices)]
-        options[n % choices] = f"sum {2 * n}"
-        questions.append((f"What is {n} + {n}?", options, n % choices))
+        options = [f"wrong {n}-{position}" for position in range(4)]
+        options[n % 4] = f"sum {2 * n}"
+        questions.append((f"What is {n} + {n}?", options, n % 4))
     return questions
 
 

@@ -21,9 +21,9 @@ def listed(model, name=None, input=1, output=2, vision=False, parameters=EVERY_P
     }
 
 
-def with_fields(call, text=None, **fields):
+def with_fields(call, **fields):
     """A completion with further top-level fields."""
-    return Raw(200, completion(call, text or _text(agreeable(call))).body | fields)
+    return Raw(200, completion(call, _text(agreeable(call))).body | fields)
 
 
 def _text(reply):

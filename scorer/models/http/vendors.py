@@ -135,7 +135,7 @@ MAKERS = {
 
 
 def traits_of(connection: Connection) -> Traits:
-    if connection.kind in ("gguf", "manual", "house"):
+    if not connection.is_hosted:
         return Traits(max_tokens=2048, temperature_support=connection.temperature_support)
     vendor, model = _vendor_of(connection), connection.model or ""
     known: dict[str, Any] = _DIALECT_TRAITS.get(connection.kind, {}) | VENDORS[vendor or "other"][1]

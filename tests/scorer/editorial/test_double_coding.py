@@ -93,6 +93,7 @@ def test_a_judge_that_misses_q1_fails_although_the_pool_passes(coded_once, secon
     code_again(coded_once, second)
     report = coded_once.json("double-code", status=1)
     assert report["kappa"] >= 0.6 and report["axes"]["Q1"]["kappa"] < 0.4 and not report["passed"]
+    assert "Q1 정확성" in coded_once.axy("double-code", status=1).stdout
     blocked = coded_once.axy("release", status=1).stderr
     assert "Weakest axes: Q1" in blocked and "Cells furthest apart" in blocked
     coded_once.set("policy.double_coding.minimum_axis_kappa", {})

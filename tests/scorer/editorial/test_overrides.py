@@ -43,7 +43,8 @@ def launched(folder):
 
 
 def test_an_unreleased_cell_is_overruled_without_an_erratum(launched):
-    assert "Add --reason" in override(launched, "new", "0").stdout
+    preview = override(launched, "new", "0").stdout
+    assert "Add --reason" in preview and "Q1 정확" in preview
     assert score(launched, "new") == 100
     override(launched, "new", "0", *REASON)
     lost = launched.open().policy.weights("P1")["Q1"]
