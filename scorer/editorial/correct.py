@@ -7,7 +7,7 @@ from scorer.editorial.draft import Draft, relisted
 from scorer.editorial.override import LevelRequest
 from scorer.editorial.privacy import refuse_leaks
 from scorer.errors import AxyError
-from scorer.magazine import episodes
+from scorer.magazine import episodes, paths
 from scorer.magazine.documents import find_model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Verdict
@@ -49,7 +49,8 @@ def propose(
     if gone := sorted(named - draft.graded.questions.keys()):
         raise AxyError(
             f"{listed(gone)} is no longer among the public questions. To correct it, move its "
-            "file back to content/questions/, judge it again, and retire it afterwards."
+            f"file back to {paths.questions(paths.CONTENT)}/, judge it again, and retire it "
+            "afterwards."
         )
     overrides = [_override(old, request, draft.magazine.site.language) for request in levels]
     first = _revised(old, draft, named if named or levels else set(old.questions), overrides)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from scorer.editorial.draft import Draft
 from scorer.editorial.score import case_of
-from scorer.figures import Figure, FigureMatch, match_figures, states
+from scorer.figures import Figure, FigureMatch, match_figures, states, texts_of
 from scorer.judges.case import Case
 from scorer.judges.judge import settle
 from scorer.magazine.cell import Cell
@@ -116,7 +116,7 @@ def _figures(draft: Draft, results: Results, points: dict[CellKey, float]) -> Fo
         if gap >= SUSPECT_SHARE or (
             -gap >= SUSPECT_SHARE and len(match.found) > len(match.others) + 1
         ):
-            data = {"found": _texts(match.found), "missed": _texts(match.missed)}
+            data = {"found": texts_of(match.found), "missed": texts_of(match.missed)}
             yield key, Suspicion("figures", 25 * abs(gap), data)
 
 
@@ -150,7 +150,7 @@ def _repeats(draft: Draft, results: Results, points: dict[CellKey, float]) -> Fo
         differs = scored.found != again.found or not (scored.found or _shares_any(scored, again))
         if differs and {f.kind for f in own} & {f.kind for f in other} and repeat.key not in seen:
             seen.add(repeat.key)
-            data = {"scored": _texts(own), "repeat": _texts(other)}
+            data = {"scored": texts_of(own), "repeat": texts_of(other)}
             yield repeat.key, Suspicion("repeats", 20, data)
 
 
@@ -173,7 +173,3 @@ def _uncertain(draft: Draft, results: Results, points: dict[CellKey, float]) -> 
             doubt += axis.weight * sum(p * abs(level.ratio - axis.ratio) for level, p in shares)
         if doubt >= SUSPECT_POINTS:
             yield key, Suspicion("uncertain", doubt / 2, {"points": doubt})
-
-
-def _texts(figures: tuple[Figure, ...]) -> list[str]:
-    return list(dict.fromkeys(figure.text for figure in figures))

@@ -114,7 +114,7 @@ def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
     facts = fact_columns(snapshot.questions.values())
     overridden = defaultdict(list)
     for override in snapshot.manifest.overrides:
-        overridden[override.model, override.question, override.answer].append(override.axis)
+        overridden[override.key, override.answer].append(override.axis)
     records: list[dict[str, object]] = []
     for key, result in Results(snapshot).cells.items():
         cell, verdict = snapshot.cells.get(key), snapshot.verdicts[key] if result.axes else None
@@ -123,7 +123,7 @@ def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
         overrides = []
         if cell and verdict:
             judged["refusal"] = verdict.refusal
-            overrides = [axis for axis in overridden[(*key, cell.answer_hash)] if axis in judged]
+            overrides = [axis for axis in overridden[key, cell.answer_hash] if axis in judged]
         records.append(
             magazine.names(key)
             | {"category": snapshot.questions[key.question].category}

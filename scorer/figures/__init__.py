@@ -4,6 +4,6 @@ This is a text match and never a judgment: it does not know what a figure is sai
 """
 
 from scorer.figures.matching import FigureMatch, match_figures, states
-from scorer.figures.reading import Figure, read_figures
+from scorer.figures.reading import Figure, read_figures, texts_of
 
-__all__ = ["Figure", "FigureMatch", "match_figures", "read_figures", "states"]
+__all__ = ["Figure", "FigureMatch", "match_figures", "read_figures", "states", "texts_of"]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from scorer.figures import numerals
@@ -44,6 +44,11 @@ def read_figures(text: str) -> list[Figure]:
     return (
         figures if text == written else [f._replace(text=written[f.start : f.end]) for f in figures]
     )
+
+
+def texts_of(figures: Iterable[Figure]) -> list[str]:
+    """As they are written, each once: the two ends of a range have one text."""
+    return list(dict.fromkeys(figure.text for figure in figures))
 
 
 # Units

@@ -137,11 +137,12 @@ class _DocumentReader:
             "category": policy.category_id(category) if policy else category,
         }
         question = file.salvage(Question, self.problems, given)
+        hidden = paths.questions(paths.PRIVATE)
         if question.private and not private:
-            message = "content/ is published; move the file under private/questions/"
+            message = f"{paths.CONTENT}/ is published; move the file under {hidden}/"
             self.problems += file.locate([(("private",), message)])
         elif not private and nfc(path.parent.name).lower() in ("private", "비공개"):
-            message = "this folder is published; private questions go under private/questions/"
+            message = f"this folder is published; private questions go under {hidden}/"
             self.problems.append(f"{file.name}: {message}")
         digests = []
         for position, name in enumerate(question.images):

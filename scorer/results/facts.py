@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from scorer.figures import Figure, match_figures, states
+from scorer.figures import Figure, match_figures, states, texts_of
 from scorer.magazine.cell import thread
 from scorer.magazine.records import CellKey, FactState
 from scorer.results.summary import Results
@@ -45,9 +45,7 @@ def check_facts(results: Results, key: CellKey) -> FactCheck:
         found = sum(any(states(known, figure) for known in match.found) for figure in wanted)
         facts.append(FactResult(mark, found, len(wanted)))
     others = [figure for figure in match.others if figure.kind != "number"]
-    texts = (
-        tuple(dict.fromkeys(f.text for f in own)) for own in (match.found, match.missed, others)
-    )
+    texts = (tuple(texts_of(own)) for own in (match.found, match.missed, others))
     return FactCheck(tuple(facts), *texts)
 
 

@@ -103,7 +103,7 @@ def describe_failure(agreement: Agreement) -> str:
         weakest = (f"{axis} ({half_up(value, '.2f')})" for value, axis in defined[:3])
         parts.append(f"Weakest axes: {', '.join(weakest)}.")
     if agreement.disputed:
-        cells = listed((f"{cell.model}/{cell.question}" for cell in agreement.disputed), 5)
+        cells = listed((cell.key for cell in agreement.disputed), 5)
         parts.append(f"Cells furthest apart: {cells}.")
     return " ".join(
         [*parts, "Mend the anchors, try them with `axy double-code --trial`, or change the judge."]

@@ -167,9 +167,7 @@ def same_cells(before: Results, after: Results) -> list[CellKey]:
     models = {
         key for key, m in old.models.items() if key in new.models and new.models[key].name == m.name
     }
-    differing = {
-        f"{o.model}/{o.question}" for o in {*old.manifest.overrides} ^ {*new.manifest.overrides}
-    }
+    differing = {str(o.key) for o in {*old.manifest.overrides} ^ {*new.manifest.overrides}}
     for listing in ("answers", "verdicts", "second_verdicts"):
         was, now = (getattr(side.manifest, listing).items() for side in (old, new))
         differing.update(place.partition("#")[0] for place, _ in was ^ now)

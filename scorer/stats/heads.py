@@ -67,11 +67,11 @@ def fit_classes(views: Sequence[Matrix], one_hot: Matrix, groups: Groups) -> Lin
 
 
 def cross_validate(
-    learn: Learner, views: Sequence[Matrix], targets: Matrix, groups: Groups, seed: int = 0
+    learn: Learner, views: Sequence[Matrix], targets: Matrix, groups: Groups
 ) -> Matrix:
     """Each row's prediction by a head that never met its group, in fitting or in choosing."""
     names, group_of = np.unique(groups, return_inverse=True)
-    fold_of = np.random.default_rng(seed).permutation(len(names))[group_of] % FOLDS
+    fold_of = np.random.default_rng(0).permutation(len(names))[group_of] % FOLDS
     predictions = np.empty(targets.shape)
     for fold in np.unique(fold_of):
         out = fold_of == fold
