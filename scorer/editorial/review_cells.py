@@ -19,8 +19,8 @@ from scorer.results.summary import Results
 # Points from its precedents or the second coder, or of a judge's own doubt, that list a grade.
 SUSPECT_POINTS = 15
 # Where precedents predict grades poorly, a gap also has to be this many times the usual one,
-# or half the scale.
-SUSPECT_DEVIATIONS = 2
+# though never more than SURE_POINTS.
+SUSPECT_DEVIATIONS, SURE_POINTS = 2, 200 / 3
 # How far, from 0 to 1, the first axis may lie from the share of facts or figures that are right.
 SUSPECT_SHARE = 0.6
 _DIGITS = set(range(-9, 10))
@@ -88,7 +88,7 @@ def _precedents(draft: Draft, results: Results, points: dict[CellKey, float]) ->
     gaps = {key: abs(points[key] - 100 * own.grade) for key, own in expected.items()}
     usual = fmean([gap**2 for gap in gaps.values()] or [0]) ** 0.5
     for key, gap in gaps.items():
-        if gap >= min(max(SUSPECT_POINTS, SUSPECT_DEVIATIONS * usual), 50):
+        if gap >= min(max(SUSPECT_POINTS, SUSPECT_DEVIATIONS * usual), SURE_POINTS):
             nearest = [(other.model, points[other]) for other, _ in expected[key].nearest]
             data = {"expected": 100 * expected[key].grade, "nearest": nearest}
             yield key, Suspicion("precedents", gap, data)

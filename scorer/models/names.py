@@ -56,7 +56,7 @@ def _local_judge(
 ) -> tuple[str, JudgeSettings]:
     """The listed judge that runs this model, or a new one under a free id."""
     for key, judge in judges.items():
-        if judge.is_local and judge.model == model and not judge.head:
+        if judge.is_local and judge.model == model and not judge.is_fitted:
             return key, judge
     taken = {slug(key) for key in judges}
     numbered = (f"{label}-{number}" for number in range(2, len(taken) + 3))
