@@ -45,7 +45,10 @@ def check_facts(results: Results, key: CellKey) -> FactCheck:
         found = sum(any(states(known, figure) for known in match.found) for figure in wanted)
         facts.append(FactResult(mark, found, len(wanted)))
     others = [figure for figure in match.others if figure.kind != "number"]
-    texts = (tuple(texts_of(own)) for own in (match.found, match.missed, others))
+    # Beside figures with units, a lone digit tells a reader nothing.
+    shortest = 2 if any(figure.kind != "number" for figure in match.found + match.missed) else 1
+    lists = (match.found, match.missed, others)
+    texts = (tuple(text for text in texts_of(own) if len(text) >= shortest) for own in lists)
     return FactCheck(tuple(facts), *texts)
 
 
