@@ -17,8 +17,9 @@ from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Snapshot
 from site_src import articles, forwarding, links, output, workers
+from site_src.charts import plots
 from site_src.charts.cache import ChartCache
-from site_src.charts.drawing import to_png
+from site_src.charts.png import to_png
 from site_src.output import File, Listing, SiteWriter
 from site_src.pages import (
     answer,
@@ -81,7 +82,7 @@ class SiteBuild:
         """For a preview: write the pages that show these files, if they are episodes' articles."""
         edited = [episode for episode in self._episodes if episode.article.name in names]
         # A magazine's own templates could show an article on any page.
-        if len(edited) < len(names) or self._theme.has_own_pages:
+        if len(edited) < len(names) or self._theme.own_pages:
             return False
         for episode in edited:
             episode.read_article(self._magazine)
@@ -107,7 +108,7 @@ class SiteBuild:
 
     def _check(self, found: Mapping[bytes, str], site: Listing) -> None:
         files, places = {*site.hashes, *site.data}, self._editors_links()
-        links.check(found, files, site.anchors, places, self._theme.has_own_pages)
+        links.check(found, files, site.anchors, places, self._theme.own_pages)
         refuse_leaks(self._magazine, self._publication)
 
 
@@ -134,6 +135,7 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     jobs.append(partial(writer.write_copies, _forwarding_pages(episodes)))
     jobs.append(partial(writer.write, history.pages(episodes), latest.snapshot_id))
     for episode in episodes:
+        jobs.append(partial(writer.write, methodology.pages(episode), episode.snapshot_id))
         threads = [question.thread_files(episode, first) for first in episode.threads]
         # Most answers have their pages in the latest episode, so that one is shared out.
         for files in threads if episode is latest else [chain.from_iterable(threads)]:
@@ -141,9 +143,10 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     _prepare(episodes)
     answers = sum(len(episode.snapshot.answers) for episode in episodes)
     with workers.started(jobs, worthwhile=answers >= FEWEST_ANSWERS_FOR_WORKERS) as done:
-        board.prepare_charts(episodes)
+        charts = (dots for e in episodes for kind in (board, model) for dots in kind.charts(e))
+        plots.prepare_intervals(latest.theme.cache, charts)
         for episode in episodes:
-            for kind in (front, board, methodology, judge, model, question):
+            for kind in (front, board, judge, model, question):
                 written.add(writer.write(kind.pages(episode), episode.snapshot_id))
         written.add(writer.write(_site_pages(episodes), latest.snapshot_id))
         written.add(writer.write(_drawn(written.pictures, latest.theme.cache), ""))
@@ -177,8 +180,11 @@ def _forwarding_pages(episodes: list[Episode]) -> dict[bytes, list[str]]:
 
 def _prepare(episodes: list[Episode]) -> None:
     """Work out once what the workers would otherwise each work out again."""
-    for template in ("answer.html", "parts/verdict.html", "question.html"):
-        episodes[-1].theme.load(template)
+    theme = episodes[-1].theme
+    for page in ("base", "answer", "question"):
+        theme.load(f"{page}.html")
+    for part in ("common", "facts", "grid", "verdict"):
+        theme.load(f"parts/{part}.html")
     for results in episodes[-1].publication.results.values():
         _ = results.boards, results.category_boards
 
@@ -192,7 +198,6 @@ def _write_data(bundle: Bundle, folder: Path) -> Listing:
 def _site_pages(episodes: list[Episode]) -> Iterator[File]:
     latest = episodes[-1]
     yield from latest.theme.static_files()
-    yield methodology.page(latest, "/methodology.html")
     yield archive.errata(episodes)
     yield from general.pages(latest)
     yield from _article_lists(episodes)

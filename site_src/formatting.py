@@ -18,6 +18,7 @@ ABSENT = "–"
 SHORTEST_RANGE = 5  # of tied models that are written as "first ⋯ last"
 FACT_SIGNS = {"stated": "○", "wrong": "×", "missing": "–"}
 MOST_FIGURES = 6
+ROW_COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")  # in a CSV
 _AMOUNT = re.compile(r"\d[\d,.]*[천만억조]+ [원명개건]")
 
 
@@ -56,7 +57,7 @@ def script(function: str, value: object) -> str:
 
 
 def first_few(figures: Sequence[str]) -> str:
-    return " · ".join(figures[:MOST_FIGURES]) + (" …" if figures[MOST_FIGURES:] else "")
+    return " · ".join(figures[:MOST_FIGURES]) + ("\u00a0…" if figures[MOST_FIGURES:] else "")
 
 
 def ems(text: str) -> float:
@@ -103,6 +104,11 @@ def _ems(character: str) -> float:
     if character in " .,:;|!'/()-ijlftI1":
         return 0.34
     return 0.7 if character.isupper() or character in "mw" else 0.58
+
+
+def board_id(board: Board) -> str:
+    """How a page's `data-board` names it."""
+    return f"{board.view}/{board.category}" if board.category else board.view
 
 
 def tie_runs(board: Board, row: Row) -> list[tuple[str, ...]]:

@@ -8,10 +8,11 @@ from urllib.parse import unquote
 
 from scorer.errors import Problems
 
-# Escaped text holds no quotation mark, so these match only in markup.
-_HREF = re.compile(rb' href="([^"]*)"')
-_SRC = re.compile(rb' src="([^"]*)"')
-_ID = re.compile(rb' id="([^"]*)"')
+# Escaped text holds no quotation mark, so these match only in markup. They do not open with the
+# space, at every one of which the search would stop.
+_HREF = re.compile(rb'href="(?<= href=")([^"]*)"')
+_SRC = re.compile(rb'src="(?<= src=")([^"]*)"')
+_ID = re.compile(rb'id="(?<= id=")([^"]*)"')
 _OUTSIDE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 
 
@@ -40,12 +41,13 @@ def check(
     files: Collection[str],
     ids: Mapping[str, list[bytes]],
     places: Mapping[str, str],
-    has_own_pages: bool,
+    own_pages: Collection[str],
 ) -> None:
     """`links` gives, for each of the pages' `targets`, a page that has it.
 
     `places` gives the file and line of each link that the editor wrote. A magazine's own
-    templates need not have the anchors that the bundled ones link to.
+    templates, whose sources `own_pages` gives, need not have the anchors that only bundled ones
+    link to.
     """
     broken = []
     for target, page in links.items():
@@ -61,6 +63,8 @@ def check(
         if path not in files:
             broken.append(f"{named}: no such file in the site")
         elif anchor and path in ids and unquote(anchor).encode() not in ids[path]:
-            broken += [f"{named}: no such anchor"] if link in places or not has_own_pages else []
+            is_own = link in places or any(f'#{anchor}"' in source for source in own_pages)
+            if is_own or not own_pages:
+                broken.append(f"{named}: no such anchor")
     if broken:
         raise Problems("Broken links", sorted(broken))

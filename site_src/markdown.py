@@ -5,10 +5,11 @@ An answer is untrusted, and loses or changes no letter or digit outside its form
 
 import html
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from markdown_it import MarkdownIt, rules_block
+from markdown_it.parser_block import RuleFuncBlockType as BlockRule
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_core import StateCore
@@ -151,6 +152,8 @@ class _Parser(MarkdownIt):
         block.at("reference", _link_definition)
         block.after("list", "date", _date_ends_list, {"alt": ["list"]})
         block.after("code", "formula", _formula_lines, {"alt": ["paragraph"]})
+        block.getRules = _by_first_character(block.getRules)  # type: ignore[assignment,method-assign]
+        self.disable(["html_block", "html_inline", "linkify", "replacements", "smartquotes"])
         self.core.ruler.at("inline", _parse_inline)
         self.inline.terminator_re = _MARKUP
         inline.after("text", "additions", _inline_addition)
@@ -199,7 +202,7 @@ def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bo
 def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """The library drops the cells that a row has beyond its header's."""
     start = len(state.tokens)
-    if not rules_block.table(state, line, end, silent):
+    if "|" not in getLine(state, line) or not rules_block.table(state, line, end, silent):
         return False
     rows: dict[int, list[Token]] = {}
     for token in state.tokens[start:]:
@@ -249,6 +252,42 @@ def _formula_lines(state: StateBlock, line: int, end: int, silent: bool) -> bool
     state.push("paragraph_close", "p", -1)
     state.line = after
     return True
+
+
+# The characters that can open each kind of block. Any other kind may open with anything.
+_OPENERS: dict[BlockRule, str] = {
+    rules_block.blockquote: ">",
+    rules_block.fence: "`~",
+    rules_block.heading: "#",
+    rules_block.hr: "*-_",
+    _date_ends_list: "0123456789",
+    _formula_lines: "$\\",
+    _link_definition: "[",
+    _list: "*-+0123456789",
+}
+
+
+def _by_first_character(
+    rules_of: Callable[[str], list[BlockRule]],
+) -> Callable[[str], list[BlockRule]]:
+    """The library tries every rule on every line. This tries only those that could open there."""
+
+    @cache
+    def rules_at(chain: str, first: str) -> list[BlockRule]:
+        return [rule for rule in rules_of(chain) if first in _OPENERS.get(rule, first)]
+
+    def try_rules(chain: str, state: StateBlock, line: int, end: int, silent: bool) -> bool:
+        start = state.bMarks[line] + state.tShift[line]
+        for rule in rules_at(chain, state.src[start : start + 1]):
+            if rule(state, line, end, silent):
+                return True
+        return False
+
+    @cache
+    def one_rule(chain: str = "") -> list[BlockRule]:
+        return [partial(try_rules, chain)]
+
+    return one_rule
 
 
 # Inline rules.

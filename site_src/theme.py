@@ -28,6 +28,7 @@ from site_src.formatting import (
     signed,
     significant,
 )
+from site_src.jinja import Environment
 from site_src.markdown import render_answer, render_prose
 from site_src.strings import merged
 
@@ -40,12 +41,13 @@ class Theme:
     def __init__(self, root: Path, site: Site) -> None:
         self.site = site
         self._stores = [Store(paths.TEMPLATES), Store(root / paths.OWN_TEMPLATES)]
+        found, own = self._found("site/**/*"), self._stores[1]
         self._templates = {
-            name.removeprefix("site/"): store.read_text(name)
-            for name, store in self._found("site/**/*").items()
+            name.removeprefix("site/"): store.read_text(name) for name, store in found.items()
         }
-        own = self._stores[1]
-        self.has_own_pages = own.root.resolve() != paths.TEMPLATES and bool(own.names("site/*"))
+        is_apart = own.root.resolve() != paths.TEMPLATES  # In the sample, they are one folder.
+        self.own_pages = [own.read_text(name) for name in found if is_apart and found[name] is own]
+        """The source of each of the magazine's own templates."""
         strings = merged(
             (f"{paths.OWN_TEMPLATES}/{name}", store.read_bytes(name))
             for store in self._stores
@@ -81,13 +83,14 @@ class Theme:
 
     @cached_property
     def _environment(self) -> jinja2.Environment:
-        environment = jinja2.Environment(
+        environment = Environment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
         )
         environment.globals |= {
             "t": self.strings,

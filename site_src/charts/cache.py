@@ -15,6 +15,7 @@ from site_src.charts.renderer import FONTS
 
 S = TypeVar("S")
 T = TypeVar("T")
+_LIBRARIES = ("altair", "uharfbuzz", "vl_convert")
 
 
 class ChartCache:
@@ -70,7 +71,7 @@ def _checksum(data: bytes) -> bytes:
 def _code_version() -> str:
     """The code that draws, and when its libraries and fonts were installed."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
-    libraries = [spec.origin for spec in map(find_spec, ("altair", "vl_convert")) if spec]
+    libraries = [spec.origin for spec in map(find_spec, _LIBRARIES) if spec]
     files = [*map(Path, filter(None, libraries)), *sorted(FONTS.iterdir())]
     installed = [file.stat().st_ctime_ns for file in files]
     return sha256(b"\0".join([repr((sys.version, installed)).encode(), *sources]))

@@ -1,15 +1,13 @@
-"""Drawing a specification with its data. Altair loads only for a new specification."""
+"""Drawing a specification with its data."""
 
-import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from scorer.errors import AxyError
 from site_src.charts import renderer
 from site_src.charts.cache import ChartCache
 
@@ -28,7 +26,6 @@ _VARIABLE = re.compile(r"var\(--(\w+)\)")
 _TEXT = re.compile(r">[^<]+")
 _LAYER = re.compile(r"(\w+)_(?:marks|pathgroup)")
 _LONG_NUMBER = re.compile(r"-?\d+\.\d{2,}(?:e-?\d+)?")
-_TIMES, _LOOKALIKES = re.compile(r"(?<=\d) ?[xX] ?(?=\d)"), str.maketrans("xX", "хХ")
 _GEOMETRY = ("d", "transform", "x2", "y2")
 # Without a font of its own, a chart takes that of its page or picture.
 _UNNEEDED = (
@@ -83,29 +80,11 @@ def with_colours(svg: str) -> str:
     return _VARIABLE.sub(lambda match: COLOURS.get(match[1], match[0]), svg)
 
 
-def to_png(svg: str) -> bytes:
-    # The font would turn 8x22B into 8×22B, and no setting stops it here. Cyrillic х looks alike.
-    source = _TIMES.sub(lambda x: x[0].translate(_LOOKALIKES), with_colours(svg))
-    try:
-        png: bytes = renderer.library().svg_to_png(source)
-    except ValueError as error:
-        raise AxyError(f"A picture could not be drawn: {error}") from None
-    return png
-
-
 def _run_vega(cache: ChartCache, drawing: Drawing) -> ElementTree.Element:
-    spec, data = cache.get(drawing.kind, _specification), drawing.data
+    spec, data = cache.get(drawing.kind, partial(renderer.convert, "specification")), drawing.data
     sets = [s | {"values": data[s["name"]]} if s["name"] in data else s for s in spec["data"]]
-    svg = renderer.convert("vega_to_svg", spec | {"height": drawing.height, "data": sets})
+    svg = renderer.convert("svg", spec | {"height": drawing.height, "data": sets})
     return ElementTree.fromstring(svg)
-
-
-@functools.cache
-def _specification(kind: str) -> Any:
-    """Compiled to Vega once, for any data."""
-    from site_src.charts import specs
-
-    return renderer.convert("vegalite_to_vega", getattr(specs, kind)().to_dict(validate=False))
 
 
 def _tidy(root: ElementTree.Element, drawing: Drawing) -> str:

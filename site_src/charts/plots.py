@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from scorer.rounding import half_up
 from scorer.studies.records import Bin
+from site_src.charts import RADAR_SIZE, WIDTH
 from site_src.charts.cache import ChartCache
 from site_src.charts.drawing import Drawing, draw, prepare
 from site_src.formatting import cut, ems
 
 # In pixels.
-WIDTH = 324
 ROW_HEIGHT = 44
 COSTS_HEIGHT = 260
-RADAR_SIZE = 340
 RADAR_RADIUS = 104
 
 RADAR_AXES = range(3, 9)  # How many axes make a radar.

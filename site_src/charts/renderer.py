@@ -1,7 +1,8 @@
 """Running vl-convert, which turns specifications into SVG.
 
 It has a process of its own: its JavaScript engine takes a third of a second to start, holds the
-interpreter's lock meanwhile and does not survive a fork.
+interpreter's lock meanwhile and does not survive a fork. Altair loads there too, while the build
+reads the magazine.
 """
 
 import atexit
@@ -31,7 +32,7 @@ def start() -> "subprocess.Popen[bytes]":
 
 
 def convert(function: str, source: Any) -> Any:
-    """The result of one of vl-convert's functions."""
+    """The Vega `specification` of a kind of chart, or the `svg` of a specification with data."""
     process = start()
     assert process.stdin and process.stdout
     try:
@@ -61,12 +62,19 @@ def library() -> Any:
 
 
 def _serve() -> None:
+    from site_src.charts import specs
+
     vl_convert = library()
     vl_convert.vega_to_svg({})
+
+    def specification(kind: str) -> Any:
+        return vl_convert.vegalite_to_vega(getattr(specs, kind)().to_dict(validate=False))
+
+    functions = {"specification": specification, "svg": vl_convert.vega_to_svg}
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, source = marshal.load(sys.stdin.buffer)
         try:
-            reply = getattr(vl_convert, function)(source), ""
+            reply = functions[function](source), ""
         except ValueError as error:
             reply = None, str(error)
         sys.stdout.buffer.write(marshal.dumps(reply))

@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from site_src.charts.plots import RADAR_SIZE, WIDTH
+from site_src.charts import RADAR_SIZE, WIDTH
 
 INK, MUTED, RULE = "var(--ink)", "var(--muted)", "var(--rule)"
 ACCENT, BAND, PAPER = "var(--accent)", "var(--band)", "var(--paper)"

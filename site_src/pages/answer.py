@@ -10,7 +10,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from scorer.magazine.documents import Question
-from scorer.magazine.records import CellKey
+from scorer.magazine.records import Answer, CellKey
 from scorer.results.facts import FactCheck, check_facts
 from site_src.markdown import render_answer
 from site_src.output import File
@@ -52,6 +52,15 @@ class AnswerTurn:
         """None without an answer, and in a demonstration corner."""
         is_shown = self.answer and self.result.state != "demonstration"
         return check_facts(self._episode.results, self.key) if is_shown else None
+
+    @property
+    def as_sampled(self) -> Answer | None:
+        """The answer, with the temperature that really applied."""
+        if not (answer := self.answer):
+            return None
+        applied = self._episode.results.applied_temperature(answer)
+        is_same = applied == answer.applied_temperature
+        return answer if is_same else answer.replace(applied_temperature=applied)
 
     @property
     def erratum(self) -> str | None:

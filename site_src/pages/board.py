@@ -8,25 +8,20 @@ from scorer.results.boards import Board, Row
 from scorer.results.compare import Priced, priced
 from site_src.charts import plots
 from site_src.charts.chart import Chart
-from site_src.formatting import SHORTEST_RANGE, short
+from site_src.formatting import ROW_COLUMNS, SHORTEST_RANGE, short
 from site_src.output import File
 from site_src.pages.episode import Episode
 
 EXCERPT_ROWS = 10
 MOST_TICKS = 10
-_COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")
 
 
-def prepare_charts(episodes: list[Episode]) -> None:
-    """Drawn together, they take a fraction of the time."""
-    charts = []
-    for episode in episodes:
-        results = episode.results
-        charts += [
-            _dots(episode, b) for b in (*results.boards.values(), *results.category_boards.values())
-        ]
-        charts += [_dots(episode, episode.board, EXCERPT_ROWS)] if episode.board else []
-    plots.prepare_intervals(episodes[-1].theme.cache, charts)
+def charts(episode: Episode) -> Iterator[list[plots.Dot]]:
+    """The dots of each board's chart, so that all can be drawn at once."""
+    for board in (*episode.results.boards.values(), *episode.results.category_boards.values()):
+        yield _dots(episode, board)
+    if episode.board:
+        yield _dots(episode, episode.board, EXCERPT_ROWS)
 
 
 def pages(episode: Episode) -> Iterator[File]:
@@ -74,12 +69,12 @@ def figure(episode: Episode, board: Board, most: int | None = None) -> Chart:
         note=interval_note(episode) + (f" {strings.ticks_note}" if with_ticks else ""),
         source=episode.source,
         svg=plots.intervals(episode.theme.cache, _dots(episode, board, most)),
-        header=("model", "id", *_COLUMNS, "tied_with"),
+        header=("model", "id", *ROW_COLUMNS, "tied_with"),
         rows=[
             (
                 names[row.model],
                 row.model,
-                *(getattr(row, column) for column in _COLUMNS),
+                *(getattr(row, column) for column in ROW_COLUMNS),
                 ", ".join([names[other] for other in row.tied_with]),
             )
             for row in (() if most else board.rows)

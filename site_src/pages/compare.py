@@ -119,7 +119,7 @@ def featured(episode: Episode) -> list[Matchup]:
 
 def pages(pair: Matchup) -> Iterator[File]:
     episode = pair.episode
-    room = PAGE_BYTES if episode.number >= episode.latest.number else EARLIER_PAGE_BYTES
+    room = EARLIER_PAGE_BYTES if episode.is_back_issue else PAGE_BYTES
     corrections = [revision for home in dict.fromkeys(pair.homes) for revision in home.revisions]
     rows = list(pair.by_question(room))
     yield episode.page(pair.url, "pair.html", pair=pair, rows=rows, corrections=corrections)

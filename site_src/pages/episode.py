@@ -12,13 +12,11 @@ from typing import NamedTuple
 
 from scorer.bundle.publication import Publication, snapshot_id
 from scorer.errors import AxyError
-from scorer.magazine import paths, yaml_files
+from scorer.magazine import paths
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
-from scorer.magazine.folder import Magazine
-from scorer.magazine.policy import Category, Policy
+from scorer.magazine.folder import Magazine, starter_policy
 from scorer.magazine.records import Answer, CellKey
-from scorer.magazine.store import Store
 from scorer.magazine.text import nfc, slug
 from scorer.results.boards import Board, Row, row_of
 from scorer.results.changes import Changes
@@ -26,62 +24,16 @@ from scorer.results.compare import shared_board
 from scorer.results.history import History, Move, same_cells
 from scorer.results.rotation import due_dates
 from scorer.results.summary import Results
-from scorer.studies.records import Study
 from site_src import articles
 from site_src.articles import Article
-from site_src.formatting import shorten, tie_text
+from site_src.formatting import board_id, shorten, tie_text
 from site_src.output import File
+from site_src.pages import judge_notes
+from site_src.pages.urls import Urls
 from site_src.theme import Theme
 
 TITLE_EMS = 32
-
-
-class Urls:
-    """An episode's addresses, from the site's root. They never change once it is released."""
-
-    def __init__(self, episode: str, threads: Mapping[str, Sequence[Question]]) -> None:
-        self.base = base = f"/episodes/{episode}"
-        self.home = f"{base}/index.html"
-        self.models = f"{base}/models.html"
-        self.questions = f"{base}/questions.html"
-        self.methodology = f"{base}/methodology.html"
-        self.card = f"{base}/card.png"
-        self.slide = f"{base}/board.png"
-        # A thread is one page, named after its first turn.
-        self._turns = {
-            turn.id: f"{first}.html" if turn.id == first else f"{first}.html#q-{turn.id}"
-            for first, turns in threads.items()
-            for turn in turns
-        }
-
-    def board(self, board: Board) -> str:
-        if board.category:
-            return self.category(board.category)
-        return f"{self.base}/boards/{board.view}.html"
-
-    def category(self, category: str) -> str:
-        return f"{self.base}/categories/{slug(category)}.html"
-
-    def model(self, model: str) -> str:
-        return f"{self.base}/models/{model}.html"
-
-    def row(self, board: Board, model: str) -> str:
-        return f"{self.board(board)}#row-{model}"
-
-    def history(self, model: str) -> str:
-        return f"/models/{model}.html"
-
-    def pair(self, a: str, b: str) -> str:
-        return f"{self.base}/compare/{a}/{b}.html"
-
-    def question(self, question: str) -> str:
-        return f"{self.base}/questions/{self._turns[question]}"
-
-    def answer(self, model: str, question: str) -> str:
-        return f"{self.base}/answers/{model}/{self._turns[question]}"
-
-    def judge(self, judge: str) -> str:
-        return f"{self.base}/judges/{slug(judge)}.html"
+_starter_policy = cache(starter_policy)
 
 
 class Frame(NamedTuple):
@@ -98,23 +50,6 @@ class Frame(NamedTuple):
     card: str
     pages: tuple[tuple[str, str], ...]
     """The address and title of each further page."""
-
-
-class JudgeNote(NamedTuple):
-    """What stands beside a judge's scores."""
-
-    name: str
-    url: str
-    kind: str
-    """`person`, `model` or `unstated` for a manual judge, or else `house` or `automatic`."""
-    measured: tuple[Study, ...]
-    """Its studies against people."""
-    worst: Study | None
-    """Its worst study, unless that is one of those."""
-    house_card: Study | None
-    """A house judge's study on makers that it did not learn from, which stands for the others."""
-    one_score: bool
-    sees_images: bool
 
 
 @dataclass(frozen=True)
@@ -164,9 +99,16 @@ class Episode:
         rows = results.board("all").rows if self.number > 1 else ()
         self.newcomers = [row.model for row in rows if row.model in self.debuts]
         """The best first. The first episode has none."""
-        self._printed_in: dict[str, Episode] = {}
         self.board = next(iter(results.boards.values()), None)
+        self._printed_in: dict[str, Episode] = {}
         self._ties: dict[tuple[str, str], str] = {}
+        self.written = results.specimens
+        self.judges = {
+            key: judge_notes.note(self.manifest, key, publication.studies, self.urls.judge(key))
+            for key in self.policy.judges
+        }
+        self.roles = judge_notes.roles(self.policy, theme.strings)
+        self.coders_note = judge_notes.coders_note(self.policy, theme.strings)
         self.read_article(magazine)
 
     def read_article(self, magazine: Magazine) -> None:
@@ -183,13 +125,12 @@ class Episode:
         is_own = address.startswith(f"{self.urls.base}/")
         shared = {"frame": self.frame, "address": address, "ed": self}
         shared["corrections"] = self.revisions if is_own else []
-        shared["newer"] = self._newer(address) if is_own else None
+        shared["newer"] = self._newer(address) if is_own and self.is_back_issue else None
         return address, self.theme.render(template, **shared | context)
 
-    def _newer(self, address: str) -> str | None:
+    def _newer(self, address: str) -> str:
         """The same page in the latest released episode, or else its article."""
-        if self.number >= (latest := self.latest).number:
-            return None
+        latest = self.latest
         same = latest.urls.base + address.removeprefix(self.urls.base)
         return same if same in latest.addresses else latest.urls.home
 
@@ -197,6 +138,10 @@ class Episode:
     def is_newest(self) -> bool:
         """Whether the pages outside any episode show this one."""
         return self.number == len(self.others)
+
+    @property
+    def is_back_issue(self) -> bool:
+        return self.number < self.latest.number
 
     @cached_property
     def latest(self) -> "Episode":
@@ -329,15 +274,10 @@ class Episode:
                 grouped[turn.category].append(turn)
         upcoming = [key for key, category in self.policy.categories.items() if category.upcoming]
         if self.manifest.format > 1:
+            starter = _starter_policy().categories
             # One that stands as `axy init` wrote it is no announcement by the editor.
-            upcoming = [
-                key for key in upcoming if self.policy.categories[key] != _starter().get(key)
-            ]
+            upcoming = [key for key in upcoming if self.policy.categories[key] != starter.get(key)]
         return grouped | {key: [] for key in upcoming if key not in grouped}
-
-    @property
-    def written(self) -> set[str]:
-        return self.results.specimens
 
     @cached_property
     def temperature_notes(self) -> dict[str, str]:
@@ -363,41 +303,11 @@ class Episode:
     @property
     def first_date(self) -> datetime.date:
         """The day of its release, which a correction does not change."""
-        return (
-            self.revisions[0].before.snapshot.manifest.date
-            if self.revisions
-            else self.manifest.date
-        )
-
-    @cached_property
-    def judges(self) -> dict[str, JudgeNote]:
-        return {key: self._judge_note(key) for key in self.policy.judges}
+        return self.history.revisions[self.number][0].snapshot.manifest.date
 
     @property
-    def judge(self) -> JudgeNote:
+    def judge(self) -> judge_notes.JudgeNote:
         return self.judges[self.policy.rules.primary_judge]
-
-    @cached_property
-    def roles(self) -> dict[str, str]:
-        """What each judge that takes part does, the primary one first."""
-        rules, strings = self.policy.rules, self.theme.strings
-        roles = {rules.primary_judge: strings.first_coder}
-        if rules.double_coding.enabled:
-            roles.setdefault(rules.double_coding.judge, strings.second_coder)
-        for key in rules.llm_cross_check_policy.judges:
-            roles.setdefault(key, strings.cross_check)
-        return {key: role for key, role in roles.items() if key in self.judges}
-
-    @cached_property
-    def coders_note(self) -> str:
-        """What a reader of kappa has to know, if the two coders are alike."""
-        rules, judges, strings = self.policy.rules, self.policy.judges, self.theme.strings
-        first, second = judges.get(rules.primary_judge), judges.get(rules.double_coding.judge)
-        if not (first and second) or "person" in (first.labelled_by, second.labelled_by):
-            return ""
-        if first.runs_same_model(second) or (first.model and first.model == second.model):
-            return str(strings.same_model)
-        return str(strings.same_family) if first.family and first.family == second.family else ""
 
     def category_name(self, category: str) -> str:
         return self.theme.local(self.policy.category(category).name)
@@ -408,37 +318,12 @@ class Episode:
         return str(self.theme.strings.views[board.view])
 
     def board_id(self, board: Board) -> str:
-        return f"{board.view}/{board.category}" if board.category else board.view
+        return board_id(board)
 
     def ties(self, board: Board, row: Row) -> str:
         if (place := (self.board_id(board), row.model)) not in self._ties:
             self._ties[place] = tie_text(board, row, self.names)
         return self._ties[place]
-
-    def is_measured_by(self, study: Study) -> bool:
-        """Whether a study measured its judge as this episode sets it."""
-        judge = self.policy.judges[study.judge]
-        source = self.manifest.rubrics.get(judge.rubric)
-        return study.measures(judge, source, self.policy.axis_wording())
-
-    def _judge_note(self, key: str) -> JudgeNote:
-        judge = self.policy.judges[key]
-        own = [s for s in self.publication.studies if s.judge == key and self.is_measured_by(s)]
-        house_card = next((study for study in own if study.house), None)
-        own = [study for study in own if not judge.house or study.method == "measured"]
-        kind = "house" if judge.house else "automatic"
-        measured = tuple(study for study in own if study.data_set.labelled_by == "people")
-        worst = min(own, key=lambda study: study.above_chance, default=None)
-        return JudgeNote(
-            name=judge.name or key,
-            url=self.urls.judge(key),
-            kind=(judge.labelled_by or "unstated") if judge.kind == "manual" else kind,
-            measured=measured,
-            worst=None if worst in measured else worst,
-            house_card=house_card,
-            one_score=any("one_score_for_all_axes" in study.caveats for study in own),
-            sees_images=judge.vision or judge.kind == "manual",
-        )
 
 
 def all_episodes(magazine: Magazine, publication: Publication, theme: Theme) -> list[Episode]:
@@ -457,12 +342,6 @@ def all_episodes(magazine: Magazine, publication: Publication, theme: Theme) -> 
             results, publication, theme, magazine, further, history, episodes
         )
     return list(episodes.values())
-
-
-@cache
-def _starter() -> dict[str, Category]:
-    source = Store(paths.TEMPLATES).read_bytes(f"starter/{paths.POLICY}")
-    return yaml_files.load(source, paths.POLICY).parse(Policy).categories
 
 
 def _title(question: Question) -> str:

@@ -39,7 +39,7 @@ def pages(episode: Episode) -> Iterator[File]:
     """All of an episode's own files that depend on its article."""
     body, shown = embeds.body(episode, episode.article), _shown(episode)
     # They are for this week's video, and would add megabytes to every back issue.
-    slides = list(_slides(episode)) if episode.number >= episode.latest.number else []
+    slides = [] if episode.is_back_issue else _slides(episode)
     yield episode.page(episode.urls.home, "episode.html", body=body, slides=slides, **shown)
     yield from episode.article.images
     yield from ((slide.address, slide.svg) for slide in slides)
@@ -94,35 +94,35 @@ def _board_slide(episode: Episode) -> str:
     return picture(episode.theme, "slide.svg", figure.svg, **context)
 
 
-def _slides(episode: Episode) -> Iterator[Slide]:
+def _slides(episode: Episode) -> list[Slide]:
     """Of what the article embeds, and of the new models, or else of the leader."""
     shown, featured = _shown(episode), compare.featured(episode)
     subjects = [*embeds.subjects(episode, episode.article), *featured]
     subjects += [profile(episode, model) for model in dict.fromkeys(p.models[0] for p in featured)]
     subjects += [each for new in shown["newcomers"] for each in new.extremes] or shown["cases"][:1]
-    strings, names, seen = episode.theme.strings, episode.names, set()
-    for subject in subjects:
-        if isinstance(subject, Matchup):
-            name, label = "compare/{}/{}".format(*subject.models), " vs ".join(subject.names)
-            template, chart = "pair.svg", subject.chart
-        elif isinstance(subject, AxisShares):
-            name, label = f"radar/{subject.model}", f"{names[subject.model]}: {strings.by_axis}"
-            template, chart = (
-                "slide.svg",
-                subject.figure and replace(subject.figure, title=names[subject.model]),
-            )
-        else:
-            name = f"answer/{subject.key}"
-            label = f"{names[subject.key.model]}: {episode.titles[subject.key.question]}"
-            template, chart = "answer.svg", None
-        if name not in seen and (chart or template != "slide.svg"):
-            seen.add(name)
-            context = {
-                "ed": episode,
-                "subject": subject,
-                "figure": chart,
-                "leaders": "",
-                "news": "",
-            }
-            svg = picture(episode.theme, template, chart.svg if chart else "", **context)
-            yield Slide(label, f"/pictures/{episode.manifest.episode}/{name}.png", svg)
+    slides = filter(None, (_slide(episode, subject) for subject in subjects))
+    return list({slide.address: slide for slide in slides}.values())
+
+
+def _slide(episode: Episode, subject: Matchup | AxisShares | Highlight) -> Slide | None:
+    """None for axes that make no radar."""
+    strings, names = episode.theme.strings, episode.names
+    if isinstance(subject, Matchup):
+        name, label = "compare/{}/{}".format(*subject.models), " vs ".join(subject.names)
+        template, figure = "pair.svg", subject.chart
+    elif isinstance(subject, Highlight):
+        name = f"answer/{subject.key}"
+        label = f"{names[subject.key.model]}: {episode.titles[subject.key.question]}"
+        template, figure = "answer.svg", None
+    elif radar := subject.figure:
+        name, label = f"radar/{subject.model}", f"{names[subject.model]}: {strings.by_axis}"
+        subtitle = f"{strings.by_axis} · {radar.title}"
+        template, figure = (
+            "slide.svg",
+            replace(radar, title=names[subject.model], subtitle=subtitle),
+        )
+    else:
+        return None
+    context = {"ed": episode, "subject": subject, "figure": figure, "leaders": "", "news": ""}
+    svg = picture(episode.theme, template, figure.svg if figure else "", **context)
+    return Slide(label, f"/pictures/{episode.manifest.episode}/{name}.png", svg)

@@ -9,6 +9,7 @@ from site_src.charts import plots
 from site_src.charts.chart import Chart
 from site_src.output import File
 from site_src.pages.episode import Episode
+from site_src.pages.judge_notes import is_current
 
 _CHARTED = (
     "accuracy",
@@ -34,10 +35,10 @@ def pages(episode: Episode) -> Iterator[File]:
             study
             for study in episode.publication.studies
             if study.judge == key
-            and ("house" not in study.settings or episode.is_measured_by(study))
+            and ("house" not in study.settings or is_current(study, episode.manifest))
         ]
         cards = [
-            Card(study, episode.is_measured_by(study), list(_figures(episode, study, number)))
+            Card(study, is_current(study, episode.manifest), list(_figures(episode, study, number)))
             for number, study in enumerate(studies, 1)
         ]
         yield episode.page(

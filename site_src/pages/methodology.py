@@ -15,10 +15,12 @@ MOST_LISTED = 30
 
 
 def pages(episode: Episode) -> Iterator[File]:
-    yield page(episode, episode.urls.methodology)
+    yield _page(episode, episode.urls.methodology)
+    if episode.is_newest:
+        yield _page(episode, "/methodology.html")
 
 
-def page(episode: Episode, address: str) -> File:
+def _page(episode: Episode, address: str) -> File:
     results, policy = episode.results, episode.policy.model_dump(mode="json")
     judges = {
         key: {"kind": judge.kind} | judge.replace(fitted_on=()).data()

@@ -36,23 +36,24 @@ class AxisShares:
         )
 
 
+def charts(episode: Episode) -> Iterator[list[plots.Dot]]:
+    """The dots of each model's chart of categories, so that all can be drawn at once."""
+    for model, places in _places(episode, list(episode.results.category_boards.values())).items():
+        if episode.printed_in(model) is episode and (dots := _dots(episode, places)):
+            yield dots
+
+
 def pages(episode: Episode) -> Iterator[File]:
     models = sorted(episode.snapshot.models.values(), key=lambda model: model.name.casefold())
     yield episode.page(episode.urls.models, "models.html", models=models)
     views = _places(episode, list(episode.results.boards.values()))
     categories = _places(episode, list(episode.results.category_boards.values()))
-    later = {m: last for m in episode.names if (last := episode.printed_in(m)) is not episode}
-    charts = [_dots(episode, places) for model, places in categories.items() if model not in later]
-    plots.prepare_intervals(episode.theme.cache, filter(None, charts))
     for model in models:
-        yield from _pages(
-            episode, model, views[model.id], categories[model.id], later.get(model.id)
-        )
+        yield from _pages(episode, model, views[model.id], categories[model.id])
 
 
-def _pages(
-    episode: Episode, model: Model, views: Places, categories: Places, later: Episode | None
-) -> Iterator[File]:
+def _pages(episode: Episode, model: Model, views: Places, categories: Places) -> Iterator[File]:
+    later = None if (last := episode.printed_in(model.id)) is episode else last
     questions = [turn.id for turns in episode.threads.values() for turn in turns]
     cells = {q: episode.results.cells[CellKey(model.id, q)] for q in questions}
     answers = {

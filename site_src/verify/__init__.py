@@ -14,7 +14,8 @@ from scorer.bundle.verify import changes, verified, verify_bundle
 from scorer.errors import AxyError
 from scorer.magazine.text import sha256
 from site_src import forwarding, workers
-from site_src.verify.lookup import Mismatch, SiteData, board_id
+from site_src.formatting import board_id
+from site_src.verify.lookup import Mismatch, SiteData
 from site_src.verify.page import PageCheck, PageFindings, Shown, check_forward, target
 
 FILES_FOR_A_WORKER = 250

@@ -14,8 +14,9 @@ from scorer.magazine.text import spellings
 from scorer.results.boards import Row
 from scorer.results.compare import priced
 from scorer.tables.writer import unguarded
-from site_src.charts.plots import COST_NAME_EMS, WIDTH, cost_points, cost_scales, radar_point
-from site_src.formatting import cut
+from site_src.charts import WIDTH
+from site_src.charts.plots import COST_NAME_EMS, cost_points, cost_scales, radar_point
+from site_src.formatting import ROW_COLUMNS, cut
 from site_src.verify import texts
 from site_src.verify.lookup import Lookup, Mismatch
 
@@ -24,7 +25,6 @@ Line = tuple[Sequence[str], Row]
 _COORDINATE = re.compile(r"-?\d+(?:\.\d+)?")
 _FLOAT = re.compile(rf"{_COORDINATE.pattern}(?:e-\d+)?")
 _PIXELS = 0.11  # coordinates are rounded to a tenth
-_ROW_COLUMNS = ("score", "low", "high", "rank_min", "rank_max", "scored", "unscored")
 
 
 def board_chart(chart: LexborNode, at: Lookup, may_be_cut: bool = False) -> None:
@@ -144,7 +144,7 @@ def board_table(at: Lookup) -> list[dict[str, object]]:
     names = at.names
     return [
         {"id": row.model, "model": names[row.model]}
-        | {column: getattr(row, column) for column in _ROW_COLUMNS}
+        | {column: getattr(row, column) for column in ROW_COLUMNS}
         | {"tied_with": ", ".join([names[other] for other in row.tied_with])}
         for row in at.board.rows
     ]

@@ -117,6 +117,13 @@ def _leader(text: str | None, at: Lookup) -> None:
         same(text, ahead)
 
 
+def _cause(text: str, at: Lookup) -> None:
+    """A magazine may word a cause as it likes, but not as another cause."""
+    cause, names = at.pick("cause", at.causes), at.data.cause_names
+    if one_line(text) in names.values():
+        same(text, names[cause])
+
+
 def _digest(text: str, at: Lookup) -> None:
     if (shown := "".join(text.split())) != at.data.digest:
         raise Mismatch("shows another digest", at.data.digest, shown)
@@ -140,6 +147,7 @@ TEXTS: dict[str, Callable[[str, Lookup], None]] = {
     "beaten-by": lambda text, at: _models(text, at, separated_from(at.board, at.row)[0]),
     "beats": lambda text, at: _models(text, at, separated_from(at.board, at.row)[1]),
     "tie-runs": lambda text, at: same(text, tie_text(at.board, at.row, at.names)),
+    "cause": _cause,
     "share": lambda text, at: numbers(text, at.pick("axis", at.shares)),
     "cost": lambda text, at: _significant(text, at.profile.cost),
     "seconds": lambda text, at: _significant(text, at.profile.seconds),

@@ -6,19 +6,22 @@ from typing import Any, TypeVar
 
 from scorer.bundle.publication import Publication
 from scorer.indices.records import IndexEntry
+from scorer.magazine import paths
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.policy import VIEWS
 from scorer.magazine.records import Answer, CellKey, Verdict
+from scorer.magazine.store import Store
 from scorer.magazine.text import spellings
 from scorer.results.agreement import Agreement
 from scorer.results.boards import Board, Row, threads
 from scorer.results.compare import HeadToHead, Profile, compare, profile
 from scorer.results.facts import FactCheck, FactResult, check_facts
-from scorer.results.history import History
+from scorer.results.history import Cause, History
 from scorer.results.points import AxisPoints, CellResult
 from scorer.results.summary import Results
 from scorer.stats.kappa import Kappa
+from site_src.strings import merged
 
 T = TypeVar("T")
 Scope = dict[str, str]
@@ -29,10 +32,6 @@ class Mismatch(Exception):
 
     def __init__(self, message: str, expected: object = None, found: object = None) -> None:
         self.message, self.expected, self.found = message, expected, found
-
-
-def board_id(board: Board) -> str:
-    return f"{board.view}/{board.category}" if board.category else board.view
 
 
 def numbered(items: Iterable[T]) -> dict[str, T]:
@@ -48,7 +47,7 @@ def _threads(results: Results) -> dict[str, list[str]]:
 
 
 class SiteData:
-    """A publication, with the boards that pages have asked for."""
+    """A publication, with what pages have asked of it."""
 
     def __init__(self, publication: Publication, digest: str) -> None:
         self.publication = publication
@@ -56,12 +55,7 @@ class SiteData:
         self.history = History(publication.results.values())
         self.with_retired, self.compare = cache(self.history.with_retired), cache(compare)
         self.threads, self.check_facts = cache(_threads), cache(check_facts)
-        self.profile = cache(profile)
-        self._boards: dict[tuple[Results, str], Board] = {
-            (results, board_id(board)): board
-            for results in publication.results.values()
-            for board in (*results.boards.values(), *results.category_boards.values())
-        }
+        self.profile, self.move = cache(profile), cache(self.history.move)
 
     @cached_property
     def names(self) -> set[str]:
@@ -75,17 +69,14 @@ class SiteData:
         return names
 
     @cached_property
+    def cause_names(self) -> dict[str, str]:
+        """In axy's own words, which a magazine may have changed."""
+        name = f"strings/{self.publication.site.language}/comparing.yaml"
+        return dict(merged([(name, Store(paths.TEMPLATES).read_bytes(name))])["causes"])
+
+    @cached_property
     def studies(self) -> dict[str, dict[str, Any]]:
         return {study.id: study.model_dump() for study in self.publication.studies}
-
-    def board(self, results: Results, name: str) -> Board:
-        """An article may embed a board that is not among the published ones."""
-        if (results, name) not in self._boards:
-            view, _, category = name.partition("/")
-            if view not in VIEWS or (category and category not in results.categories):
-                raise Mismatch(f"names the board '{name}', which the data does not have")
-            self._boards[results, name] = results.board(view, category or None)
-        return self._boards[results, name]
 
 
 class Lookup:
@@ -128,7 +119,19 @@ class Lookup:
 
     @property
     def board(self) -> Board:
-        return self.data.board(self.results, self.name_of("board"))
+        """An article may embed a board that is not among the published ones."""
+        view, _, category = (name := self.name_of("board")).partition("/")
+        if view not in VIEWS or (category and category not in self.results.categories):
+            raise Mismatch(f"names the board '{name}', which the data does not have")
+        return self.results.board(view, category or None)
+
+    @property
+    def causes(self) -> dict[str, Cause]:
+        """Why the model's score moved since an earlier snapshot, or else any score on the board."""
+        before, board = self.pick("since", self.data.publication.results), self.board
+        rows = [self.row] if "model" in self.scope else board.rows
+        moves = (self.data.move(before, self.results, row.model, board.view) for row in rows)
+        return {cause: cause for move in moves if move for cause in move.causes}
 
     @cached_property
     def row(self) -> Row:

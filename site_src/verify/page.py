@@ -29,7 +29,7 @@ from site_src.verify.lookup import Lookup, Mismatch, Scope, SiteData
 
 _SCOPE_NAMES = (
     "snapshot board category model rival retired question fact repeat axis "
-    "attempt index study figure"
+    "attempt index study figure since cause"
 )
 _SCOPES = {f"data-{name}": name for name in _SCOPE_NAMES.split()}
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/>]*)[^<>]*?(/?)>")

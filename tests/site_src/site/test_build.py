@@ -96,13 +96,22 @@ def test_a_later_episode_leaves_the_first_as_it_was(copy, site):
     later = sites.build(copy)
 
     def first_episode(folder):
-        changing = re.compile(rb'"digest">\w+|<p class="updates">.*?</p>\n', re.DOTALL)
-        return {
+        # The digest, and the links to the latest episode and to its free choice of a pair.
+        changing = re.compile(
+            rb'"digest">\w+|<p class="(updates|onwards)">.*?</p>\n?|'
+            rb"<a [^>]*/compare\.html[^>]*>.*?</a>",
+            re.DOTALL,
+        )
+        found = {
             name: changing.sub(b"", data)
             for name, data in files(folder / "episodes/001").items()
             # No weight of theirs moves, so the later episode prints these.
             if not name.endswith(("p6-1.html", "vl-1.html"))
         }
+        # A back issue has no pictures for the video, and so no links to them.
+        found["index.html"] = re.findall(rb'data-shows="[\w-]+"[^>]*>[^<]*', found["index.html"])
+        assert len(found["index.html"]) > 20
+        return found
 
     assert first_episode(later) == first_episode(site)
     assert "제2호" in text(later / "index.html")
@@ -134,6 +143,7 @@ def test_a_draft_is_marked_and_kept_from_search_engines(copy, site):
         ("content/pages/a.md", "---\ntitel: 제목\n---\n", "a.md:2: titel"),
         ("content/pages/a.md", "![그림](https://example.org/a.png)", "beside the article"),
         ("templates/site/glossary.html", "\n{{ missing }}", "templates/site/glossary.html:2"),
+        ("templates/site/glossary.html", '<a href="/errata.html#none">', "#none: no such anchor"),
         ("templates/site/glossary.html", "{% if %}", "templates/site/glossary.html:1"),
         ("templates/strings/ko/mine.yaml", "episode_label: 제{n}호", "episode_label"),
     ],

@@ -10,7 +10,8 @@ import yaml
 from selectolax.lexbor import LexborHTMLParser
 
 from scorer.magazine.paths import TEMPLATES
-from site_src.charts.drawing import to_png
+from site_src.charts import renderer
+from site_src.charts.png import to_png
 from site_src.formatting import shorten
 from tests.support import sites
 from tests.support.cli import axy
@@ -97,6 +98,17 @@ def test_a_picture_spells_a_name_as_typed():
         return to_png(svg)
 
     assert picture("8x22B") != picture("8×22B")
+
+
+@pytest.mark.parametrize("anchor", ["start", "middle", "end"])
+@pytest.mark.parametrize("words", ["AVA 485만 원, ≈ 3.5", "&lt;굵게&gt;", "없는 글자 𓀀", ""])
+def test_a_pictures_text_is_drawn_as_the_renderer_would_draw_it(anchor, words):
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="40" font-family="Pretendard">'
+        f'<g font-size="32px" font-weight="700" text-anchor="{anchor}">'
+        f'<text x="300" y="30">{words}</text></g></svg>'
+    )
+    assert to_png(svg) == renderer.library().svg_to_png(svg)
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,8 @@ def test_a_pairs_number_cannot_lose_its_mark(problems, field):
         (f"{PAIR}.html", r'(class="second".*?d="M)\d+', r"\g<1>9", "draws the outline elsewhere"),
         (f"{PAIR}.html", r'data-retired="fox"', 'data-retired="owl"', "had not retired"),
         (BOARD, r'(?s)("cost-chart".*?"dots".*?translate\()\d+', r"\g<1>9", "draws the dots"),
+        (BOARD, r'(data-cause=")\w+', r"\1answers", "names the cause 'answers'"),
+        (BOARD, r'(data-since="[^>]*>)[^<]+', r"\1답을 다시 받음", "cause: shows another text"),
         (BOARD, r">\$0.01<", ">$0.02<", "cost-chart: shows another text"),
         (BOARD, r'(?s)("cost-chart".*?>)Owl<', r"\1Mole<", "a name away from its model"),
         (f"{LATEST}/answers/bat/p1-3.html", "다릅니다", "같습니다", "override-reason"),
