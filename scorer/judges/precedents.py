@@ -35,6 +35,8 @@ from scorer.stats.ordinal import Ordinal, fit_ordinal, logistic
 Numbers = tuple[float, ...]
 FEWEST_PRECEDENTS = 3
 NEAREST = 3
+# Every answer is compared with every other, so a question with more is checked in parts.
+MOST_COMPARED = 80
 FIGURES_PRIOR = 0.25
 """What the required figures are taken to be worth on grounding, before any grade is seen."""
 PADDING_PENALTIES = 0.05, 0.35
@@ -334,7 +336,12 @@ def expected_grades(
     by_question = defaultdict(list)
     for key in sorted(grades):
         by_question[key.question].append(key)
-    groups = [keys for keys in by_question.values() if len(keys) >= FEWEST_PRECEDENTS]
+    groups = [
+        keys[start::count]
+        for keys in by_question.values()
+        if len(keys) >= FEWEST_PRECEDENTS and (count := -(-len(keys) // MOST_COMPARED))
+        for start in range(count)
+    ]
     if not groups:
         return {}
     questions = [
