@@ -183,7 +183,7 @@ def _prepare(episodes: list[Episode]) -> None:
     theme = episodes[-1].theme
     for page in ("base", "answer", "question"):
         theme.load(f"{page}.html")
-    for part in ("common", "facts", "grid", "verdict"):
+    for part in ("common", "facts", "frame", "grid", "verdict"):
         theme.load(f"parts/{part}.html")
     for results in episodes[-1].publication.results.values():
         _ = results.boards, results.category_boards

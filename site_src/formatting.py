@@ -1,6 +1,5 @@
 """Numbers, titles and lists of names, as pages and charts write them."""
 
-import json
 import math
 import re
 import unicodedata
@@ -10,6 +9,7 @@ from functools import cache
 from itertools import accumulate, groupby
 
 from markupsafe import Markup, escape
+from pydantic_core import to_json
 
 from scorer.results.boards import Board, Row
 from scorer.rounding import half_up
@@ -51,9 +51,9 @@ def significant(value: float | None) -> str:
     )
 
 
-def script(function: str, value: object) -> str:
+def script(function: str, value: object) -> bytes:
     """Data as a call, since a page that is opened from a folder may not fetch JSON."""
-    return f"{function}({json.dumps(value, ensure_ascii=False, separators=(',', ':'))});\n"
+    return b"%s(%s);\n" % (function.encode(), to_json(value))
 
 
 def first_few(figures: Sequence[str]) -> str:

@@ -30,7 +30,7 @@ OUTSIDE_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _HANGUL = re.compile("[가-힣]")
 _OPERAND = re.compile(r"[\w)\]%]")
-_MARKUP = re.compile(r"[\n\\`~*_\[\]!<&${]|https?://|www\.")
+_MARKUP = re.compile(r"[\n\\`*_\[\]<&$]|~~|!\[|\{\{|https?://|www\.")
 _TAG = re.compile(r"<[^>]*>")
 _MATH = re.compile(r'<math alttext="([^"]*)".*?</math>', re.DOTALL)
 
@@ -116,7 +116,7 @@ def _parse(text: str, trusted: bool) -> list[Token]:
 
 def _grid(text: str) -> int:
     """Lines times the most columns or quote marks, since one wide line can widen all after it."""
-    lines = text.splitlines() or [""]
+    lines = text.splitlines() if "|" in text or ">" in text else [""]
     marks = (line.count("|") + line.count(">", 0, 2 * DEEPEST_NESTING) for line in lines)
     return len(lines) * max(marks)
 

@@ -1,6 +1,7 @@
 """Templates, strings and static files: the bundled ones, under a magazine's own."""
 
 import datetime
+import operator
 import re
 import traceback
 from collections.abc import Iterator
@@ -97,6 +98,8 @@ class Theme:
             "site": self.site,
             "signs": FACT_SIGNS,
             "slug": slug,
+            # `reused(macro, ...)` renders a part that many pages have once for the same arguments.
+            "reused": lru_cache(maxsize=4096)(operator.call),
         }
         environment.filters |= {
             "local": self.local,
