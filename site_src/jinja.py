@@ -24,7 +24,7 @@ class _Compiler(compiler.CodeGenerator):
         self.writeline(f"from {__name__} import escape")
 
 
-class _Context(runtime.Context):
+class _TemplateContext(runtime.Context):
     def call(
         self, function: Any, /, *args: Any, _loop_vars: Any = 0, _block_vars: Any = 0, **named: Any
     ) -> Any:
@@ -34,7 +34,7 @@ class _Context(runtime.Context):
 
 class Environment(jinja2.Environment):
     code_generator_class = _Compiler
-    context_class = _Context
+    context_class = _TemplateContext
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Each page copies these, which is slow for Jinja's `ChainMap`."""

@@ -130,17 +130,15 @@ def test_an_axis_explains_itself_without_scripts(browser, origins, place, action
 
 @pytest.mark.parametrize("script", [True, False], ids=["script", "no-script"])
 def test_an_explanation_closes_on_a_second_tap_and_on_escape(browser, origins, script):  # noqa: F811
-    with browser.new_page(java_script_enabled=script, has_touch=True, viewport=PHONE) as page:
-        page.goto(origins["file"] + "episodes/001/models/owl.html")
-        button, tip = page.locator(".axes button").first, page.locator(".axes [role=tooltip]").first
-        for opens, closes in (
-            (button.tap, button.tap),
-            (button.tap, lambda: page.keyboard.press("Escape")),
-            (button.hover, lambda: page.keyboard.press("Escape")),
-        ):
-            opens()
+    for opens, closes in (("tap", "tap"), ("tap", "Escape"), ("hover", "Escape")):
+        device = {"has_touch": opens == "tap", "viewport": PHONE}
+        with browser.new_page(java_script_enabled=script, **device) as page:
+            page.goto(origins["file"] + "episodes/001/models/owl.html", wait_until="networkidle")
+            button = page.locator(".axes button").first
+            tip = page.locator(".axes [role=tooltip]").first
+            getattr(button, opens)()
             expect(tip).to_be_visible()
-            closes()
+            button.tap() if closes == "tap" else page.keyboard.press(closes)
             expect(tip).to_be_hidden()
 
 
