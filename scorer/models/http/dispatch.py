@@ -60,7 +60,8 @@ class Pace:
     """When each recent call that got a reply was started."""
 
     def started(self, now: float) -> None:
-        self.next_start = now + self.gap
+        if self.gap:  # Without one, calls that are due together start together.
+            self.next_start = now + self.gap
 
     def replied(self, started: float) -> None:
         self.replies += 1
