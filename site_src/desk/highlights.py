@@ -1,16 +1,12 @@
 """Marking figures in the answer, the facts and the reference. It is a text match, not a grade."""
 
-import html
-import re
 from collections.abc import Callable
-from itertools import accumulate, groupby
 
 from markupsafe import Markup
 
 from scorer.figures import Figure, match_figures, read_figures, states
 from scorer.magazine.cell import Cell
-
-_TAG = re.compile(r"(<[^>]*>)")
+from site_src.html_text import HtmlText
 
 
 class FigureHighlighter:
@@ -18,7 +14,7 @@ class FigureHighlighter:
 
     def __init__(self, cell: Cell, answer: Markup) -> None:
         question = cell.question
-        text = html.unescape(_TAG.sub("", answer))
+        text = HtmlText(answer).text
         self._match = match_figures(cell.prompts, question.reference, question.facts, text)
         self._others = {(f.kind, f.unit, f.value) for f in self._match.others if f.kind != "number"}
 
@@ -45,21 +41,10 @@ class FigureHighlighter:
 
 
 def _wrap_figures(rendered: Markup, attributes: Callable[[Figure], str]) -> Markup:
-    """Put a span around each figure that gets attributes, in pieces where markup crosses it."""
-    parts = _TAG.split(str(rendered))
-    texts = [html.unescape(part) for part in parts[::2]]
+    """Put a span around each figure that gets attributes."""
+    page = HtmlText(rendered)
     by_place: dict[int, str] = {}
-    for figure in read_figures("".join(texts)):
+    for figure in read_figures(page.text):
         if given := attributes(figure):
             by_place |= dict.fromkeys(range(figure.start, figure.end), given)
-    starts = accumulate(map(len, texts), initial=0)
-    parts[::2] = [_spans(text, start, by_place) for text, start in zip(texts, starts, strict=False)]
-    return Markup("".join(parts))
-
-
-def _spans(text: str, start: int, by_place: dict[int, str]) -> str:
-    pieces = []
-    for given, run in groupby(enumerate(text, start), key=lambda pair: by_place.get(pair[0])):
-        piece = html.escape("".join(character for _, character in run))
-        pieces.append(f"<span {given}>{piece}</span>" if given and piece.strip() else piece)
-    return "".join(pieces)
+    return page.wrapped("span", by_place)
