@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from scorer import workers
 from scorer.bundle import layout
 from scorer.bundle.publication import gather, refuse_leaks
 from scorer.bundle.write import Bundle, write_inventory
@@ -16,7 +17,7 @@ from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 from scorer.magazine.snapshot import Snapshot
-from site_src import articles, forwarding, links, output, workers
+from site_src import articles, forwarding, links, output
 from site_src.charts import plots
 from site_src.charts.cache import ChartCache
 from site_src.charts.png import to_png

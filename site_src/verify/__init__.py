@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from scorer import workers
 from scorer.bundle import layout, limits
 from scorer.bundle.layout import INVENTORY, in_inventory
 from scorer.bundle.limits import at_most
@@ -13,7 +14,7 @@ from scorer.bundle.report import Problem, Report
 from scorer.bundle.verify import changes, verified, verify_bundle
 from scorer.errors import AxyError
 from scorer.magazine.text import sha256
-from site_src import forwarding, workers
+from site_src import forwarding
 from site_src.formatting import board_id
 from site_src.verify.lookup import Mismatch, SiteData
 from site_src.verify.page import PageCheck, PageFindings, Shown, check_forward, target

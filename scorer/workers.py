@@ -1,4 +1,4 @@
-"""Running jobs in forked processes, which share what the build has loaded."""
+"""Running jobs in forked processes, which share what the command has loaded."""
 
 import multiprocessing
 import os
