@@ -9,7 +9,7 @@ from scorer.commands.common import json_option, open_magazine, print_json, say_n
 from scorer.editorial.status import next_step
 from scorer.errors import AxyError
 from scorer.exchange.export import ExportTable, grading_sheet, results_sheet
-from scorer.exchange.privacy import keep_out_of_git
+from scorer.exchange.git import keep_out_of_git
 from scorer.tables.writer import write_table
 
 file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))

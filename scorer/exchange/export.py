@@ -11,13 +11,12 @@ from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.exchange.merging import default_judge, whole_reason
 from scorer.magazine.cell import Cell
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import FACT_MARKS, REFUSALS
 from scorer.magazine.text import fingerprint
-from scorer.models.names import listed_judge
+from scorer.models.names import default_manual_judge, listed_judge
 from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
 from scorer.tables.rows import TableRow, shortened
@@ -49,7 +48,7 @@ def grading_sheet(
 ) -> ExportTable:
     """The answers that a judge has yet to grade, shuffled, with no model's name and no verdict."""
     policy, language = magazine.policy, magazine.site.language
-    name = judge or (policy.rules.double_coding.judge if sample else default_judge(policy))
+    name = judge or (policy.rules.double_coding.judge if sample else default_manual_judge(policy))
     name = storable_name(name)
     listed = listed_judge(name, policy.judges)
     if listed and policy.judges[listed].kind != "manual":
@@ -130,7 +129,7 @@ def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
             | {"state": result.state, "points": result.points}
             | {axis: levels.get(axis) for axis in axes}
             | {"refusal": result.refusal if verdict else None}
-            | {"reason": whole_reason(verdict) if verdict else result.reason}
+            | {"reason": verdict.whole_reason if verdict else result.reason}
             | {"judge": draft.judge, "code": code(cell) if cell else None}
             | {"overridden": "; ".join(f"{axis} was {judged[axis]}" for axis in overrides) or None}
             | {"answer": _said(cell) if cell else None}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scorer.errors import AxyError
 from scorer.exchange.formats.chat import image_name
+from scorer.exchange.git import keep_out_of_git
 from scorer.exchange.imported import GENERAL, NewAnswer, NewQuestion, new_question
 from scorer.exchange.merging import (
     ImportReport,
@@ -17,7 +18,7 @@ from scorer.exchange.merging import (
     merge_model,
     merge_questions,
 )
-from scorer.exchange.privacy import keep_out_of_git, private_marks
+from scorer.exchange.privacy import private_marks
 from scorer.magazine import limits
 from scorer.magazine.documents import Model, Question, find_model
 from scorer.magazine.files import read_bytes

@@ -8,6 +8,7 @@ from typing import Literal
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.exchange.export import cells_by_code, coded_cell, fact_columns, is_code
+from scorer.exchange.git import keep_out_of_git
 from scorer.exchange.import_tables import DATE_HEADERS, MODEL_HEADERS, QUESTION_HEADERS
 from scorer.exchange.merging import (
     OWN_GRADES_ONLY,
@@ -16,10 +17,7 @@ from scorer.exchange.merging import (
     importing,
     merge_verdicts,
     recording_judge,
-    same_text,
-    whole_reason,
 )
-from scorer.exchange.privacy import keep_out_of_git
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import Axis, Policy
@@ -29,7 +27,7 @@ from scorer.models.names import listed_judge
 from scorer.tables.grids import FormattedCell
 from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
 from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
-from scorer.tables.values import as_typed, says_nothing
+from scorer.tables.values import as_typed, same_text, says_nothing
 from scorer.tables.writer import unguarded
 
 VERDICT_COLUMNS: Columns = {
@@ -213,7 +211,7 @@ class _GradeReader:
     def _explained(self, grade: Grade, row: TableRow, cell: Cell) -> Grade:
         """A reason or a quote on file stays, unless the row gives another."""
         reason = unguarded(row.text("reason"))
-        if reason and not same_text(reason, whole_reason(grade)):
+        if reason and not same_text(reason, grade.whole_reason):
             grade = grade.replace(reason=reason, reasons={})
         reasons, quotes = dict(grade.reasons), dict(grade.quotes)
         for axis in grade.levels:

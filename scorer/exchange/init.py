@@ -21,6 +21,7 @@ from scorer.bundle.verify import verified
 from scorer.editorial.release import Blocked, release
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
+from scorer.exchange.git import with_lines
 from scorer.exchange.import_tools import ToolScale, merge_results, scale_of
 from scorer.exchange.imported import ToolResults
 from scorer.exchange.merging import ImportReport
@@ -81,7 +82,7 @@ def _new_magazine(root: Path) -> Iterator[Store]:
         _refuse_taken(root, [name for name in OWN_NAMES if (root / name).exists()])
         store = Store(scratch / "magazine")
         for name, source in GIT_FILES.items():
-            store.write(name, _joined(root / name, STARTER.read_bytes(source)))
+            store.write(name, with_lines(root / name, STARTER.read_bytes(source).splitlines()))
         store.write(".github/workflows/pages.yml", STARTER.read_bytes("pages.yml"))
         yield store
         Magazine(store.root)  # what was written must load
@@ -112,12 +113,6 @@ def _refuse_taken(root: Path, taken: list[str]) -> None:
             f"{root} already holds {', '.join(taken)}, and `axy init` overwrites nothing. "
             "Name a new folder."
         )
-
-
-def _joined(present: Path, lines: bytes) -> bytes:
-    own = present.read_bytes() if present.exists() else b""
-    missing = [line for line in lines.splitlines() if line not in own.splitlines()]
-    return own + (b"\n" if own and not own.endswith(b"\n") else b"") + b"\n".join([*missing, b""])
 
 
 def _move_in(built: Path, root: Path) -> None:

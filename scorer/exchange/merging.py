@@ -17,13 +17,12 @@ from scorer.magazine.cell import is_vision, prompts_hash
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
-from scorer.magazine.policy import Policy
-from scorer.magazine.records import Answer, CellKey, Grade, Verdict
+from scorer.magazine.records import Answer, CellKey, Verdict
 from scorer.magazine.text import nfc, slug
-from scorer.models.names import listed_judge
+from scorer.models.names import default_manual_judge, listed_judge
 from scorer.tables.reader import Table, header_key
 from scorer.tables.rows import convert_rows, parse, shortened
-from scorer.tables.values import as_typed, plain, storable_name
+from scorer.tables.values import plain, same_text, storable_name
 
 # What a file may say of an answer, beside its text.
 DETAILS = {"date", "requested_temperature", "applied_temperature", "product", "web_search"}
@@ -69,13 +68,6 @@ def importing(magazine: Magazine) -> Iterator[Magazine]:
     """The magazine as it stands once other writers are locked out. A failure undoes everything."""
     with magazine.store.transaction():
         yield magazine.reopen()
-
-
-def same_text(one: object, other: object) -> bool:
-    """Equal, but for what saving a file changes: line ends, Hangul's form and spaces around."""
-    if one != other and isinstance(one, str) and isinstance(other, str):
-        return as_typed(one).strip() == as_typed(other).strip()
-    return one == other
 
 
 def _unedited(magazine: Magazine, name: str) -> dict[str, object] | None:
@@ -356,21 +348,6 @@ def _traits(answers: list[NewAnswer]) -> dict[str, object]:
     return traits
 
 
-def default_judge(policy: Policy, otherwise: str | None = None) -> str:
-    """The first manual one of the primary judge, the second coder and `otherwise`, or the only one.
-
-    A person's grades do not go under a model's name while a person is listed.
-    """
-    manual = [key for key, judge in policy.judges.items() if judge.kind == "manual"]
-    manual = [key for key in manual if policy.judges[key].labelled_by != "model"] or manual
-    for judge_id in (policy.rules.primary_judge, policy.rules.double_coding.judge, otherwise):
-        if judge_id in manual:
-            return judge_id
-    if len(manual) != 1:
-        raise AxyError("Say whose grades these are with --judge NAME")
-    return manual[0]
-
-
 def recording_judge(
     magazine: Magazine,
     name: str | None,
@@ -380,7 +357,7 @@ def recording_judge(
     """The judge named, added as a manual one if new. A model that axy runs is refused."""
     policy = magazine.policy
     if not name or not name.strip():
-        return default_judge(policy)
+        return default_manual_judge(policy)
     if (judge_id := listed_judge(name, policy.judges)) is None:
         judge_id = storable_name(name).strip()
         magazine.add_judge(judge_id, JudgeSettings(labelled_by=labelled_by))
@@ -412,12 +389,5 @@ def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
     same_grade = all(
         getattr(verdict, k) == getattr(present, k) for k in ("levels", "refusal", "facts")
     )
-    reason = whole_reason(verdict)
-    same_reason = not reason or same_text(reason, whole_reason(present))
+    same_reason = not verdict.whole_reason or same_text(verdict.whole_reason, present.whole_reason)
     return same_grade and same_reason and verdict.quotes.items() <= present.quotes.items()
-
-
-def whole_reason(grade: Grade) -> str:
-    """A grade's reason, then any that it gives for each axis."""
-    by_axis = (f"{axis}: {reason}" for axis, reason in grade.reasons.items() if reason)
-    return "\n".join(filter(None, (grade.reason, *by_axis)))

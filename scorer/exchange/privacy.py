@@ -1,13 +1,10 @@
-"""Telling which questions of a table are private, and keeping such a table out of git."""
+"""Telling which questions of a table are private."""
 
 import re
-import shutil
-import subprocess
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.magazine.files import write_whole
 from scorer.tables.grids import ErrorCell
 from scorer.tables.reader import Table, header_key
 from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
@@ -87,31 +84,3 @@ def _may_be_mark(row: TableRow, column: str, text: str) -> bool:
         return header_key(text) not in ("", *_PUBLIC)
     is_note = len(text) <= _NOTE_CHARACTERS and not _TEXT_HEADER.search(plain(column))
     return is_note and bool(_MENTION.search(text))
-
-
-def keep_out_of_git(root: Path, files: Iterable[Path]) -> list[str]:
-    """Have git ignore those of the files that lie in the magazine's repository, and say so."""
-    root, notes = root.resolve(), []
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    for file in files:
-        if not (file := file.parent.resolve() / file.name).is_relative_to(top):
-            continue
-        if _is_tracked(file):
-            raise AxyError(
-                f"{file} holds private questions or their answers, and git tracks it. "
-                "Run `git rm --cached` on it, or move it out of the repository."
-            )
-        ignore = file.with_name(".gitignore")
-        present = ignore.read_bytes() if ignore.exists() else b""
-        line = b"/" + re.sub(rb"[\\*?\[ ]", rb"\\\g<0>", bytes(Path(file.name)))
-        if line not in present.splitlines():
-            write_whole(ignore, b"".join(each + b"\n" for each in (*present.splitlines(), line)))
-            notes.append(f"{storable_name(file.name)} is private, so .gitignore now lists it.")
-    return notes
-
-
-def _is_tracked(file: Path) -> bool:
-    if not (git := shutil.which("git")) or not file.parent.is_dir():
-        return False
-    listing = [git, "--literal-pathspecs", "ls-files", "--", file.name]
-    return bool(subprocess.run(listing, cwd=file.parent, capture_output=True, check=False).stdout)

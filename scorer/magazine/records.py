@@ -127,6 +127,12 @@ class Grade(Record):
     facts: tuple[FactMark, ...] = ()
     """One for each of the question's facts, in order, or none at all."""
 
+    @property
+    def whole_reason(self) -> str:
+        """The reason, then any that is given for each axis."""
+        by_axis = (f"{axis}: {reason}" for axis, reason in self.reasons.items() if reason)
+        return "\n".join(filter(None, (self.reason, *by_axis)))
+
     def refusal_of(self, answer: Answer) -> Refusal:
         """A request that the vendor blocked is an over-refusal, whatever the judge says."""
         return "over_refusal" if answer.blocked else self.refusal

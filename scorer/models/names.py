@@ -8,6 +8,7 @@ from typing import TypeVar
 from scorer.errors import AxyError
 from scorer.magazine.connection import JudgeSettings, as_path
 from scorer.magazine.documents import Model
+from scorer.magazine.policy import Policy
 from scorer.magazine.text import slug, suggestion
 
 M = TypeVar("M", bound=Model)
@@ -17,6 +18,21 @@ _HUGGING_FACE_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 def listed_judge(name: str, judges: Mapping[str, JudgeSettings]) -> str | None:
     """A judge's id, whatever the case of the name."""
     return name if name in judges else next((k for k in judges if slug(k) == slug(name)), None)
+
+
+def default_manual_judge(policy: Policy, otherwise: str | None = None) -> str:
+    """The first manual one of the primary judge, the second coder and `otherwise`, or the only one.
+
+    A person's grades do not go under a model's name while a person is listed.
+    """
+    manual = [key for key, judge in policy.judges.items() if judge.kind == "manual"]
+    manual = [key for key in manual if policy.judges[key].labelled_by != "model"] or manual
+    for judge_id in (policy.rules.primary_judge, policy.rules.double_coding.judge, otherwise):
+        if judge_id in manual:
+            return judge_id
+    if len(manual) != 1:
+        raise AxyError("Say whose grades these are with --judge NAME")
+    return manual[0]
 
 
 def resolve_name(

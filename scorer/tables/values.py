@@ -30,6 +30,13 @@ def as_typed(text: str) -> str:
     return nfc(text).replace("\r\n", "\n")
 
 
+def same_text(one: object, other: object) -> bool:
+    """Equal, but for what saving a file changes: line ends, Hangul's form and spaces around."""
+    if one != other and isinstance(one, str) and isinstance(other, str):
+        return as_typed(one).strip() == as_typed(other).strip()
+    return one == other
+
+
 def storable_name(name: str) -> str:
     """A name from a path or the command line, which may be decomposed or not UTF-8 at all."""
     return nfc(well_formed(name))

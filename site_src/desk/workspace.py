@@ -16,7 +16,6 @@ from scorer.editorial.double_code import draw
 from scorer.editorial.draft import Draft
 from scorer.editorial.review_cells import SuspectCell
 from scorer.errors import AxyError
-from scorer.exchange.merging import default_judge
 from scorer.magazine import paths
 from scorer.magazine.cell import Cell
 from scorer.magazine.documents import Question
@@ -26,7 +25,7 @@ from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.store import Store
 from scorer.magazine.text import suggestion
 from scorer.magazine.watching import Stamps, stamps
-from scorer.models.names import listed_judge
+from scorer.models.names import default_manual_judge, listed_judge
 from scorer.models.thinking import split_thinking
 from site_src.markdown import render_answer
 
@@ -41,7 +40,7 @@ class Refused(AxyError):
 
 def manual_judge(policy: Policy, name: str | None) -> str:
     """The judge as whom the desk grades."""
-    judge_id = listed_judge(name, policy.judges) if name else default_judge(policy, "editor")
+    judge_id = listed_judge(name, policy.judges) if name else default_manual_judge(policy, "editor")
     if judge_id and policy.judges[judge_id].kind == "manual":
         return judge_id
     cause = f"'{name}' is a model judge" if judge_id else f"No judge '{name}'"

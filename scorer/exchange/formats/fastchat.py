@@ -27,10 +27,9 @@ from scorer.exchange.imported import (
     thread_name,
     turn_name,
 )
-from scorer.exchange.merging import same_text
 from scorer.tables.files import files_at, read_objects
 from scorer.tables.rows import parse
-from scorer.tables.values import storable_name
+from scorer.tables.values import same_text, storable_name
 
 API_FAILURE = "$ERROR$"
 
