@@ -8,7 +8,6 @@ import json
 import os
 import re
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -29,7 +28,6 @@ from scorer.magazine import episodes, paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Site
 from scorer.magazine.folder import Magazine, rubric_source, starter_policy
-from scorer.magazine.paths import SHIPPED
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, Comparison, Verdict
 from scorer.magazine.schemas import document_schema
@@ -40,14 +38,10 @@ from scorer.models.names import resolve_name
 from scorer.tables.values import storable_name
 
 STARTER = Store(paths.STARTER)
-# Lists of lines, to which a folder's own are joined.
+# Each with its starter file, whose lines are added to any that the folder has already.
 GIT_FILES = {".gitignore": "gitignore", ".gitattributes": "gitattributes"}
 SECOND_CODER = "second"  # a second person, where the editor is the primary judge
 OWN_NAMES = (paths.POLICY, paths.CONTENT, paths.PRIVATE)
-
-
-def _policy(source: str) -> Policy:
-    return yaml_files.load(source.encode(), paths.POLICY).parse(Policy)
 
 
 def init_empty(root: Path, judge: str | None) -> None:
@@ -66,11 +60,11 @@ def init_empty(root: Path, judge: str | None) -> None:
 
 
 def init_sample(root: Path, judge: str | None) -> None:
-    sample = Store(SHIPPED)
+    sample = Store(paths.SHIPPED)
     with _new_magazine(root) as store:
         store.write(paths.POLICY, _with_judge(sample.read_text(paths.POLICY), judge).encode())
         for name in sample.names(f"{paths.CONTENT}/**/*"):
-            if (SHIPPED / name).is_file():
+            if (sample.root / name).is_file():
                 store.write(name, sample.read_bytes(name))
 
 
@@ -78,33 +72,37 @@ def init_sample(root: Path, judge: str | None) -> None:
 def _new_magazine(root: Path) -> Iterator[Store]:
     """An empty magazine to fill, which takes its place at `root` if the block finishes."""
     root = root.resolve()
-    with _scratch(root) as scratch:
+    with _scratch(root) as built:
         _refuse_taken(root, [name for name in OWN_NAMES if (root / name).exists()])
-        store = Store(scratch / "magazine")
+        store = Store(built)
         for name, source in GIT_FILES.items():
             store.write(name, with_lines(root / name, STARTER.read_bytes(source).splitlines()))
         store.write(".github/workflows/pages.yml", STARTER.read_bytes("pages.yml"))
         yield store
-        Magazine(store.root)  # what was written must load
-        _move_in(store.root, root)
+        Magazine(built)  # what was written must load
+        _move_in(built, root)
 
 
 @contextmanager
 def _scratch(root: Path) -> Iterator[Path]:
-    """A folder on the same disk, under a fixed name so that what a kill left is cleared."""
-    name = f".axy-init-{sha256(os.fsencode(root))[:16]}"
-    with FileLock(Path(tempfile.gettempdir(), f"{name}.lock")):
+    """Where to build, on the same disk. Its name is fixed, so what a kill left is cleared."""
+    nearest = next(folder for folder in (root, *root.parents) if folder.exists())
+    scratch = nearest / f".axy-init-{sha256(os.fsencode(root))[:16]}"
+    lock = FileLock(scratch / "lock")
+    try:
+        scratch.mkdir(exist_ok=True)
+        lock.acquire(timeout=0)
+    except TimeoutError:
+        raise AxyError(f"Another `axy init` is making a magazine in {root}.") from None
+    except OSError as error:
+        raise AxyError(f"Cannot make a magazine in {nearest}: {error.strerror}") from None
+    try:
         Store(root).settle()  # A killed move goes back into its scratch folder.
-        nearest = next(folder for folder in (root, *root.parents) if folder.exists())
-        shutil.rmtree(scratch := nearest / name, ignore_errors=True)
-        try:
-            scratch.mkdir()
-        except OSError as error:
-            raise AxyError(f"Cannot make a magazine in {nearest}: {error.strerror}") from None
-        try:
-            yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+        shutil.rmtree(built := scratch / "magazine", ignore_errors=True)
+        yield built
+    finally:
+        lock.release()
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _refuse_taken(root: Path, taken: list[str]) -> None:
@@ -144,36 +142,25 @@ def _named_judge(name: str, judges: Mapping[str, JudgeSettings]) -> tuple[str, J
 
 
 def _with_judge(source: str, name: str | None) -> str:
-    """A policy's text with another primary judge. Its comments stay."""
-    policy = _policy(source)
+    """A shipped policy's text with another primary judge. Its comments stay."""
+    policy = yaml_files.load(source.encode(), paths.POLICY).parse(Policy)
     if name is None or name == policy.rules.primary_judge:
         return source
     judge_id, judge = _named_judge(name, policy.judges)
-    if judge_id not in policy.judges:
-        source = _with_entry(source, judge_id, judge)
-    if judge_id == policy.rules.double_coding.judge:
-        # Nobody can be their own second coder.
-        if SECOND_CODER not in policy.judges:
-            source = _with_entry(source, SECOND_CODER, JudgeSettings(labelled_by="person"))
-        source = _with_value(source, r"double_coding:[^}]*?\bjudge", SECOND_CODER)
-    return _with_value(source, "primary_judge", judge_id)
+    judges = {judge_id: judge}
+    if judge_id == policy.rules.double_coding.judge:  # Nobody can be their own second coder.
+        judges[SECOND_CODER] = JudgeSettings(labelled_by="person")
+        source = re.sub(r"(double_coding:[^}]*?\bjudge: )[\w-]+", rf"\1{SECOND_CODER}", source)
+    if new := {key: judge for key, judge in judges.items() if key not in policy.judges}:
+        listed = yaml_files.dump({"judges": _judges_data(new)}).decode()
+        source = source.replace("\njudges:\n", f"\n{listed}", 1)
+    primary = yaml_files.dump({"primary_judge": judge_id}).decode().strip()
+    return source.replace(f"primary_judge: {policy.rules.primary_judge}", primary, 1)
 
 
-def _with_entry(source: str, judge_id: str, judge: JudgeSettings) -> str:
-    keys = {"kind": judge.kind} | judge.data()
-    entry = ", ".join(f"{key}: {_flow(value)}" for key, value in keys.items())
-    return source.replace("\njudges:\n", f"\njudges:\n  {_flow(judge_id)}: {{{entry}}}\n", 1)
-
-
-def _with_value(source: str, key: str, value: str) -> str:
-    return re.sub(rf"({key}: )[\w.-]+", lambda found: found[1] + _flow(value), source, count=1)
-
-
-def _flow(value: object) -> str:
-    """A value as YAML on one line."""
-    if isinstance(value, str) and re.fullmatch(r"(?!(null|true|false)$)[a-z][\w-]*", value):
-        return value
-    return json.dumps(value, ensure_ascii=False)
+def _judges_data(judges: Mapping[str, JudgeSettings]) -> dict[str, object]:
+    """Each with its kind, even where that is the default."""
+    return {key: {"kind": judge.kind} | judge.data() for key, judge in judges.items()}
 
 
 def init_from_tool(
@@ -195,17 +182,16 @@ def init_from_tool(
 
 
 def _imported_policy(results: ToolResults, scale: ToolScale) -> dict[str, object]:
-    threads = {
-        q.question.id: q.question.category for q in results.questions if not q.question.follows
-    }
-    categories = {slug(name): name for name in threads.values()}
-    own = starter_policy().judges
+    first_turns = {q.question.id: q.question for q in results.questions if not q.question.follows}
+    sizes = Counter(question.category for question in first_turns.values())
+    categories = {slug(name): name for name in sizes}
+    starters = starter_policy().judges
     judge_id = f"{results.tool.lower()}-judge"
     recorded = JudgeSettings(name=f"{results.judge} ({results.tool})", labelled_by="model")
-    judges = {judge_id: recorded} | {key: own[key] for key in ("small", "tiny", "editor")}
+    judges = {judge_id: recorded} | {key: starters[key] for key in ("small", "tiny", "editor")}
     rules = {
         "primary_judge": judge_id,
-        "questions_per_category": min(Counter(threads.values()).values()),
+        "questions_per_category": min(sizes.values()),
         "double_coding": {"enabled": False},
         "authority_disclosure": {
             "B": {"label": {"ko": "가져온 자료, 검증 안 함", "en": "Imported, not checked"}}
@@ -222,7 +208,7 @@ def _imported_policy(results: ToolResults, scale: ToolScale) -> dict[str, object
         "axes": {"score": scale.axis(results.tool).data()},
         "default_weights": {"score": 100},
         "categories": {name: {"name": name} for name in categories.values()},
-        "judges": {key: {"kind": judge.kind} | judge.data() for key, judge in judges.items()},
+        "judges": _judges_data(judges),
         "policy": rules,
     }
 
@@ -246,10 +232,10 @@ def init_from_bundle(root: Path, path: Path, judge: str | None) -> ImportReport:
     if not publication.snapshots:
         raise AxyError(f"{path} holds no episode.")
     latest, report = publication.snapshots[-1], ImportReport()
-    policy = _own_policy(latest, judge)
+    policy = _reader_policy(latest, judge)
     with _new_magazine(root) as store:
         store.write(paths.POLICY, yaml_files.dump(policy.data()))
-        store.write(paths.SITE, yaml_files.dump(_own_site(publication.site, digest).data()))
+        store.write(paths.SITE, yaml_files.dump(_reader_site(publication.site, digest).data()))
         magazine = Magazine(store.root, store)
         _add_documents(magazine, latest, publication)
         _add_records(magazine, publication)
@@ -265,12 +251,12 @@ def init_from_bundle(root: Path, path: Path, judge: str | None) -> ImportReport:
     return report
 
 
-def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
+def _reader_policy(latest: Snapshot, primary: str | None) -> Policy:
     """The published policy, with its judges as records and the starter's judges beside them."""
-    policy, own = latest.policy, starter_policy().judges
+    policy, starters = latest.policy, starter_policy().judges
     judges = {}
     for key, judge in policy.judges.items():
-        ours = own[key].replace(rubric=judge.rubric) if key in own else None
+        ours = starters[key].replace(rubric=judge.rubric) if key in starters else None
         is_bundled = _is_bundled(judge.rubric, latest.manifest.rubrics.get(judge.rubric))
         if ours and ours.settings() == judge.settings() and judge.kind != "manual" and is_bundled:
             judges[key] = ours
@@ -280,7 +266,7 @@ def _own_policy(latest: Snapshot, primary: str | None) -> Policy:
                 name=judge.name, family=judge.family, labelled_by=labelled_by
             )
     taken = set(map(slug, judges))
-    judges |= {key: judge for key, judge in own.items() if key not in taken}
+    judges |= {key: judge for key, judge in starters.items() if key not in taken}
     if primary:
         key, judge = _named_judge(primary, judges)
         judges[key] = judge
@@ -295,7 +281,7 @@ def _is_bundled(rubric: str, published: str | None) -> bool:
         return False
 
 
-def _own_site(site: Site, digest: str) -> Site:
+def _reader_site(site: Site, digest: str) -> Site:
     """What the reader builds is theirs, so it does not go out under the publisher's name."""
     source = ", ".join(filter(None, (site.publisher or site.title, site.url, f"SHA-256 {digest}")))
     credit = f"{'원자료' if site.language == 'ko' else 'Source data'}: {source}"

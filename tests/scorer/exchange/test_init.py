@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -60,6 +61,12 @@ def test_a_failure_leaves_nothing(tmp_path):
     axy("init", tmp_path / "a/b", "--from", "logickor", path, status=1)
     axy("init", tmp_path / "a/b", "--judge", "smal", status=1)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_no_lock_is_left_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    axy("init", tmp_path / "m")
+    assert list(tmp_path.iterdir()) == [tmp_path / "m"]
 
 
 def test_a_spreadsheet_becomes_a_verified_site_in_eight_commands(tmp_path, monkeypatch):
