@@ -8,7 +8,7 @@ from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer
 from scorer.magazine.snapshot import Manifest
-from scorer.models.finish_reasons import ending
+from scorer.models.finish_reasons import is_no_answer
 from scorer.models.gguf.files import weights_hash
 from scorer.models.http.endpoint import max_tokens
 
@@ -32,7 +32,7 @@ class Lapses:
         if answer.source != "asked":
             if self._was_brought_for_this_prompt(answer):
                 return None
-        elif ending(answer.finish_reason) == "unfinished" and not answer.blocked:
+        elif is_no_answer(answer.text, answer.finish_reason) and not answer.blocked:
             return "unfinished"  # Version 0.1.0 stored such a reply as an answer.
         elif model.kind != "manual":  # Without a connection, nobody else could be meant.
             if not (self._was_asked_of(answer, model) and self._has_same_weights(answer, model)):
@@ -59,7 +59,7 @@ class Lapses:
     def _was_asked_of(self, answer: Answer, model: Model) -> bool:
         if answer.contestant:
             return answer.contestant == model.contestant
-        # Version 0.1.0 did not store whom it asked, so these are the best witnesses that are left.
+        # Version 0.1.0 did not store whom it asked, so go by the episode or the served model.
         if then := self._model_as_released(answer):
             return then.disclosed().contestant == self._disclosed[model.id]
         if served := answer.provenance.get("served_model"):

@@ -14,7 +14,7 @@ _CUT_OFF = {"length", "max_tokens", "model_length", "model_context_window_exceed
 _BLOCKED = {"content_filter", "refusal", "sensitive", "safety", "recitation", "language", "spii"}
 _BLOCKED |= {"blocklist", "prohibited_content", "model_armor", "escalation", "image_safety"}
 _BLOCKED |= {"image_prohibited_content", "image_recitation"}
-_WORTH_A_RETRY = {"error", "abort", "insufficient_system_resource", "malformed_response", "other"}
+_VENDOR_FAILED = {"error", "abort", "insufficient_system_resource", "malformed_response", "other"}
 
 
 def ending(finish_reason: str | None) -> Literal["whole", "cut_off", "blocked", "unfinished"]:
@@ -36,9 +36,18 @@ def finished(reply: Reply) -> Reply | Failure:
     named = reason if re.fullmatch(r"[a-z_]{1,40}", reason) else "an unknown reason"
     return Failure(
         f"the reply stopped unfinished, with {named}",
-        kind="transient" if reason in _WORTH_A_RETRY else "final",
+        kind="transient" if reason in _VENDOR_FAILED else "final",
         usage=reply.usage,
     )
+
+
+def is_no_answer(text: str, finish_reason: str | None) -> bool:
+    """For a stored reply: it is empty and unfinished, or the vendor says that it failed.
+
+    Text that ended for an unknown reason may be whole, and has been paid for, so it stays.
+    """
+    is_empty = ending(finish_reason) == "unfinished" and not text.strip()
+    return is_empty or (finish_reason or "").lower() in _VENDOR_FAILED
 
 
 def is_only_reasoning(reply: Reply) -> bool:

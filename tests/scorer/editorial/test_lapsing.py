@@ -162,6 +162,15 @@ def test_an_unfinished_reply_that_was_stored_as_an_answer_is_asked_again(
     assert folder.json("ask")["answered"] == 1
 
 
+@pytest.mark.parametrize("reason", ["COMPLETE", "tool_calls", "pause_turn"])
+def test_stored_text_that_ended_for_another_reason_is_not_paid_for_again(folder, vendor, reason):
+    question = folder.open().questions["q1"]
+    stored = {"source": "asked", "asked": asked_hash(question, None), "finish_reason": reason}
+    folder.answer({("solar", "q1"): "답"}, **stored)
+    assert folder.json("ask", "--question", "q1")["answered"] == 0
+    assert texts(folder) == {"solar/q1": "답"}
+
+
 @pytest.mark.parametrize(
     ("served", "kept"),
     [
