@@ -59,8 +59,7 @@ def _stale(draft: Draft) -> Iterator[Finding]:
 
 
 def _private(draft: Draft) -> Iterator[Finding]:
-    published = {question.id for manifest in draft.released for question in manifest.questions}
-    if exposed := sorted(draft.private & published):
+    if exposed := sorted(draft.private & episodes.released_questions(draft.released)):
         yield Finding(
             "private",
             f"Released already, and so not private: {listed(exposed)}. Move the files back to "

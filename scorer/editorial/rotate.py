@@ -1,4 +1,4 @@
-"""Retiring public questions and revealing private ones in their place."""
+"""Moving questions: retiring public ones, revealing private ones, and hiding unreleased ones."""
 
 import datetime
 from collections import Counter
@@ -13,7 +13,8 @@ from scorer.magazine import episodes, paths
 from scorer.magazine.cell import thread
 from scorer.magazine.documents import Question
 from scorer.magazine.folder import Magazine
-from scorer.magazine.text import nfc
+from scorer.magazine.loading import IMAGE_TYPES
+from scorer.magazine.text import listed, nfc, sha256
 from scorer.results.rotation import due_dates, overdue
 
 
@@ -22,6 +23,7 @@ class Rotation:
     retire: dict[str, str] = field(default_factory=dict)
     """Why each question goes."""
     reveal: list[str] = field(default_factory=list)
+    hide: list[str] = field(default_factory=list)
     to_write: dict[str, int] = field(default_factory=dict)
     """By category, how many retired questions have no private one to replace them."""
     kept: list[str] = field(default_factory=list)
@@ -67,13 +69,9 @@ def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collectio
     revealed = {first[key].id for key in reveal}
     wanted = Counter(questions[key].category for key in retired)
     wanted.subtract(questions[key].category for key in revealed)
-    for key, question in questions.items():
-        if (
-            not reveal
-            and question.private
-            and not question.follows
-            and wanted[question.category] > 0
-        ):
+    spare = {} if reveal else draft.magazine.private_questions
+    for key, question in spare.items():
+        if not question.follows and wanted[question.category] > 0:
             revealed.add(key)
             wanted[question.category] -= 1
     return Rotation(
@@ -84,6 +82,19 @@ def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collectio
     )
 
 
+def plan_hiding(draft: Draft, hide: Collection[str]) -> Rotation:
+    """Make unreleased questions private, each with its thread."""
+    questions = draft.magazine.questions
+    first = {key: thread(q, questions)[0].id for key, q in questions.items() if not q.private}
+    if private := [key for key in hide if key not in first]:
+        raise AxyError(f"Private already: {listed(private)}.")
+    starts = {first[key] for key in hide}
+    hidden = [key for key, start in first.items() if start in starts]
+    if released := sorted(episodes.released_questions(draft.released).intersection(hidden)):
+        raise AxyError(f"Released already, and so not private: {listed(released)}.")
+    return Rotation(hide=hidden)
+
+
 def _due(draft: Draft, flagged: bool) -> dict[str, str]:
     drifted = {gap.category for gap in draft.drift if gap.confirmed or (flagged and gap.flagged)}
     causes = {key: "drift" for key, q in draft.graded.questions.items() if q.category in drifted}
@@ -92,15 +103,31 @@ def _due(draft: Draft, flagged: bool) -> dict[str, str]:
 
 def carry_out(magazine: Magazine, rotation: Rotation) -> None:
     with magazine.store.transaction():
-        moving = (*rotation.retire, *rotation.reveal)
+        moving = (*rotation.retire, *rotation.reveal, *rotation.hide)
         if not all(magazine.question_paths[key].exists() for key in moving):
             raise AxyError("Another axy process has just moved these questions; see `axy status`.")
         for key in rotation.retire:
             _move(magazine, magazine.questions[key], paths.ARCHIVE)
         for key in rotation.reveal:
             _move(magazine, magazine.questions[key], paths.CONTENT)
+        if rotation.hide:
+            _hide(magazine, [magazine.questions[key] for key in rotation.hide])
         rotated = magazine.reopen()
         episodes.publish_records(rotated, Draft(rotated).snapshot)
+
+
+def _hide(magazine: Magazine, questions: list[Question]) -> None:
+    """Their records go too, and their images unless a public question shows the same."""
+    magazine.keep_private_out_of_git()
+    for question in questions:
+        _move(magazine, question, paths.PRIVATE)
+    episodes.hide_records(moved := magazine.reopen())
+    images = {digest for question in questions for digest in question.image_digests}
+    images -= {d for q in moved.questions.values() if not q.private for d in q.image_digests}
+    store = magazine.store
+    for name in store.names(f"{paths.questions(paths.CONTENT)}/**/*"):
+        if Path(name).suffix.lower() in IMAGE_TYPES and sha256(store.read_bytes(name)) in images:
+            store.remove(name)
 
 
 def _move(magazine: Magazine, question: Question, area: str) -> None:

@@ -115,6 +115,10 @@ def snapshots(magazine: Magazine, released: list[Manifest] | None = None) -> lis
     return [resolve(manifest, records) for manifest in released]
 
 
+def released_questions(released: list[Manifest]) -> set[str]:
+    return {question.id for manifest in released for question in manifest.questions}
+
+
 def judges(released: list[Manifest]) -> set[str]:
     """Those whose verdicts these snapshots can list."""
     rules = [manifest.policy.rules for manifest in released]
@@ -150,7 +154,7 @@ def hide_records(magazine: Magazine) -> int:
         return any(key.decode() in private for key in _QUESTION_ID.findall(data))
 
     if names := [name for name in store.names(paths.LOGS) if mentions(store.read_bytes(name))]:
-        private -= {question.id for m in manifests(magazine) for question in m.questions}
+        private -= released_questions(manifests(magazine))
     moved = 0
     with store.transaction() if names and private else nullcontext():
         for name in names:

@@ -139,7 +139,10 @@ class _DocumentReader:
         question = file.salvage(Question, self.problems, given)
         hidden = paths.questions(paths.PRIVATE)
         if question.private and not private:
-            message = f"{paths.CONTENT}/ is published; move the file under {hidden}/"
+            message = (
+                f"{paths.CONTENT}/ is published; delete this line, and have `axy rotate --hide "
+                f"{question.id}` move the file under {hidden}/ with its answers"
+            )
             self.problems += file.locate([(("private",), message)])
         elif not private and nfc(path.parent.name).lower() in ("private", "비공개"):
             message = f"this folder is published; private questions go under {hidden}/"

@@ -188,10 +188,14 @@ class Store:
     def write(self, name: str, data: bytes) -> None:
         if self._in_transaction:
             if self.exists(name):
-                self.move(name, self._journal.spare_name())
+                self.remove(name)
             self._journal.note(JournalStep.adding("create", name, data, 0))
         files.write_whole(self.root / name, data, synced=True)
         self._changed([name])
+
+    def remove(self, name: str) -> None:
+        """Only within a transaction, which keeps the file until it ends."""
+        self.move(name, self._journal.spare_name())
 
     def move(self, name: str, new_name: str) -> None:
         source, target = self.root / name, self.root / new_name

@@ -1,6 +1,7 @@
 """Private questions and secrets stay out of git, the site and the bundle."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -69,6 +70,25 @@ def test_any_command_takes_a_newly_private_questions_records_out_of_git(ready, c
     assert not holders(ready.root / "content", '"q2"')
     assert (ready.root / "private/.gitignore").read_text() == "*\n"
     assert ready.json("status")["scored"] == 2
+
+
+def test_git_stages_nothing_of_a_hidden_thread(ready):
+    for name in ("own", "shared"):
+        ready.write(f"content/questions/p1/{name}.png", f"the {name} picture")
+    ready.question("q1", images=["shared.png"])
+    ready.question("q2", prompt=PROMPT, images=["own.png", "shared.png"])
+    ready.question("q3", follows="q2")
+    ready.model("owl", vision=True)
+    ready.grade({("owl", key): TOP for key in ("q1", "q2", "q3")})
+    assert ready.json("rotate", "--hide", "q3")["hide"] == ["q2", "q3"]
+    script = "git init -q && git add -A && git diff --cached"
+    staged = subprocess.check_output(script, shell=True, cwd=ready.root, encoding="utf-8")
+    assert [text for text in (PROMPT, '"q2"', '"q3"', "own picture") if text in staged] == []
+    assert '"q1"' in staged and "shared picture" in staged
+    assert ready.json("status")["scored"] == 3
+    assert "Private already" in ready.axy("rotate", "--hide", "q2", status=1).stderr
+    ready.axy("release")
+    assert "Released already" in ready.axy("rotate", "--hide", "q1", status=1).stderr
 
 
 def test_a_released_questions_records_stay_where_a_checkout_needs_them(ready):
