@@ -43,6 +43,7 @@ def script(call):
 def openrouter(monkeypatch):
     """Every request goes to loopback, whatever address the magazine names."""
     listing = [listed(f"acme/atlas-{n}") for n in (5, 6, 7)]
+    listing += map(listed, ("deepseek/deepseek-v4-pro", "qwen/qwen3-32b"))
     with Vendor(script, key="your-key", listing=listing) as vendor:
 
         def to_loopback(request):

@@ -25,7 +25,7 @@ budget_option = click.option(
     help="Make no call that could take this run past so many dollars.",
 )
 dry_run_option = click.option(
-    "--dry-run", is_flag=True, help="Estimate calls and cost, and send nothing."
+    "--dry-run", is_flag=True, help="Estimate calls and cost, and call no model."
 )
 models_option = click.option(
     "--model", "models", multiple=True, metavar="M", help="Only this contestant; may be repeated."

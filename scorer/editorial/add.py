@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import closing
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,8 +13,8 @@ from scorer.magazine.documents import Model
 from scorer.magazine.files import describe
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import slug, suggestion
-from scorer.models.http import openai, vendors
-from scorer.models.http.hosted import HostedBackend
+from scorer.models.http import vendors
+from scorer.models.http.hosted import listed_models
 from scorer.models.messages import Failure
 from scorer.progress import notice
 
@@ -140,12 +139,10 @@ def _address(api_id: str, similar: Model | None, given: Settings) -> Settings:
 
 
 def _from_listing(magazine: Magazine, model: Model, id_is_given: bool) -> Settings:
-    with closing(HostedBackend(model, magazine.root, needs_key=False)) as backend:
-        listing = backend.listing()
-    if isinstance(listing, Failure):
-        notice(f"The endpoint gave no listing ({listing.reason}).")
+    offered = listed_models(model, magazine.root)
+    if isinstance(offered, Failure):
+        notice(f"The endpoint gave no listing ({offered.reason}).")
         return {}
-    offered = {entry["id"]: openai.listed_settings(entry) for entry in listing}
     wanted = model.model or ""
     base, colon, variant = wanted.partition(":")
     if found := _listed_id(wanted, offered, id_is_given):

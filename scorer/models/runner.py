@@ -174,11 +174,12 @@ class Runner:
     def _estimate(self, jobs: Iterable[Job[K]]) -> Iterator[Result[K]]:
         for job in self._with_added(jobs):
             past = self._past.get(job.connection.digest)
-            self.receipt.count(job.connection)
-            self.receipt.add(job.connection, costs.likely_usage(job.request, job.connection, past))
-            self.receipt.unconfirmed_cost += costs.highest_cost(job.request, job.connection)
-            if self._dispatcher.lacks_prices(job.connection):
-                self.receipt.note(job.connection, UNPRICED)
+            connection = self._dispatcher.with_prices(job.connection)
+            self.receipt.count(connection)
+            self.receipt.add(connection, costs.likely_usage(job.request, connection, past))
+            self.receipt.unconfirmed_cost += costs.highest_cost(job.request, connection)
+            if self._dispatcher.lacks_prices(connection):
+                self.receipt.note(connection, UNPRICED)
             yield job, DRY_RUN
 
 

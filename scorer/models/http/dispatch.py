@@ -17,10 +17,11 @@ from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from scorer.errors import AxyError
-from scorer.magazine.connection import Connection, without_folder
+from scorer.magazine.connection import Connection, Prices, without_folder
 from scorer.models import costs
 from scorer.models.http.endpoint import base_url
 from scorer.models.http.faults import UNREACHABLE
+from scorer.models.http.vendors import traits_of
 from scorer.models.messages import Backend, Failure, Job, Reply, Result
 from scorer.progress import notice, on_ctrl_c
 
@@ -113,6 +114,7 @@ class Dispatcher:
     def __init__(self, root: Path, receipt: costs.Receipt, budget: float | None) -> None:
         self._root, self._receipt, self._budget = root, receipt, budget
         self._models: dict[str, _ModelState] = {}
+        self._priced: dict[str, Connection] = {}
 
     def run(
         self, batches: Iterable[Iterator[Job[Any]]], added: deque[Job[Any]]
@@ -140,6 +142,15 @@ class Dispatcher:
     def lacks_prices(self, connection: Connection) -> bool:
         return self._budget is not None and not (connection.is_local or connection.prices)
 
+    def with_prices(self, connection: Connection) -> Connection:
+        """Under a budget, a model without prices of its own takes those that its vendor lists."""
+        if not self.lacks_prices(connection):
+            return connection
+        if connection.digest not in self._priced:
+            prices = _listed_prices(connection, self._root)
+            self._priced[connection.digest] = connection.replace(prices=prices)
+        return self._priced[connection.digest]
+
     def _fill_slots(self) -> None:
         """Batches take turns, so that a slow model does not starve its endpoint's others."""
         position = 0
@@ -149,6 +160,7 @@ class Dispatcher:
                 position += 1
                 continue
             self._slots[address] += 1
+            job = job._replace(connection=self.with_prices(job.connection))
             self._waiting.append(_Call(job, self._model(job.connection)))
             del self._queues[position]
             if following := next(batch, None):
@@ -287,6 +299,19 @@ class Dispatcher:
             if model.backend:
                 model.backend.close()
                 model.backend = None
+
+
+def _listed_prices(connection: Connection, root: Path) -> Prices | None:
+    if not traits_of(connection).lists_prices:
+        return None
+    from scorer.models.http.hosted import listed_models
+
+    try:
+        offered = listed_models(connection, root)
+    except AxyError:  # A mistake in the settings leaves the model unpriced, and so uncalled.
+        return None
+    listed = {} if isinstance(offered, Failure) else offered.get(connection.model or "", {})
+    return Prices(**listed["prices"]) if "prices" in listed else None
 
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ import ssl
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from io import BytesIO
@@ -186,6 +186,15 @@ class HostedBackend:
         ):
             return replace(reply, truncated=True)
         return reply
+
+
+def listed_models(connection: Connection, root: Path) -> dict[str, Json] | Failure:
+    """What the endpoint says of each model that it offers, as the keys of a model's file."""
+    with closing(HostedBackend(connection, root, needs_key=False)) as backend:
+        listing = backend.listing()
+    if isinstance(listing, Failure):
+        return listing
+    return {entry["id"]: openai.listed_settings(entry) for entry in listing}
 
 
 def _parsed(body: str) -> object:

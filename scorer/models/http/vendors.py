@@ -30,6 +30,8 @@ class Traits:
     """It holds a reply to the lengths in a schema."""
     schema_type: Literal["json_schema", "json_object"] = "json_schema"
     needs_cache_mark: bool = False
+    lists_prices: bool = False
+    """Its listing of models gives their prices."""
     may_cut_prompts: bool = True
     """It may drop part of an overlong prompt and still return 200."""
     may_route: bool = False
@@ -59,6 +61,7 @@ VENDORS: dict[str, tuple[str | None, dict[str, Any]]] = {
             },
             "takes_seed": False,  # A required seed would rule out most hosts.
             "may_route": True,
+            "lists_prices": True,
         },
     ),
     "vertex": (r"/projects/.*/locations/", _ROOMY),

@@ -5,6 +5,7 @@ import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
 from tests.support.vendor import Raw, Vendor, completion
+from tests.support.vendor_quirks import listed
 
 KINDS = ["openai", "anthropic", "gemini"]
 KEY = "sk-made-up-0123456789abcdef"
@@ -241,6 +242,19 @@ def test_a_reply_of_reasoning_alone_is_paid_for_once(folder):
         folder.model("owl", **vendor.connection(retries=1))
         assert "max_tokens" in folder.axy("ask", status=1).stderr
     assert len(vendor.calls) == 1
+
+
+def test_a_budget_takes_missing_prices_from_openrouters_listing(folder):
+    for number in range(30):
+        folder.question(f"q{number}")
+    with Vendor(listing=[listed("acme/owl", **PRICES)]) as vendor:
+        keys = vendor.connection(vendor="openrouter", max_tokens=20)
+        folder.model("owl", **keys | {"model": "acme/owl"})
+        folder.model("unlisted", **keys)
+        assert folder.json("ask", "--budget", 1, "--dry-run")["receipt"]["unpriced_calls"] == 30
+        report = folder.json("ask", "--budget", 0.003, status=1)
+    assert [call.body["model"] for call in vendor.calls] == ["acme/owl"] * 9
+    assert report["receipt"]["cost"] == 0.0027
 
 
 def test_a_budget_without_prices_says_what_to_add_in_a_dry_run_too(folder):
