@@ -146,4 +146,6 @@ def main() -> None:
     gc.set_threshold(1_000_000, 50, 50)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every package.
+    # The matrices are small, and NumPy's idle threads would spin on the cores that workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     axy(prog_name="axy")

@@ -42,7 +42,8 @@ def command(limit: int | None, today: datetime.date, as_json: bool) -> None:
     """
     draft = Draft(open_magazine(), today)
     results = Results(draft.with_private)
-    cells, questions = suspect_cells(draft, results), review_questions(draft, results)
+    cells = suspect_cells(draft, results, may_fork=True)
+    questions = review_questions(draft, results)
     shown = cells[: SHOWN if limit is None and not as_json else limit]
     report = {
         "cells": [_cell(draft, cell) for cell in shown],

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
+from scorer import workers
 from scorer.editorial.draft import Draft
 from scorer.editorial.score import case_of
 from scorer.figures import Figure, FigureMatch, match_figures, states, texts_of
@@ -23,6 +26,7 @@ SUSPECT_POINTS = 15
 SUSPECT_DEVIATIONS, SURE_POINTS = 2, 200 / 3
 # How far, from 0 to 1, the first axis may lie from the share of facts or figures that are right.
 SUSPECT_SHARE = 0.6
+FEWEST_GRADES_FOR_WORKERS = 500
 _DIGITS = set(range(-9, 10))
 
 
@@ -45,12 +49,20 @@ class SuspectCell:
 Found = Iterator[tuple[CellKey, Suspicion]]
 
 
-def suspect_cells(draft: Draft, results: Results) -> list[SuspectCell]:
-    """`results` are those of `draft.with_private`. A cell that the editor overrode is settled."""
+def suspect_cells(draft: Draft, results: Results, may_fork: bool = False) -> list[SuspectCell]:
+    """`results` are those of `draft.with_private`. A cell that the editor overrode is settled.
+
+    A server must not fork, since another of its threads may hold a lock.
+    """
     points = {key: cell.points for key, cell in results.cells.items() if cell.points is not None}
+    fork = may_fork and len(points) >= FEWEST_GRADES_FOR_WORKERS
+    checks = _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain
+    jobs = [
+        partial(list[tuple[CellKey, Suspicion]], check(draft, results, points)) for check in checks
+    ]
     found: dict[CellKey, list[Suspicion]] = defaultdict(list)
-    for check in (_precedents, _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain):
-        for key, evidence in check(draft, results, points):
+    with workers.started(jobs, fork) as done:
+        for key, evidence in chain(_precedents(draft, points, fork), chain.from_iterable(done)):
             if key in points and not draft.overrides.get(key):
                 found[key].append(evidence)
     order = sorted(found, key=lambda key: (-sum(each.weight for each in found[key]), key))
@@ -76,20 +88,20 @@ def _telling(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
     )
 
 
-def _precedents(draft: Draft, results: Results, points: dict[CellKey, float]) -> Found:
+def _precedents(draft: Draft, points: dict[CellKey, float], fork: bool) -> Found:
     from scorer.judges.precedents import expected_grades
 
     cases = {}
     for key in points:
-        case = settle(case_of(draft.magazine, draft.working.cells[key]), results.policy.axes)
+        case = settle(case_of(draft.magazine, draft.working.cells[key]), draft.magazine.policy.axes)
         if isinstance(case, Case):
             cases[key] = case
-    expected = expected_grades(cases, {key: points[key] / 100 for key in cases})
+    expected = expected_grades(cases, {key: points[key] / 100 for key in cases}, fork)
     gaps = {key: abs(points[key] - 100 * own.grade) for key, own in expected.items()}
     usual = fmean([gap**2 for gap in gaps.values()] or [0]) ** 0.5
     for key, gap in gaps.items():
         if gap >= min(max(SUSPECT_POINTS, SUSPECT_DEVIATIONS * usual), SURE_POINTS):
-            nearest = [(other.model, points[other]) for other, _ in expected[key].nearest]
+            nearest = [(other.model, points[other]) for other in expected[key].nearest]
             data = {"expected": 100 * expected[key].grade, "nearest": nearest}
             yield key, Suspicion("precedents", gap, data)
 

@@ -6,13 +6,23 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from scorer.figures import Figure, FigureMatch, read_figures
 from scorer.figures.matching import match_written
 from scorer.judges.case import Case
-from scorer.judges.ngrams import HASH_BITS, Flags, GramIndex, Grams, distinct, flags_of, grams_of
+from scorer.judges.ngrams import (
+    HASH_BITS,
+    Flags,
+    Grams,
+    code_points,
+    distinct,
+    flags_of,
+    grams_of,
+    shared_counts,
+)
 from scorer.judges.padding import Sentences, Unpadded, read_sentences, runs_of_figures, unpadded
 from scorer.stats.grouped_regression import Matrix
 
@@ -29,7 +39,8 @@ SIMILAR, COPY, SAME = 0.5, 0.7, 0.9
 _SCRIPTS = np.array(
     [
         (0xAC00, 0xD7A4),  # Hangul
-        (0x61, 0x7B),  # Latin
+        (0x41, 0x5B),  # Latin capitals
+        (0x61, 0x7B),  # small Latin letters
         (0x2010, 0x2C00),  # signs, such as arrows
         (0x400, 0x500),  # Cyrillic
         (0x3040, 0xA000),  # kana and Han
@@ -59,6 +70,15 @@ class AnswerFeatures:
     figures: list[FigureMatch]
     altered: Matrix
     """How far the answer is a copy of a precedent that has lost its figures, from 0 to 1."""
+
+
+class _Reading(NamedTuple):
+    """What is found in one answer before it is compared with any other."""
+
+    match: FigureMatch
+    views: list[Grams]
+    form: list[float]
+    padding: tuple[float, float]
 
 
 def common_grams(questions: Iterable[Sequence[Case]]) -> Grams:
@@ -91,31 +111,32 @@ class Precedents:
         # How many texts hold each n-gram: 0, 1, or more. The question and the reference count two.
         self._attested = attested = np.zeros(1 << HASH_BITS, np.int8)
         for answer in answers:
-            attested[answer.grams] = np.minimum(attested[answer.grams], 1) + 1
+            grams = answer.grams.astype(np.intp)
+            attested[grams] = (attested.take(grams) > 0).view(np.int8) + 1
         attested[asked_grams] = attested[known_grams := grams_of(known)] = 2
-        own = [unpadded(answer, self._on_topic(answer, 2)) for answer in answers]
+        attested *= ~common
+        own = [unpadded(answer, attested.take(answer.grams) > 1) for answer in answers]
         self._off_topic = {sentence for each in own for sentence in each.off_topic}
 
-        self._matches = [self._match(each) for each in own]
-        views = list(map(self._answer_views, own, self._matches))
-        wanted = [*self._matches[0].found, *self._matches[0].missed]
-        views.append(self._views(known_grams, wanted, last=()))
-        self._indexes = [GramIndex(view) for view in zip(*views, strict=True)]
-        self._most_figures = 2 + max(len(view[FIGURES]) for view in views)
-        self.own = self._features(cases, own, self._matches)
+        self._known = list(map(self._read, cases, own))
+        found, missed, _ = self._known[0].match
+        self._views = [each.views for each in self._known]
+        self._views.append(self._views_of(known_grams, found + missed, last=())[0])
+        self._most_figures = 2 + max(len(views[FIGURES]) for views in self._views)
+        self.own = self._features(self._known)
 
     def examine(self, cases: Sequence[Case]) -> AnswerFeatures:
         """No answer's features depend on the others that are examined with it."""
-        answers = [_sentences(case) for case in cases]
-        said = [unpadded(a, self._on_topic(a, 1), self._off_topic) for a in answers]
-        return self._features(cases, said, [self._match(each) for each in said])
+        answers = map(_sentences, cases)
+        said = (unpadded(a, self._attested.take(a.grams) > 0, self._off_topic) for a in answers)
+        return self._features(list(map(self._read, cases, said)))
 
-    def _on_topic(self, answer: Sentences, holders: int) -> Flags:
-        return (self._attested[answer.grams] >= holders) & ~self._common[answer.grams]
-
-    def _match(self, answer: Unpadded) -> FigureMatch:
-        case = self._case
-        return match_written(self._asked_text, case.reference, case.facts, answer.figures)
+    def _read(self, case: Case, answer: Unpadded) -> _Reading:
+        match = match_written(
+            self._asked_text, self._case.reference, self._case.facts, answer.figures
+        )
+        views, shares = self._views_of(answer.grams, _stated(match), answer.figures[-LAST_FIGURES:])
+        return _Reading(match, views, _form(case, answer.text, shares), answer.padding)
 
     def _required_figures(self, match: FigureMatch) -> tuple[float, float]:
         """The shares of the facts' figures that are found, and that have a rival in their place."""
@@ -127,33 +148,38 @@ class Precedents:
         total = max(len(found) + len(missed), 1)
         return len(found) / total, conflicts / total
 
-    def _answer_views(self, answer: Unpadded, match: FigureMatch) -> list[Grams]:
-        return self._views(answer.grams, _stated(match), answer.figures[-LAST_FIGURES:])
-
-    def _views(
+    def _views_of(
         self, grams: Grams, figures: Iterable[Figure], last: Iterable[Figure]
-    ) -> list[Grams]:
-        wording = distinct(grams)
-        wording = wording[~self._asked[wording]]
-        topical = wording[~self._common[wording]]
-        return [wording, topical, distinct(grams[:OPENING_GRAMS]), _hashed(figures), _hashed(last)]
+    ) -> tuple[list[Grams], list[float]]:
+        """And the shares of its n-grams that are repeats, that are common, and that were asked.
 
-    def _features(
-        self, cases: Sequence[Case], answers: Sequence[Unpadded], matches: list[FigureMatch]
-    ) -> AnswerFeatures:
-        by_view = list(zip(*map(self._answer_views, answers, matches), strict=True))
+        Its wording is given less the topical n-grams, so that they are compared only once.
+        """
+        own = distinct(grams)
+        common, asked = self._common.take(own), self._asked.take(own)
+        views = [own.compress(common & ~asked), own.compress(~(common | asked))]
+        views += [distinct(grams[:OPENING_GRAMS]), _hashed(figures), _hashed(last)]
+        shares = (np.count_nonzero(flags) / (len(own) + 1) for flags in (common, asked))
+        return views, [1 - len(own) / (len(grams) + 1), *shares]
+
+    def _features(self, answers: list[_Reading]) -> AnswerFeatures:
+        are_known, matches = answers is self._known, [answer.match for answer in answers]
+        texts = self._views if are_known else [answer.views for answer in answers] + self._views
+        by_view, count = list(zip(*texts, strict=True)), len(self._views)
         # By view, answer and precedent; the reference stands as the last precedent.
-        shared = np.array([i.shared(v) for i, v in zip(self._indexes, by_view, strict=True)])
+        shared = np.array([shared_counts(view, count)[: len(answers)] for view in by_view])
         sizes = np.array([[len(grams) for grams in view] for view in by_view])
-        theirs = np.array([index.sizes for index in self._indexes])[:, None, :]
+        shared[WORDING] += shared[TOPICAL]
+        sizes[WORDING] += sizes[TOPICAL]
+        sizes, theirs = sizes[:, : len(answers)], sizes[:, None, -count:]
         cosines = shared / np.sqrt(np.maximum(sizes[..., None] * theirs, 1))
         covered = shared / np.maximum(theirs, 1)
         alike = cosines[:RESULT, :, :-1]
 
         # A precedent is not compared with itself, nor an answer with a precedent that it copies.
-        closeness = np.eye(len(matches)) if matches is self._matches else alike[WORDING]
+        closeness = np.eye(len(answers)) if are_known else alike[WORDING]
         nearest = closeness.argmax(axis=1)
-        closeness = closeness * (np.arange(len(self._matches)) == nearest[:, None])
+        closeness = closeness * (np.arange(len(self._known)) == nearest[:, None])
         others = 1 - _ramp(closeness, COPY, SAME)
         typical = weighted_mean(alike, others)
         stronger = self._standings - weighted_mean(self._standings, others)[:, None]
@@ -173,10 +199,10 @@ class Precedents:
                 found,
                 conflicts,
                 np.log(sizes[WORDING] + 10),
-                list(map(self._form, cases, answers)),
+                [answer.form for answer in answers],
             ]
         )
-        lost = [_lost(m, self._matches[at]) for m, at in zip(matches, nearest, strict=True)]
+        lost = [_lost(m, self._known[at].match) for m, at in zip(matches, nearest, strict=True)]
         return AnswerFeatures(
             values,
             merits=np.column_stack([found, -np.array([answer.padding for answer in answers])]),
@@ -186,22 +212,21 @@ class Precedents:
             altered=_ramp(closeness.max(axis=1), SIMILAR, COPY) * lost,
         )
 
-    def _form(self, case: Case, answer: Unpadded) -> list[float]:
-        text, grams = f"\n{answer.text}", distinct(answer.grams)
-        codes = np.sort(np.frombuffer(text.lower().encode("utf-32-le", "replace"), np.uint32))
-        hangul, latin, signs, *foreign = np.diff(np.searchsorted(codes, _SCRIPTS))[:, 0].tolist()
-        marks = [signs, sum(foreign), *map(text.count, ("\n", "**", "```", "\n|"))]
-        marks += [len(pattern.findall(text)) for pattern in (_HEADING, _ITEM)]
-        return [
-            hangul / (hangul + latin + 1),
-            hangul < 3,
-            1 - len(grams) / (len(answer.grams) + 1),
-            np.count_nonzero(self._common[grams]) / (len(grams) + 1),
-            np.count_nonzero(self._asked[grams]) / (len(grams) + 1),
-            text.endswith(tuple('.!?`)"*]。')),
-            declines(case),
-            *map(math.log1p, marks),
-        ]
+
+def _form(case: Case, said: str, gram_shares: list[float]) -> list[float]:
+    text = f"\n{said}"
+    firsts, ends = np.sort(code_points(text)).searchsorted(_SCRIPTS.T)
+    hangul, capitals, small, signs, *foreign = (ends - firsts).tolist()
+    marks = [signs, sum(foreign), *map(text.count, ("\n", "**", "```", "\n|"))]
+    marks += [len(pattern.findall(text)) for pattern in (_HEADING, _ITEM)]
+    return [
+        hangul / (hangul + capitals + small + 1),
+        hangul < 3,
+        *gram_shares,
+        text.endswith(tuple('.!?`)"*]。')),
+        declines(case),
+        *map(math.log1p, marks),
+    ]
 
 
 def among_themselves(cases: Sequence[Case]) -> AnswerFeatures:

@@ -17,10 +17,9 @@ from scorer.judges.head import HeadJudge, load_fitted, refusal_shares
 from scorer.judges.judge import Cases, Graded, Judge
 from scorer.judges.precedents import (
     FEWEST_PRECEDENTS,
-    NEAREST,
     GradedAnswers,
     Predictor,
-    nearest_first,
+    nearest,
 )
 from scorer.magazine import paths
 from scorer.magazine.base import Digest, Record, Slug
@@ -131,7 +130,7 @@ class House(Record):
         self, axes: Axes, precedents: Sequence[Precedent], features: AnswerFeatures, at: int
     ) -> Iterator[str]:
         say, similarity = _WORDING[self.language], features.similarity[at]
-        near = [(precedents[p], similarity[p]) for p in nearest_first(similarity)[:NEAREST]]
+        near = [(precedents[p], similarity[p]) for p in nearest(similarity)]
         yield from self._figures(features.figures[at])
         yield say["nearest"].format(", ".join(self._cite(axes, *each) for each in near))
         if features.altered[at] > 0.1:

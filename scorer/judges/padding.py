@@ -5,15 +5,17 @@ have nothing to do with the question. The house judge reads the rest, so padding
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate, compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scorer.figures import Figure, read_figures
-from scorer.judges.ngrams import Flags, Grams, grams_at
+from scorer.judges.ngrams import Flags, Grams, grams_before
 from scorer.magazine.text import nfc
 
 LEAST_RELEVANCE = 0.05
@@ -65,15 +67,12 @@ def read_sentences(answer: str, question: str, longest_run: float) -> Sentences:
         if (bare := sentence.strip(_DECORATION)) not in seen:
             seen.add(bare)
             fresh.append(sentence)
-    text, ends = "".join(fresh), np.cumsum([len(sentence) for sentence in fresh])
-    figures = read_figures(text)
-    places = np.searchsorted(ends, [figure.start for figure in figures], "right").tolist()
-    placed = list(zip(places, figures, strict=True))
-    if len(figures) > longest_run and (listed := _lists(text, [0, *ends], placed, longest_run)):
+    text, starts = "".join(fresh), [0, *accumulate(map(len, fresh))]
+    placed = [(bisect_right(starts, figure.start) - 1, figure) for figure in read_figures(text)]
+    if len(placed) > longest_run and (listed := _lists(text, starts, placed, longest_run)):
         rest = "".join(sentence for place, sentence in enumerate(fresh) if place not in listed)
         return replace(read_sentences(rest, question, np.inf), length=len(whole))
-    grams, positions = grams_at(text)
-    return Sentences(fresh, grams, np.searchsorted(positions, [0, *ends]), placed, len(whole))
+    return Sentences(fresh, *grams_before(text, starts), placed, len(whole))
 
 
 def _lists(
@@ -102,21 +101,21 @@ def runs_of_figures(text: str, figures: list[Figure]) -> Iterator[range]:
 def unpadded(answer: Sentences, on_topic: Flags, off_topic: Container[str] = ()) -> Unpadded:
     """`on_topic` has a flag for each n-gram, and `off_topic` sentences known to be so."""
     count = len(answer.texts)
-    sizes = np.diff(answer.bounds)
-    hits = np.diff(np.searchsorted(np.flatnonzero(on_topic), answer.bounds))
-    relevant = (hits > LEAST_RELEVANCE * sizes).tolist()
+    sizes = answer.bounds[1:] - answer.bounds[:-1]
+    hits = on_topic.nonzero()[0].searchsorted(answer.bounds)
+    relevant = (hits[1:] - hits[:-1] > LEAST_RELEVANCE * sizes).tolist()
     for at, figure in answer.figures:  # A wrong amount is unlike the others' too, and has to count.
         relevant[at] |= figure.kind != "number"
-    kept, keep = [True] * count, True
+    kept, keep, is_long = [True] * count, True, (sizes >= SHORT_SENTENCE).tolist()
     for at in reversed(range(count)):
-        if relevant[at] or sizes[at] >= SHORT_SENTENCE:
+        if relevant[at] or is_long[at]:
             keep = relevant[at] and answer.texts[at].strip() not in off_topic
         kept[at] = keep
-    text = "".join(s for s, keep in zip(answer.texts, kept, strict=True) if keep)
+    text = "".join(compress(answer.texts, kept))
     fresh, length = sum(map(len, answer.texts)), max(answer.length, 1)
     return Unpadded(
         text.strip(),
-        answer.grams[np.repeat(np.array(kept, bool), sizes)],
+        answer.grams[np.array(kept, bool).repeat(sizes)],
         [figure for sentence, figure in answer.figures if kept[sentence]],
         [s.strip() for s, keep in zip(answer.texts, kept, strict=True) if not keep],
         (1 - fresh / length, (fresh - len(text)) / length),

@@ -10,13 +10,14 @@ scale, from 0 to 1.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import NonNegativeInt
 
+from scorer import workers
 from scorer.judges.answer_features import (
     VIEW_WEIGHTS,
     AnswerFeatures,
@@ -140,12 +141,19 @@ class Predictor(Record):
 class Learning:
     """A regression on all the questions, and each grade's prediction from all the others."""
 
-    def __init__(self, questions: Sequence[GradedAnswers]) -> None:
+    def __init__(self, questions: Sequence[GradedAnswers], fork: bool = False) -> None:
         self._questions, self._axes = questions, questions[0].grades.shape[1]
         public = [question for question in questions if not question.cases[0].private]
         self._common, self._standings = common_grams(q.cases for q in public), _standings(public)
         common = flags_of(self._common)
-        self.features = [question.prepared(self._standings, common).own for question in questions]
+
+        def features(question: GradedAnswers) -> AnswerFeatures:
+            return question.prepared(self._standings, common).own
+
+        with workers.started([partial(features, each) for each in questions], fork) as done:
+            import scipy.optimize  # noqa: F401  # A fifth of a second, while the workers begin.
+
+            self.features = list(done)
         self.models = np.unique([m for q in questions for m in q.models], return_inverse=True)[1]
         paired = zip(questions, self.features, strict=True)
         values = [np.hstack([own.values, question.readings]) for question, own in paired]
@@ -317,20 +325,20 @@ def _grade_curve(
     return Curve(*_rounded(found.x).tolist())
 
 
-def nearest_first(similarity: Matrix) -> list[int]:
-    order: list[int] = np.argsort(-similarity, kind="stable").tolist()
-    return order
+def nearest(similarity: Matrix) -> NDArray[np.intp]:
+    """Which precedents are most like each answer, the nearest first."""
+    return np.argsort(-similarity, kind="stable")[..., :NEAREST]
 
 
 class Expectation(NamedTuple):
     grade: float
     """From the other answers' grades alone, and how this model's other answers fared."""
-    nearest: tuple[tuple[CellKey, float], ...]
-    """The most similar graded answers to the question, each with its similarity from 0 to 1."""
+    nearest: list[CellKey]
+    """The most similar graded answers to the question."""
 
 
 def expected_grades(
-    cases: Mapping[CellKey, Case], grades: Mapping[CellKey, float]
+    cases: Mapping[CellKey, Case], grades: Mapping[CellKey, float], fork: bool = False
 ) -> dict[CellKey, Expectation]:
     """What each grade would be expected to be, on the questions that have enough of them."""
     by_question = defaultdict(list)
@@ -354,7 +362,7 @@ def expected_grades(
         )
         for keys in groups
     ]
-    learning = Learning(questions)
+    learning = Learning(questions, fork)
     likely = learning.mean_curve(0)(learning.held_out[:, 0])
     residuals, models = learning.targets[:, 0] - likely, learning.models
     # The model's mean residual on its other cells, as if it had ten more with none.
@@ -362,7 +370,7 @@ def expected_grades(
     expected = iter(np.clip(likely + leans, 0, 1).tolist())
     found = {}
     for keys, own in zip(groups, learning.features, strict=True):
-        for key, row in zip(keys, own.similarity, strict=True):
-            near = [(keys[at], float(row[at])) for at in nearest_first(row) if keys[at] != key]
-            found[key] = Expectation(next(expected), tuple(near[:NEAREST]))
+        others = own.similarity - 2 * np.eye(len(keys))
+        for key, near in zip(keys, nearest(others)[:, : len(keys) - 1].tolist(), strict=True):
+            found[key] = Expectation(next(expected), [keys[at] for at in near])
     return found

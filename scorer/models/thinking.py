@@ -53,8 +53,14 @@ _ENDS_ANY_TURN = ("<|end|>", "<|im_end|>")
 THOUGHT_ENDS = tuple(mark for mark in THOUGHT_MARKS.values() if mark not in _ENDS_ANY_TURN)
 # A template may open the thought itself, so that the reply only closes it.
 # `assistantfinal` is what a server that drops special tokens leaves of gpt-oss's header.
+# Each choice begins with plain text, which keeps the search fast.
 _BARE_CLOSING = re.compile(
-    rf"{_any_of(THOUGHT_ENDS)}|{_any_of(_ENDS_ANY_TURN)}(?=\s*{_HEADER})|assistantfinal"
+    "|".join(
+        [
+            *map(re.escape, (*THOUGHT_ENDS, "assistantfinal")),
+            *(rf"{re.escape(mark)}(?=\s*{_HEADER})" for mark in _ENDS_ANY_TURN),
+        ]
+    )
 )
 
 

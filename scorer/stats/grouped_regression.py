@@ -37,20 +37,23 @@ def fit(features: Matrix, kernels: Sequence[Matrix], targets: Matrix) -> tuple[M
 
     Rows are in the order of their groups, and a kernel holds the similarities within one group.
     """
-    rows = basis(features)
-    inverses = [np.linalg.inv(kernel + NOISE * np.eye(len(kernel))) for kernel in kernels]
+    from scipy.linalg import cholesky, solve_triangular
+
     ends = np.cumsum([len(kernel) for kernel in kernels])[:-1]
-
-    def whitened(values: Matrix) -> Matrix:
-        parts = zip(inverses, np.split(values, ends), strict=True)
-        return np.vstack([inverse @ part for inverse, part in parts])
-
-    scaled = whitened(rows)
-    covariance = np.linalg.inv(rows.T @ scaled + np.eye(rows.shape[1]))
-    weights = covariance @ (scaled.T @ targets)
-    precision = np.concatenate([np.diag(inverse) for inverse in inverses])
-    precision -= np.einsum("ij,ij->i", scaled @ covariance, scaled)
-    return weights, targets - whitened(targets - rows @ weights) / precision[:, None]
+    # Multiplied by its root, a group's rows are independent. Single precision is twice as fast.
+    factors = (np.linalg.cholesky(kernel + NOISE * np.eye(len(kernel))) for kernel in kernels)
+    roots = [np.linalg.inv(factor).astype(np.float32) for factor in factors]
+    groups = list(zip(roots, np.split(features, ends), np.split(targets, ends), strict=True))
+    rows = np.vstack([root @ basis(own).astype(np.float32) for root, own, _ in groups])
+    upper = cholesky(rows.T @ rows + np.eye(rows.shape[1], dtype=np.float32), check_finite=False)
+    # The rows in a basis in which the weights, too, are independent.
+    turned = solve_triangular(upper, rows.T, "T", overwrite_b=True, check_finite=False).T
+    weights = turned.T @ np.vstack([root @ own for root, _, own in groups], dtype=np.float32)
+    held_out = []
+    for (root, _, given), own in zip(groups, np.split(turned, ends), strict=True):
+        precision = (root * (root - own @ own.T @ root)).sum(axis=0)
+        held_out.append(given - root.T @ (root @ given - own @ weights) / precision[:, None])
+    return solve_triangular(upper, weights).astype(float), np.vstack(held_out)
 
 
 def predict(weights: Matrix, known: Matrix, targets: Matrix, new: Matrix, kernel: Matrix) -> Matrix:

@@ -1,4 +1,3 @@
-import os
 import shlex
 from dataclasses import asdict
 from pathlib import Path
@@ -37,7 +36,6 @@ def _address(_context: click.Context, _option: click.Parameter, url: str | None)
 @json_option
 def command(draft: bool, out: Path | None, url: str | None, as_json: bool) -> None:
     """Render released episodes to public/."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads would waste a core.
     renderer.start()  # It starts up while the imports below run.
     from site_src.build import build
 
