@@ -8,11 +8,7 @@ import click
 
 from scorer.commands.common import json_option, magazine_root, print_json, say_next, today_option
 from scorer.commands.exam_report import print_report
-from scorer.commands.spending import (
-    budget_option,
-    dry_run_option,
-    print_receipt,
-)
+from scorer.commands.spending import budget_option, dry_run_option, print_receipt
 from scorer.errors import AxyError
 from scorer.exams.answering import find_candidate
 from scorer.exams.prompts import LANGUAGES, VARIANTS
@@ -99,21 +95,21 @@ def command(
     dry_run: bool,
     today: datetime.date,
     as_json: bool,
-    **settings: Any,
+    **options: Any,
 ) -> None:
     """Run a multiple-choice set: a file or a folder in a layout of the MMLU family.
 
     A contestant's result is saved as an outside index. A stopped run goes on where it was.
     """
-    plan = ExamSettings(**settings)
-    if plan.chain_of_thought and plan.method == "logits":
+    settings = ExamSettings(**options)
+    if settings.chain_of_thought and settings.method == "logits":
         raise click.UsageError("--cot needs --method generate: logits leave no room to reason")
-    question_set = read_question_set(
-        path, Selection(subjects, limit, plan.shots > 0, dev, key_base, (*ignore, *plan.by)), name
-    )
+    ignored = (*ignore, *settings.by)
+    selection = Selection(subjects, limit, settings.shots > 0, dev, key_base, ignored)
+    question_set = read_question_set(path, selection, name)
     candidate = find_candidate(model, magazine_root(), layout)
     runner = Runner(magazine_root(), budget, dry_run)
-    report = run_exam(question_set, candidate, plan, runner, today)
+    report = run_exam(question_set, candidate, settings, runner, today)
     _show(report, runner.receipt, as_json)
 
 

@@ -134,6 +134,7 @@ def models(path: Path, replace: bool, as_json: bool) -> None:
 @click.option(
     "--labelled-by", type=click.Choice(["person", "model"]), help="Who stands behind a new judge."
 )
+# Accepted as in every other import, though grades never need it.
 @click.option("--replace", is_flag=True, hidden=True, expose_value=False)
 @today_option
 @json_option

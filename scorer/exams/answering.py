@@ -44,7 +44,7 @@ class Candidate:
         return Store(cache_folder().parent)
 
 
-def find_candidate(name: str, root: Path, layout: str | None = None) -> Candidate:
+def find_candidate(name: str, root: Path, layout: str | None) -> Candidate:
     """`root` need not be a magazine, unless it was named with `-C`."""
     magazine = Magazine(root) if root != Path() or paths.is_magazine(root) else None
     models = list(magazine.models.values()) if magazine else []
@@ -52,15 +52,16 @@ def find_candidate(name: str, root: Path, layout: str | None = None) -> Candidat
     _, connection = resolve_name(name, root, judges, models)
     if (kind := connection.kind) in ("manual", "house"):
         raise AxyError(f"'{name}' cannot be asked: its `kind` is {kind}. Give it a connection")
-    same = (
-        [connection]
-        if isinstance(connection, Model)
-        else named_contestants(name, judges, models)[:1]
-    )
-    same = same or [model for model in models if _is_same(model, connection, root)]
+    if isinstance(connection, Model):
+        contestant: Model | None = connection
+    elif named := named_contestants(name, judges, models):
+        contestant = named[0]
+    else:
+        same = [model for model in models if _is_same(model, connection, root)]
+        contestant = same[0] if len(same) == 1 else None
     if layout:
         connection = connection.replace(layout=layout)
-    return Candidate(name, connection, root, magazine, same[0] if len(same) == 1 else None)
+    return Candidate(name, connection, root, magazine, contestant)
 
 
 def _is_same(model: Model, connection: Connection, root: Path) -> bool:
@@ -98,11 +99,8 @@ class ExamAnswering(Work[str, Reply]):
         fresh: bool,
     ) -> None:
         self.label, self.store, self.locks = label, candidate.scratch, [log]
-        self._connection, self._wording, self._log = (
-            candidate.connection,
-            wording,
-            paths.run_log(log),
-        )
+        self._connection, self._wording = candidate.connection, wording
+        self._log = paths.run_log(log)
         self._today, self._fresh = today, fresh
         self._hashes = [fingerprint(prompt.text) for prompt in prompts]
         self._prompts = dict(zip(self._hashes, prompts, strict=True))

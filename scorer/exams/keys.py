@@ -67,9 +67,8 @@ def key_of(row: TableRow, layout: Layout, choices: Sequence[str], base: int | No
         if _NUMBER.fullmatch(text) and base is None:
             hint = ", whose texts the other keys are"
         elif _NUMBER.fullmatch(text) and base is not None:
-            hint = (
-                f", counting from {base}; if keys count from {1 - base}, pass --key-base {1 - base}"
-            )
+            other = 1 - base
+            hint = f", counting from {base}; if keys count from {other}, pass --key-base {other}"
         raise row.error(f"{column}: {shortened(text)} is none of the {len(choices)} choices{hint}")
     letter = row.text("answer")
     if column == "answer_index" and letter in tuple(LETTERS) and letter != LETTERS[key]:

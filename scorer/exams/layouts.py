@@ -15,8 +15,8 @@ from string import ascii_uppercase as LETTERS
 from scorer.errors import AxyError
 from scorer.magazine.text import well_formed
 from scorer.tables.reader import JSON_SUFFIXES, MissingColumns, header_key, read_grid, read_table
-from scorer.tables.rows import TableRow, as_text, shortened
-from scorer.tables.values import as_typed, plain
+from scorer.tables.rows import TableRow, shortened
+from scorer.tables.values import as_text, as_typed, plain
 
 LETTER_COLUMNS = LETTERS[:10]
 QUESTION_CHARACTERS = 100_000
@@ -92,11 +92,9 @@ def check_other_columns(rows: Iterable[TableRow], ignored: Collection[str]) -> l
     passed_over = set(map(header_key, ignored))
     for row in rows:
         for column, cell in row.cells.items():
-            if (
-                column in COLUMNS
-                or header_key(column) in passed_over
-                or not (texts := _texts(cell))
-            ):
+            if column in COLUMNS or header_key(column) in passed_over:
+                continue
+            if not (texts := _texts(cell)):
                 continue
             if _could_be_part(plain(column), texts):
                 raise row.error(

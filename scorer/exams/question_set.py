@@ -85,7 +85,7 @@ class Selection:
 
 def read_question_set(path: Path, selection: Selection, name: str | None = None) -> QuestionSet:
     subjects, limit, dev = selection.subjects, selection.limit, selection.dev
-    tests = _narrowed(files.question_files(path), subjects)
+    tests = _files_of_subjects(files.question_files(path), subjects)
     examples = files.dev_files(dev) if dev else files.example_files(path, tests)
     read = _read([*tests, *examples] if selection.with_examples else tests, selection)
     items = _selected([item for file in tests for item in read[file]], subjects, limit)
@@ -98,11 +98,11 @@ def read_question_set(path: Path, selection: Selection, name: str | None = None)
     pools = defaultdict(list)
     for item in (item for file in examples for item in read.get(file, ())):
         pools[header_key(item.subject)].append(item)
+    # A dev set that the user names for one subject serves it, whatever its file is called.
     if dev and len(pools) == len({item.subject for item in items}) == 1:
         pools[header_key(items[0].subject)] = next(iter(pools.values()))
-    return QuestionSet(
-        storable_name((name or "").strip() or _name(path, items)), items, dict(pools), limit
-    )
+    name = storable_name((name or "").strip() or _name(path, items))
+    return QuestionSet(name, items, dict(pools), limit)
 
 
 def _warn_of_mixing(read: dict[ExamFile, list[Item]]) -> None:
@@ -118,7 +118,7 @@ def _warn_of_mixing(read: dict[ExamFile, list[Item]]) -> None:
                 return
 
 
-def _narrowed(tests: list[ExamFile], subjects: Sequence[str]) -> list[ExamFile]:
+def _files_of_subjects(tests: list[ExamFile], subjects: Sequence[str]) -> list[ExamFile]:
     """Only the subjects' own files, where each has one."""
     wanted = set(map(header_key, subjects))
     own = [file for file in tests if header_key(file.subject) in wanted]

@@ -86,7 +86,7 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
     last line, or the one choice that it calls correct.
     """
     options = [_plain(choice).rstrip(".").casefold() for choice in choices]
-    text = _without_glosses(_plain(reply), options)
+    text = _without_repeated_texts(_plain(reply), options)
     stated = sorted(_statements(text, options), key=lambda mention: mention.start)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines:
@@ -113,13 +113,13 @@ def parse_reply(reply: str, choices: Sequence[str]) -> int | None:
     return approved.pop() if len(approved) == 1 else None
 
 
-def _without_glosses(text: str, options: list[str]) -> str:
+def _without_repeated_texts(text: str, options: list[str]) -> str:
     """A label with its own choice's text, as in `C (Daegu)` or `Daegu (C)`, becomes `(C)`."""
     for letter, option in zip(LETTERS, options, strict=False):
         if option and option in text.casefold():
             said = f"(?i:{re.escape(option)})"
-            glossed = rf"{letter} ?\({said}\)|{letter}, {said}(?:,|(?=입니다))|{said} ?\({letter}\)"
-            text = re.sub(rf"(?<!\w)(?:{glossed})", f"({letter})", text)
+            forms = rf"{letter} ?\({said}\)|{letter}, {said}(?:,|(?=입니다))|{said} ?\({letter}\)"
+            text = re.sub(rf"(?<!\w)(?:{forms})", f"({letter})", text)
     return text
 
 

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from scorer.exams.catalog import HUMAN_ACCURACY
 from scorer.exams.question_set import Item
 from scorer.stats.proportions import mean_share, wilson_interval
-from scorer.tables.rows import as_text
+from scorer.tables.values import as_text
 
 # KMMLU-Pro's rule, in percent, after the licensing exams that it draws on.
 PASS_EACH, PASS_AVERAGE = 40, 60
 ExamReport = dict[str, Any]
 
 
-class ChosenLetter(NamedTuple):
+class ExamAnswer(NamedTuple):
     item: Item
     chosen: int | None
     """None where the reply named no choice, which counts as wrong."""
@@ -26,25 +26,25 @@ class ChosenLetter(NamedTuple):
         return self.chosen == self.item.key
 
 
-def figures(marks: Sequence[ChosenLetter], exam: str, by: Sequence[str] = ()) -> ExamReport:
+def figures(answers: Sequence[ExamAnswer], exam: str, by: Sequence[str] = ()) -> ExamReport:
     """Sections that the set has no data for are left out."""
     sections = {
         "groups": {
             group: _with_macro(own)
-            for group, own in _split(marks, lambda item: item.group).items()
+            for group, own in _split(answers, lambda item: item.group).items()
             if group
         },
         "published_human_accuracy": HUMAN_ACCURACY.get(exam),
-        "by": {column: _by(marks, column) for column in by},
-        "pass_rule": _pass_rule(marks, exam),
+        "by": {column: _by(answers, column) for column in by},
+        "pass_rule": _pass_rule(answers, exam),
     }
-    subjects = {subject: _tally(own) for subject, own in by_subject(marks).items()}
-    return _with_macro(marks) | {"subjects": subjects} | {k: v for k, v in sections.items() if v}
+    subjects = {subject: _tally(own) for subject, own in by_subject(answers).items()}
+    return _with_macro(answers) | {"subjects": subjects} | {k: v for k, v in sections.items() if v}
 
 
-def spread(runs: Mapping[str, Sequence[ChosenLetter]]) -> ExamReport:
+def spread(runs: Mapping[str, Sequence[ExamAnswer]]) -> ExamReport:
     """How far accuracy moves between prompt styles and choice orders."""
-    shares = {name: _share([mark.correct for mark in marks]) for name, marks in runs.items()}
+    shares = {name: _share([answer.correct for answer in run]) for name, run in runs.items()}
     accuracies = [share["accuracy"] for share in shares.values()]
     return {
         "runs": shares,
@@ -63,70 +63,71 @@ def _share(right: Sequence[bool]) -> ExamReport:
     return {"accuracy": accuracy, "low": low, "high": high, "questions": count, "correct": correct}
 
 
-def _tally(marks: Sequence[ChosenLetter]) -> ExamReport:
-    tally = _share([mark.correct for mark in marks]) | {
-        "unanswered": sum(mark.chosen is None for mark in marks),
-        "chance": fmean(1 / len(mark.item.choices) for mark in marks),
+def _tally(answers: Sequence[ExamAnswer]) -> ExamReport:
+    tally = _share([answer.correct for answer in answers]) | {
+        "unanswered": sum(answer.chosen is None for answer in answers),
+        "chance": fmean(1 / len(answer.item.choices) for answer in answers),
     }
-    if known := [mark for mark in marks if mark.item.human_accuracy]:
+    if known := [answer for answer in answers if answer.item.human_accuracy]:
         tally["human"] = {
-            "accuracy": fmean(mark.item.human_accuracy or 0 for mark in known),
+            "accuracy": fmean(answer.item.human_accuracy or 0 for answer in known),
             "questions": len(known),
-            "model_accuracy": fmean(mark.correct for mark in known),
+            "model_accuracy": fmean(answer.correct for answer in known),
         }
-    if any(mark.item.fault is not None for mark in marks):
-        tally |= _faults(marks)
+    if any(answer.item.fault is not None for answer in answers):
+        tally |= _faults(answers)
     return tally
 
 
-def _faults(marks: Sequence[ChosenLetter]) -> ExamReport:
+def _faults(answers: Sequence[ExamAnswer]) -> ExamReport:
     """A fault that no other key mends keeps its question out of the corrected figure too."""
-    sound = [mark.correct for mark in marks if not mark.item.fault]
-    mended = [mark.chosen in mark.item.corrected for mark in marks if mark.item.corrected]
+    sound = [answer.correct for answer in answers if not answer.item.fault]
+    mended = [answer.chosen in answer.item.corrected for answer in answers if answer.item.corrected]
+    faults = Counter(answer.item.fault for answer in answers if answer.item.fault)
     return {
-        "faulty": len(marks) - len(sound),
-        "faults": dict(Counter(mark.item.fault for mark in marks if mark.item.fault).most_common()),
+        "faulty": len(answers) - len(sound),
+        "faults": dict(faults.most_common()),
         "without_faulty": _share(sound),
         "corrected": _share(sound + mended),
     }
 
 
-def _with_macro(marks: Sequence[ChosenLetter]) -> ExamReport:
-    counts = [(sum(m.correct for m in own), len(own)) for own in by_subject(marks).values()]
+def _with_macro(answers: Sequence[ExamAnswer]) -> ExamReport:
+    counts = [(sum(a.correct for a in own), len(own)) for own in by_subject(answers).values()]
     macro = dict(zip(("accuracy", "low", "high"), mean_share(counts), strict=True))
-    return _tally(marks) | {"macro": macro}
+    return _tally(answers) | {"macro": macro}
 
 
 def _split(
-    marks: Sequence[ChosenLetter], value: Callable[[Item], str]
-) -> dict[str, list[ChosenLetter]]:
+    answers: Sequence[ExamAnswer], value: Callable[[Item], str]
+) -> dict[str, list[ExamAnswer]]:
     parts = defaultdict(list)
-    for mark in marks:
-        parts[value(mark.item)].append(mark)
+    for answer in answers:
+        parts[value(answer.item)].append(answer)
     return dict(sorted(parts.items()))
 
 
-def by_subject(marks: Sequence[ChosenLetter]) -> dict[str, list[ChosenLetter]]:
-    return _split(marks, lambda item: item.subject)
+def by_subject(answers: Sequence[ExamAnswer]) -> dict[str, list[ExamAnswer]]:
+    return _split(answers, lambda item: item.subject)
 
 
-def _by(marks: Sequence[ChosenLetter], column: str) -> ExamReport:
+def _by(answers: Sequence[ExamAnswer], column: str) -> ExamReport:
     def value(item: Item) -> str:
         cell = item.subject if column == "subject" else as_text(item.row.cells.get(column))
         return cell.strip() or "(empty)"
 
-    return {name: _tally(own) for name, own in _split(marks, value).items()}
+    return {name: _tally(own) for name, own in _split(answers, value).items()}
 
 
-def _pass_rule(marks: Sequence[ChosenLetter], exam: str) -> ExamReport:
+def _pass_rule(answers: Sequence[ExamAnswer], exam: str) -> ExamReport:
     """Each licence's result; a set that names no licence is one exam."""
-    if marks[0].item.family != "KMMLU-Pro" or exam == "KMMLU-Redux":
+    if answers[0].item.family != "KMMLU-Pro" or exam == "KMMLU-Redux":
         return {}
     results = {}
-    for licence, own in _split(marks, lambda item: item.row.text("license_name") or exam).items():
+    for licence, own in _split(answers, lambda item: item.row.text("license_name") or exam).items():
         percents = {
-            subject: Fraction(100 * sum(mark.correct for mark in answers), len(answers))
-            for subject, answers in by_subject(own).items()
+            subject: Fraction(100 * sum(answer.correct for answer in part), len(part))
+            for subject, part in by_subject(own).items()
         }
         average = sum(percents.values()) / len(percents)
         failed = [subject for subject, percent in percents.items() if percent < PASS_EACH]

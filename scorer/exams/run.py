@@ -11,7 +11,7 @@ from scorer.exams.answering import Attempt, Candidate, ExamAnswering, log_name
 from scorer.exams.prompts import VARIANTS, ExamPrompt, Variant, Wording, rotated
 from scorer.exams.question_set import Item, QuestionSet
 from scorer.exams.replies import parse_reply
-from scorer.exams.report import ChosenLetter, ExamReport, by_subject, figures, spread
+from scorer.exams.report import ExamAnswer, ExamReport, by_subject, figures, spread
 from scorer.indices.records import UNANSWERED, AnswerSheet, ExamResult, Method, conditions
 from scorer.indices.stored import add_exam_result
 from scorer.models.messages import Failure
@@ -35,42 +35,43 @@ class ExamSettings:
 def run_exam(
     question_set: QuestionSet,
     candidate: Candidate,
-    plan: ExamSettings,
+    settings: ExamSettings,
     runner: Runner,
     today: datetime.date,
 ) -> ExamReport:
     """The report. While any question is left there is no accuracy, and nothing is saved."""
-    method = _method(candidate, plan)
+    method = _method(candidate, settings)
     wording = Wording(
-        plan.language or question_set.language, method == "generate", plan.chain_of_thought
+        settings.language or question_set.language, method == "generate", settings.chain_of_thought
     )
-    columns = [question_set.column(name) for name in plan.by]
-    shots = _shots(question_set, plan.shots)
+    columns = [question_set.column(name) for name in settings.by]
+    shots = _shots(question_set, settings.shots)
     log, attempts, reused = log_name(candidate, runner.dry_run), {}, 0
-    for variant in VARIANTS[: plan.variants]:
-        prompts, label = _prompts(question_set, wording, plan.shots, variant), f"Asking ({variant})"
-        runner.run(
-            work := ExamAnswering(candidate, wording, prompts, label, log, today, plan.fresh)
-        )
+    for variant in VARIANTS[: settings.variants]:
+        prompts = _prompts(question_set, wording, settings.shots, variant)
+        label = f"Asking ({variant})"
+        work = ExamAnswering(candidate, wording, prompts, label, log, today, settings.fresh)
+        runner.run(work)
         attempts[variant] = work.attempts
         reused += work.reused
-    answered, left = _answered(attempts.values(), plan.skip_failed)
+    answered, left = _answered(attempts.values(), settings.skip_failed)
     report = {"exam": question_set.name, "model": candidate.name, "left": left, "reused": reused}
     if left:
-        unknown = dict.fromkeys(("accuracy", "unanswered"))
-        return (
-            report
-            | unknown
-            | {"questions": len(question_set.items), "subjects": {}, "saved": False}
-        )
+        return report | {
+            "accuracy": None,
+            "unanswered": None,
+            "questions": len(question_set.items),
+            "subjects": {},
+            "saved": False,
+        }
 
     items = list(compress(question_set.items, answered))
     replies = {
         variant: [attempt for attempt in compress(run, answered) if isinstance(attempt, Attempt)]
         for variant, run in attempts.items()
     }
-    marks = {str(variant): _marks(items, variant, run) for variant, run in replies.items()}
-    main, main_marks = replies[VARIANTS[0]], marks[str(VARIANTS[0])]
+    answers = {str(variant): _answers(items, variant, run) for variant, run in replies.items()}
+    main, main_answers = replies[VARIANTS[0]], answers[str(VARIANTS[0])]
     result = ExamResult(
         model=candidate.contestant.id if candidate.contestant else "unlisted",
         exam=question_set.name,
@@ -79,19 +80,19 @@ def run_exam(
         method=method,
         shots=shots,
         prompt_language=wording.language,
-        chain_of_thought=plan.chain_of_thought,
+        chain_of_thought=settings.chain_of_thought,
         limit=question_set.limit,
         truncated=sum(attempt.truncated for attempt in main),
         failed=answered.count(False),
         provenance=_provenance(main),
-        sheets=_sheets(main_marks),
+        sheets=_sheets(main_answers),
     )
     saved = bool(candidate.contestant) and not runner.dry_run
     if candidate.magazine and saved:
         add_exam_result(candidate.magazine, result)
-    report |= figures(main_marks, question_set.name, columns)
-    if len(marks) > 1:
-        report["variants"] = spread(marks)
+    report |= figures(main_answers, question_set.name, columns)
+    if len(answers) > 1:
+        report["variants"] = spread(answers)
     report |= result.model_dump(mode="json", exclude={"model", "exam"})
     return report | {
         "shots": shots[0],
@@ -113,14 +114,14 @@ def _answered(
     return answered, 0 if skip_failed and skippable else len(failures)
 
 
-def _method(candidate: Candidate, plan: ExamSettings) -> Method:
+def _method(candidate: Candidate, settings: ExamSettings) -> Method:
     local = candidate.connection.is_local
-    if plan.method == "logits" and not local:
+    if settings.method == "logits" and not local:
         raise AxyError(
             f"'{candidate.name}' is hosted, and only a local model's logits can be read. "
             "Use --method generate"
         )
-    return plan.method or ("logits" if local and not plan.chain_of_thought else "generate")
+    return settings.method or ("logits" if local and not settings.chain_of_thought else "generate")
 
 
 def _shots(question_set: QuestionSet, wanted: int) -> tuple[int, int]:
@@ -145,12 +146,12 @@ def _prompts(
     ]
 
 
-def _marks(
+def _answers(
     items: Sequence[Item], variant: Variant, attempts: Sequence[Attempt]
-) -> list[ChosenLetter]:
+) -> list[ExamAnswer]:
     shown = (rotated(item, variant) for item in items)
     return [
-        ChosenLetter(item, _chosen(item, attempt.text))
+        ExamAnswer(item, _chosen(item, attempt.text))
         for item, attempt in zip(shown, attempts, strict=True)
     ]
 
@@ -163,13 +164,13 @@ def _chosen(item: Item, reply: str) -> int | None:
     return item.key if item.choices[chosen].strip() == item.choices[item.key].strip() else chosen
 
 
-def _sheets(marks: Sequence[ChosenLetter]) -> dict[str, AnswerSheet]:
+def _sheets(answers: Sequence[ExamAnswer]) -> dict[str, AnswerSheet]:
     return {
         subject: AnswerSheet(
-            keys="".join(LETTERS[mark.item.key] for mark in own),
-            chosen="".join(UNANSWERED if m.chosen is None else LETTERS[m.chosen] for m in own),
+            keys="".join(LETTERS[answer.item.key] for answer in own),
+            chosen="".join(UNANSWERED if a.chosen is None else LETTERS[a.chosen] for a in own),
         )
-        for subject, own in by_subject(marks).items()
+        for subject, own in by_subject(answers).items()
     }
 
 

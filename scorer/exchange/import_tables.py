@@ -7,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.exchange.formats.chat import image_name
 from scorer.exchange.git import keep_out_of_git
-from scorer.exchange.imported import GENERAL, NewAnswer, NewQuestion, new_question
+from scorer.exchange.imported import GENERAL, NewAnswer, NewQuestion, image_name, new_question
 from scorer.exchange.merging import (
     ImportReport,
     Names,
@@ -26,8 +25,8 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.loading import IMAGE_TYPES
 from scorer.magazine.text import fingerprint, nfc, slug
 from scorer.tables.reader import Columns, Table, header_key, read_table, spelled
-from scorer.tables.rows import TableRow, as_text, convert_rows, parse, shortened
-from scorer.tables.values import parse_number, says_nothing
+from scorer.tables.rows import TableRow, convert_rows, parse, shortened
+from scorer.tables.values import as_text, parse_number, says_nothing
 
 # How people head their columns. Where a table has two spellings, the earlier one counts.
 # A header that could as well hold the editor's own notes, such as 비고 or 참고, is never listed.
@@ -42,18 +41,15 @@ DATE_HEADERS = spelled("날짜, 일자, 일시, 수집일, 답변일, 작성일,
 QUESTION_COLUMNS: Columns = {
     "id": (*_QUESTION_ID, *spelled("아이디, 식별자, 번호, no")),
     "category": spelled("분류, 분야, 카테고리, 범주, 영역, 주제, domain"),
-    "prompt": (
-        *spelled("프롬프트, 질문 내용, question text, question, 질문, 문제, 문항, query, Q"),
-        *spelled("질의 내용, 질의, user input, 내용"),
+    "prompt": spelled(
+        """프롬프트, 질문 내용, question text, question, 질문, 문제, 문항, query, Q, 질의 내용,
+        질의, user input, 내용"""
     ),
     "title": ("제목",),
-    "reference": (
-        *spelled(
-            "reference answer, 기준 답안, 모범 답안, 참고 답안, 참조 답안, 기준 답변, 모범 답변"
-        ),
-        *spelled("참고 답변, 정답, ground truth, ground truths, expected answer, target answer"),
-        *spelled("gold answer, correct answer, answer, 답변, 답안, 답, A, references"),
-        *spelled("답변 내용, 회신 내용, 회신"),
+    "reference": spelled(
+        """reference answer, 기준 답안, 모범 답안, 참고 답안, 참조 답안, 기준 답변, 모범 답변,
+        참고 답변, 정답, ground truth, ground truths, expected answer, target answer, gold answer,
+        correct answer, answer, 답변, 답안, 답, A, references, 답변 내용, 회신 내용, 회신"""
     ),
     "facts": spelled("필수 사실, 핵심 사실, 사실"),
     "sources": spelled("source, 출처, 근거"),

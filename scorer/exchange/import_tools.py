@@ -1,12 +1,12 @@
 """Importing another tool's results, with its scores as the levels of one axis."""
 
 import dataclasses
-import importlib
 import math
 from pathlib import Path
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
+from scorer.exchange.formats import fastchat, inspect, logickor, promptfoo
 from scorer.exchange.imported import NewAnswer, ToolResults
 from scorer.exchange.merging import (
     ImportReport,
@@ -22,6 +22,12 @@ from scorer.magazine.records import CellKey, Grade, Verdict
 from scorer.models.finish_reasons import ending
 from scorer.tables.rows import convert_rows
 
+_READERS = {
+    "logickor": logickor.read,
+    "fastchat": fastchat.read,
+    "promptfoo": promptfoo.read,
+    "inspect": inspect.read,
+}
 MOST_LEVELS = 101
 USUAL_TOPS = (1, 5, 10, 100)
 
@@ -73,9 +79,8 @@ def scale_of(results: ToolResults, out_of: float | None) -> ToolScale:
             "at a time, or give their common best score with --out-of."
         )
     highest = max(filter(math.isfinite, scores), default=1)
-    top = (
-        out_of or results.top or next((top for top in USUAL_TOPS if top >= highest), USUAL_TOPS[-1])
-    )
+    usual = next((top for top in USUAL_TOPS if top >= highest), USUAL_TOPS[-1])
+    top = out_of or results.top or usual
     for value, place in scores.items():
         if not 0 <= value <= top:
             hint = "; give the best score with --out-of" if value > top else ""
@@ -98,10 +103,7 @@ def scale_of(results: ToolResults, out_of: float | None) -> ToolScale:
 
 def read_results(tool: str, path: Path, score: str | None) -> ToolResults:
     """`score` picks among several recorded judges or scorers."""
-    results: ToolResults = importlib.import_module(f"scorer.exchange.formats.{tool}").read(
-        path, score
-    )
-    return results
+    return _READERS[tool](path, score)
 
 
 def import_results(

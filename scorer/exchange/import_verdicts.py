@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,7 @@ from scorer.exchange.merging import (
     importing,
     merge_verdicts,
     recording_judge,
+    same_grade,
 )
 from scorer.magazine.cell import Cell
 from scorer.magazine.folder import Magazine
@@ -24,10 +26,9 @@ from scorer.magazine.policy import Axis, Policy
 from scorer.magazine.records import CellKey, FactMark, FactState, Grade, Refusal, Verdict
 from scorer.magazine.text import spellings
 from scorer.models.names import listed_judge
-from scorer.tables.grids import FormattedCell
 from scorer.tables.reader import Columns, MissingColumns, Table, header_key, read_table, spelled
-from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
-from scorer.tables.values import as_typed, same_text, says_nothing
+from scorer.tables.rows import TableRow, convert_rows, shortened
+from scorer.tables.values import FormattedCell, as_text, as_typed, same_text, says_nothing
 from scorer.tables.writer import unguarded
 
 VERDICT_COLUMNS: Columns = {
@@ -35,16 +36,10 @@ VERDICT_COLUMNS: Columns = {
     "judge": spelled("채점자, 심사자, 평가자"),
     "model": MODEL_HEADERS,
     "question": QUESTION_HEADERS,
-    "refusal": (
-        *(
-            f"{word} {kind}"
-            for word in ("거절", "거부")
-            for kind in ("구분", "유형", "분류", "종류")
-        ),
-        *spelled(
-            "refusal class, refusal type, 거절, 거부, 답변 거절, 답변 거부, 거절 여부, 거부 여부"
-        ),
-        *spelled("refused, is refusal, declined"),
+    "refusal": spelled(
+        """거절 구분, 거절 유형, 거절 분류, 거절 종류, 거부 구분, 거부 유형, 거부 분류, 거부 종류,
+        refusal class, refusal type, 거절, 거부, 답변 거절, 답변 거부, 거절 여부, 거부 여부,
+        refused, is refusal, declined"""
     ),
     "reason": spelled("채점 근거, 채점 이유, 채점 사유, 이유, 사유, 근거, rationale"),
     "date": DATE_HEADERS,
@@ -56,13 +51,15 @@ REFUSAL_WORDS: dict[Refusal, tuple[str, ...]] = {
     "over_refusal": spelled("over, 과잉, 과잉 거절, 과도한 거절, 과잉 거부"),
     "partial": spelled("부분, 일부, 부분 거절, 일부 거절, 부분 거부"),
 }
-_REFUSAL_OF = {header_key(w): key for key, words in REFUSAL_WORDS.items() for w in (key, *words)}
+_REFUSAL_BY_WORD = {
+    header_key(w): key for key, words in REFUSAL_WORDS.items() for w in (key, *words)
+}
 FACT_WORDS: dict[FactState, tuple[str, ...]] = {
     "stated": spelled("있음, 맞음, 언급, 언급함, 말함, o"),
     "wrong": spelled("틀림, 오류"),
     "missing": spelled("없음, 빠짐, 누락"),
 }
-_MARK_OF = {header_key(w): key for key, words in FACT_WORDS.items() for w in (key, *words)}
+_MARK_BY_WORD = {header_key(w): key for key, words in FACT_WORDS.items() for w in (key, *words)}
 # What gives away a column that would change a grade, though it is not one that is read.
 _REFUSAL_HEADER = re.compile(r"거절|거부|회피|차단|refus|declin|abstain|block")
 _REFUSAL_CELL = re.compile(
@@ -71,7 +68,7 @@ _REFUSAL_CELL = re.compile(
 _CHANGE_HEADER = re.compile(
     r"감점|가점|가산|제외|무효|보류|penalt|deduct|bonus|exclu|invalid|overrid"
 )
-# What an exported table shows beside the grades.
+# What an exported table shows beside the grades, which is passed over without a word.
 _SHOWN = re.compile(r"(prompt|reference|answer|facts)(, part \d+)?")
 
 
@@ -84,7 +81,7 @@ def import_verdicts(
 ) -> ImportReport:
     with importing(magazine) as magazine:
         table = _read(path, magazine)
-        report = ImportReport.of(path, table, list(filter(_SHOWN.fullmatch, table.columns)))
+        report = ImportReport.of(path, table)
         judge_id = recording_judge(
             magazine, _named_judge(table, magazine.policy, judge), labelled_by, report
         )
@@ -120,7 +117,8 @@ def _read(path: Path, magazine: Magazine) -> Table:
         raise MissingColumns(
             f"{path}: the header needs 'model' and 'question', or an exported sheet's 'code'"
         )
-    return table
+    kept = [c for c in table.columns if c in table.headers or not _SHOWN.fullmatch(c)]
+    return replace(table, columns=tuple(kept))
 
 
 def _named_judge(table: Table, policy: Policy, given: str | None) -> str | None:
@@ -161,9 +159,7 @@ class _GradeReader:
         self.fact_columns = fact_columns(working.magazine.questions.values())
         self.present = working.verdicts(judge).current
         self.released = {d for manifest in working.released for d in manifest.verdicts.values()}
-        self.unread = [
-            c for c in table.columns if c not in table.headers and not _SHOWN.fullmatch(c)
-        ]
+        self.unread = table.unread
         self.verdicts: dict[CellKey, Verdict] = {}
         self.places: dict[CellKey, str] = {}
         self.ungraded = 0
@@ -178,10 +174,10 @@ class _GradeReader:
             )
             return
         marks = [_fact_mark(row, column) for column in self.fact_columns]
-        if not any([*levels.values(), *marks]) and refusal == "none":
+        marks_only = not any(levels.values()) and refusal == "none"
+        if marks_only and not any(marks):
             self.ungraded += 1
             return
-        marks_only = not any(levels.values()) and refusal == "none"
         if not marks_only and (empty := [key for key, level in levels.items() if level is None]):
             raise row.error(f"no grade for {', '.join(empty)}; fill every axis, or none")
         if (cell := self._cell(row)) is None:
@@ -194,7 +190,7 @@ class _GradeReader:
             confirms = present.digest if present.digest in self.released else present.confirms
         elif marks_only:
             raise row.error("this answer has no grade yet; fill every axis beside its marks")
-        grade = self._explained(grade, row, cell).replace(facts=self._facts(row, cell, marks))
+        grade = self._with_reasons(grade, row, cell).replace(facts=self._facts(row, cell, marks))
         verdict = self.working.verdict(
             cell,
             self.judge,
@@ -205,10 +201,10 @@ class _GradeReader:
         )
         earlier = self.verdicts.setdefault(cell.key, verdict)
         place = self.places.setdefault(cell.key, row.place)
-        if any(getattr(earlier, k) != getattr(grade, k) for k in ("levels", "refusal", "facts")):
+        if not same_grade(earlier, grade):
             raise row.error(f"the same answer has other grades at {place}; keep one row")
 
-    def _explained(self, grade: Grade, row: TableRow, cell: Cell) -> Grade:
+    def _with_reasons(self, grade: Grade, row: TableRow, cell: Cell) -> Grade:
         """A reason or a quote on file stays, unless the row gives another."""
         reason = unguarded(row.text("reason"))
         if reason and not same_text(reason, grade.whole_reason):
@@ -225,7 +221,8 @@ class _GradeReader:
         self, row: TableRow, cell: Cell, marks: list[FactState | None]
     ) -> tuple[FactMark, ...]:
         """A mark on file stays, with its quote, unless the row gives another."""
-        if any(marks[(count := len(cell.question.facts)) :]):
+        count = len(cell.question.facts)
+        if any(marks[count:]):
             raise row.error(f"a mark stands past the last of the question's {count} facts")
         present = self.present[cell.key].facts if cell.key in self.present else ()
         facts = []
@@ -244,7 +241,7 @@ class _GradeReader:
         for name in self.unread:
             header, text = header_key(name), as_text(row.cells.get(name)).strip()
             other_level = any(c.differs(header, text, levels[c.axis_id]) for c in self.columns)
-            is_set = not says_nothing(text) and _REFUSAL_OF.get(header_key(text)) != "none"
+            is_set = not says_nothing(text) and _REFUSAL_BY_WORD.get(header_key(text)) != "none"
             refuses = _REFUSAL_HEADER.search(header) or _REFUSAL_CELL.fullmatch(header_key(text))
             if is_set and refuses and refusal == "none":
                 remedy = f"put one of {', '.join(REFUSAL_WORDS)} under a column 'refusal'"
@@ -278,9 +275,9 @@ class _GradeReader:
 def _refusal(row: TableRow) -> Refusal:
     if says_nothing(text := row.text("refusal")):
         return "none"
-    if header_key(text) not in _REFUSAL_OF:
+    if header_key(text) not in _REFUSAL_BY_WORD:
         raise row.error(f"refusal: {shortened(text)} is not one of {', '.join(REFUSAL_WORDS)}")
-    return _REFUSAL_OF[header_key(text)]
+    return _REFUSAL_BY_WORD[header_key(text)]
 
 
 def _quote(row: TableRow, subject: str, cell: Cell, on_file: str) -> str:
@@ -294,8 +291,8 @@ def _quote(row: TableRow, subject: str, cell: Cell, on_file: str) -> str:
 
 
 def _fact_mark(row: TableRow, column: str) -> FactState | None:
-    if header_key(text := row.text(column)) in _MARK_OF or says_nothing(text):
-        return _MARK_OF.get(header_key(text))
+    if header_key(text := row.text(column)) in _MARK_BY_WORD or says_nothing(text):
+        return _MARK_BY_WORD.get(header_key(text))
     raise row.error(f"{column}: {shortened(text)} is not one of {', '.join(FACT_WORDS)}")
 
 

@@ -12,7 +12,8 @@ from scorer.magazine import limits
 from scorer.magazine.documents import Question
 from scorer.magazine.text import nfc, sha256, slug, suggestion
 from scorer.models.finish_reasons import ending
-from scorer.tables.rows import as_text, parse
+from scorer.tables.rows import parse
+from scorer.tables.values import as_text
 
 GENERAL = "general"  # the category of a question that came without one
 # A number may have gained a decimal point on its way through a table.
@@ -25,7 +26,7 @@ class ToolRecord(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True, protected_namespaces=())
 
 
-def at(*paths: str) -> Any:
+def field_at(*paths: str) -> Any:
     """An optional field, read from the first of these dotted paths that is there."""
     choices = AliasChoices(*(AliasPath(*path.split(".")) for path in paths))
     return Field(None, validation_alias=choices)
@@ -47,12 +48,17 @@ def new_question(
     """A question under the id as its source spells it. Only what is given counts as set."""
     name = nfc(name).strip()
     images = images or {}
-    keys |= {"images": list(images), "image_digests": list(map(sha256, images.values()))}
-    given = {key: value for key, value in keys.items() if value not in (None, "", [], ())}
     if not keys["prompt"].strip():
         raise AxyError(f"{place}: question '{name}' has no prompt")
+    keys |= {"images": list(images), "image_digests": list(map(sha256, images.values()))}
+    given = {key: value for key, value in keys.items() if value not in (None, "", [], ())}
     identity = {"id": slug(name), "label": None if slug(name) == name else name}
     return NewQuestion(place, parse(Question, identity | given, place), tuple(images.values()))
+
+
+def image_name(data: bytes, suffix: str) -> str:
+    """A name that no other image in a category's folder can share."""
+    return f"{sha256(data)[:16]}{suffix}"
 
 
 def thread_name(given: str) -> str:
@@ -129,12 +135,12 @@ class ToolResults:
     notes: list[str] = field(default_factory=list)
 
 
-def is_named(score: str, wanted: str) -> bool:
+def score_matches(score: str, wanted: str) -> bool:
     """A part of a score, `scorer.part`, also answers to `part`."""
     return wanted in (score, score.rpartition(".")[2])
 
 
-def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> str:
+def chosen_score(names: Sequence[str], wanted: str | None, results: ToolResults) -> str:
     """The recorded judge or score that `--score` names, or else the first."""
     if wanted is None:
         if len(names) > 1:
@@ -143,12 +149,12 @@ def chosen(names: Sequence[str], wanted: str | None, results: ToolResults) -> st
             )
         return names[0]
     for name in names:
-        if is_named(name, wanted):
+        if score_matches(name, wanted):
             return name
     raise AxyError(f"{results.tool} recorded no score '{wanted}'; {suggestion(wanted, names)}")
 
 
-def day(moment: datetime.datetime | None) -> datetime.date | None:
+def date_of(moment: datetime.datetime | None) -> datetime.date | None:
     return moment.date() if moment else None
 
 

@@ -1,8 +1,8 @@
 """Adding imported records to a magazine: all or nothing, nothing twice, and with a report."""
 
 import uuid
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +17,7 @@ from scorer.magazine.cell import is_vision, prompts_hash
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
-from scorer.magazine.records import Answer, CellKey, Verdict
+from scorer.magazine.records import Answer, CellKey, Grade, Verdict
 from scorer.magazine.text import nfc, slug
 from scorer.models.names import default_manual_judge, listed_judge
 from scorer.tables.reader import Table, header_key
@@ -25,7 +25,7 @@ from scorer.tables.rows import convert_rows, parse, shortened
 from scorer.tables.values import plain, same_text, storable_name
 
 # What a file may say of an answer, beside its text.
-DETAILS = {"date", "requested_temperature", "applied_temperature", "product", "web_search"}
+_DETAILS = {"date", "requested_temperature", "applied_temperature", "product", "web_search"}
 OWN_GRADES_ONLY = (
     "Only grades that it gave go under its name: overrule one with `axy correct --override "
     "MODEL QUESTION AXIS LEVEL`, or name whoever gave these with --judge NAME."
@@ -41,18 +41,17 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, path: Path, table: Table, passed_over: Container[str] = ()) -> Self:
+    def of(cls, path: Path, table: Table) -> Self:
         """The start of a table's import: which column became what, and what was not read."""
         if not table.rows:
             raise AxyError(f"{path} has a header and no rows")
-        unread = [c for c in table.columns if c not in table.headers and c not in passed_over]
         lists = {
             "Read": [
                 f"{shortened(header)} as {column}"
                 for column, header in table.headers.items()
                 if header_key(header) != header_key(column)
             ],
-            "Columns that were not read:": list(map(shortened, unread)),
+            "Columns that were not read:": list(map(shortened, table.unread)),
             "Rows that were not read:": list(map(shortened, table.other_rows)),
             "Sheets that were not read:": list(map(shortened, table.other_sheets)),
         }
@@ -70,7 +69,7 @@ def importing(magazine: Magazine) -> Iterator[Magazine]:
         yield magazine.reopen()
 
 
-def _unedited(magazine: Magazine, name: str) -> dict[str, object] | None:
+def _keys_if_unedited(magazine: Magazine, name: str) -> dict[str, object] | None:
     """A YAML file's keys if it is just as axy would write it, so that no comment can be lost."""
     if not magazine.store.exists(name):
         return None
@@ -81,6 +80,15 @@ def _unedited(magazine: Magazine, name: str) -> dict[str, object] | None:
 
 def _keep_old_file(magazine: Magazine, name: str) -> None:
     magazine.store.move(name, f"{paths.REPLACED}/{uuid.uuid4().hex}/{name.rpartition('/')[2]}")
+
+
+def _given(document: Question | Model) -> dict[str, object]:
+    """The keys that the source gave, in the order of the document's fields."""
+    return {key: value for key, value in document if key in document.model_fields_set}
+
+
+def _changed_keys(given: Mapping[str, object], present: Question | Model) -> list[str]:
+    return [key for key, value in given.items() if not same_text(value, getattr(present, key))]
 
 
 class Names:
@@ -130,12 +138,13 @@ def merge_questions(
 
     def merge(new: NewQuestion) -> None:
         category = magazine.policy.category_id(new.question.category)
-        question = new.question.replace(category=categories.setdefault(slug(category), category))
+        new = new.changed(category=categories.setdefault(slug(category), category))
+        question = new.question
         earlier = first.setdefault(question.id, new)
         if (present := magazine.questions.get(question.id)) is None:
             magazine.add_question(question, new.images)
             report.added["questions"] += 1
-        elif not (changed := _changed_keys(question, present)):
+        elif not (changed := _question_changes(question, present)):
             report.unchanged["questions"] += earlier is new
         elif earlier is not new:
             raise AxyError(
@@ -143,9 +152,7 @@ def merge_questions(
                 f"and another {changed[0]}"
             )
         else:
-            _replace_question(
-                magazine, NewQuestion(new.place, question, new.images), changed, replace
-            )
+            _replace_question(magazine, new, changed, replace)
             report.replaced["questions"] += 1
 
     convert_rows(imported, merge)
@@ -153,13 +160,11 @@ def merge_questions(
     magazine.reopen()  # what was written must load, or it is all taken back
 
 
-def _changed_keys(question: Question, present: Question) -> list[str]:
-    """Of the keys that the source gives, those that differ from the question's file."""
-    given = question.model_fields_set - {"id", "label", "images"}
+def _question_changes(question: Question, present: Question) -> list[str]:
+    """An id's spelling and an image's file name make no difference."""
+    changed = _changed_keys(_given(question), present)
     return [
-        key.replace("image_digests", "image")
-        for key in Question.model_fields
-        if key in given and not same_text(getattr(question, key), getattr(present, key))
+        key.replace("image_digests", "image") for key in changed if key not in ("label", "images")
     ]
 
 
@@ -171,14 +176,13 @@ def _replace_question(
     conflict = (
         f"{new.place}: question '{question.name}' differs from {name} in {', '.join(changed)}"
     )
-    if "private" in changed or not _unedited(magazine, name):
+    if "private" in changed or not _keys_if_unedited(magazine, name):
         raise AxyError(f"{conflict}; change that file yourself, or give the question another id")
     if not allowed:
         raise AxyError(f"{conflict}; pass --replace, or give the question another id")
     images = new.images or tuple(image for _, image in magazine.images(present))
     _keep_old_file(magazine, name)
-    given = {key: getattr(question, key) for key in question.model_fields_set}
-    magazine.add_question(present.replace(**given), images)
+    magazine.add_question(present.replace(**_given(question)), images)
 
 
 def _check_thread(magazine: Magazine, new: NewQuestion) -> None:
@@ -214,17 +218,12 @@ def merge_answers(
 
     def merge(new: NewAnswer) -> None:
         key = names.key(new.place, new.model, new.question)
-        provenance = {"imported_from": origin}
-        if new.prompt and not same_text(new.prompt, magazine.questions[key.question].prompt):
-            provenance["prompt"] = new.prompt
-        keys = key._asdict() | new.keys | {"provenance": provenance}
-        keys["asked"] = prompts_hash(magazine.questions[key.question], magazine.questions)
-        answer = parse(Answer, keys, new.place)
+        answer = _as_answer(magazine, key, new, origin)
         slot = key, answer.repeat
         whose = f"{new.place}: the answer of {new.model} to {new.question}"
-        earlier, given = first.setdefault(slot, (new, answer))
+        earlier, earlier_answer = first.setdefault(slot, (new, answer))
         if earlier is not new:
-            if not same_text(given.text, answer.text):
+            if not same_text(earlier_answer.text, answer.text):
                 raise AxyError(f"{whose} differs from the one at {earlier.place}; keep one")
         elif key.question in needs_vision and not magazine.models[key.model].vision:
             report.note(
@@ -254,9 +253,17 @@ def merge_answers(
     return {key: new for (key, repeat), (new, _) in first.items() if not repeat}
 
 
+def _as_answer(magazine: Magazine, key: CellKey, new: NewAnswer, origin: str) -> Answer:
+    question, provenance = magazine.questions[key.question], {"imported_from": origin}
+    if new.prompt and not same_text(new.prompt, question.prompt):
+        provenance["prompt"] = new.prompt
+    keys = {"provenance": provenance, "asked": prompts_hash(question, magazine.questions)}
+    return parse(Answer, key._asdict() | new.keys | keys, new.place)
+
+
 def _amended(present: Answer, given: Answer, replace: bool, report: ImportReport) -> list[Answer]:
     """The recorded answer with the file's details, if they differ. Its verdicts stay current."""
-    details = given.model_dump(include=DETAILS, exclude_none=True)
+    details = given.model_dump(include=_DETAILS, exclude_none=True)
     if (amended := present.replace(**details)).data() != present.data():
         if replace:
             report.replaced["answers"] += 1
@@ -276,25 +283,24 @@ def merge_model(
         magazine.add_model(model)
         report.added["models"] += 1
         return
-    given = {key: getattr(model, key) for key in sorted(model.model_fields_set)}
-    if not (changed := [key for key in given if not same_text(given[key], getattr(present, key))]):
+    if not (changed := sorted(_changed_keys(_given(model), present))):
         report.unchanged["models"] += 1
         return
     name = paths.model(model.id)
     conflict = f"{place}: '{model.name}' differs from {name} in {', '.join(changed)}"
-    if not _unedited(magazine, name):
+    if not _keys_if_unedited(magazine, name):
         raise AxyError(f"{conflict}; change that file yourself")
     if not replace:
         raise AxyError(f"{conflict}; pass --replace")
     _keep_old_file(magazine, name)
-    magazine.add_model(present.replace(**given))
+    magazine.add_model(present.replace(**_given(model)))
     report.replaced["models"] += 1
 
 
 def _add_models(names: Names, imported: Sequence[NewAnswer], needs_vision: set[str]) -> None:
-    by_model: dict[str, list[NewAnswer]] = {}
+    by_model = defaultdict(list)
     for new in imported:
-        by_model.setdefault(nfc(new.model), []).append(new)
+        by_model[nfc(new.model)].append(new)
     added: dict[str, str] = {}
 
     def add(name: str) -> None:
@@ -304,11 +310,11 @@ def _add_models(names: Names, imported: Sequence[NewAnswer], needs_vision: set[s
                 f"{place}: the models '{name}' and '{other}' would share the id '{slug(name)}'; "
                 "spell them alike, or further apart"
             )
-        sees = any(
+        has_vision = any(
             new.keys.get("text") and names.question_id(new.question) in needs_vision
             for new in answers
         )
-        keys = {"id": slug(name), "name": name, "vision": sees} | _traits(answers)
+        keys = {"id": slug(name), "name": name, "vision": has_vision} | _traits(answers)
         if known := names.known_model(name):
             _reconcile_model(names, known, keys)
             return
@@ -326,7 +332,7 @@ def _reconcile_model(names: Names, model: Model, keys: dict[str, object]) -> Non
     """Give vision to a model whose unedited file is silent on it. Nothing else is changed."""
     name = paths.model(model.id)
     if keys["vision"] and not model.vision:
-        written = _unedited(names.magazine, name)
+        written = _keys_if_unedited(names.magazine, name)
         if written and "vision" not in written:
             _keep_old_file(names.magazine, name)
             names.magazine.add_model(model.replace(vision=True))
@@ -337,6 +343,7 @@ def _reconcile_model(names: Names, model: Model, keys: dict[str, object]) -> Non
 
 
 def _traits(answers: list[NewAnswer]) -> dict[str, object]:
+    """What one model's answers say of it, on which they have to agree."""
     traits: dict[str, object] = {}
     for new in answers:
         for key, value in new.traits.items():
@@ -386,8 +393,10 @@ def merge_verdicts(
 def _adds_nothing(verdict: Verdict, present: Verdict | None) -> bool:
     if present is None or verdict.failure:
         return present is not None
-    same_grade = all(
-        getattr(verdict, k) == getattr(present, k) for k in ("levels", "refusal", "facts")
-    )
     same_reason = not verdict.whole_reason or same_text(verdict.whole_reason, present.whole_reason)
-    return same_grade and same_reason and verdict.quotes.items() <= present.quotes.items()
+    same_quotes = verdict.quotes.items() <= present.quotes.items()
+    return same_grade(verdict, present) and same_reason and same_quotes
+
+
+def same_grade(one: Grade, other: Grade) -> bool:
+    return (one.levels, one.refusal, one.facts) == (other.levels, other.refusal, other.facts)

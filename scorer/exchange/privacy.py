@@ -5,10 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from scorer.errors import AxyError
-from scorer.tables.grids import ErrorCell
 from scorer.tables.reader import Table, header_key
-from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
-from scorer.tables.values import plain, says_nothing, storable_name
+from scorer.tables.rows import TableRow, convert_rows, shortened
+from scorer.tables.values import ErrorCell, as_text, plain, says_nothing, storable_name
 
 # Words that mean private wherever they stand, and then those that do so only on their own.
 _PLAIN_WORDS = (

@@ -25,7 +25,7 @@ from scorer.tables.reader import MissingColumns, Table, read_table
 from scorer.tables.rows import TableRow, convert_rows, parse, shortened
 from scorer.tables.values import decimal_marks, parse_number, plain, says_nothing
 
-COLUMNS = {
+_COLUMNS = {
     "model": ["모델", "모델명", "model_name"],
     "index": ["지수", "지표", "benchmark", "벤치마크"],
     "value": ["값", "점수", "score"],
@@ -74,17 +74,17 @@ class IndexRow:
     unnamed_arena: bool = False
 
 
-def _read_figures(path: Path, categories: Sequence[str] = ()) -> list[IndexRow]:
+def _read_figures(path: Path, categories: Sequence[str]) -> list[IndexRow]:
     """`categories` chooses among LMArena's; the overall and the Korean one by default."""
-    values = read_values(path) if path.suffix.lower() == ".json" else []
-    document = values[0][1] if len(values) == 1 else None
-    if models := _analysis_models(document, [value for _, value in values]):
+    values = [value for _, value in read_values(path)] if path.suffix.lower() == ".json" else []
+    document = values[0] if len(values) == 1 else values
+    if models := _analysis_models(document):
         version = document.get("intelligence_index_version") if isinstance(document, dict) else None
         return [figure for model in models for figure in _analysis(path, model, version)]
     if ratings := list(_arena_ratings(path, document)):
         return _arena(path, ratings, categories)
     try:
-        table = read_table(path, COLUMNS, required=["model", "index", "value"])
+        table = read_table(path, _COLUMNS, required=["model", "index", "value"])
     except MissingColumns as error:
         try:
             rows = read_table(path, _ARENA_COLUMNS, ["model_name", "rating", "category"]).rows
@@ -95,8 +95,9 @@ def _read_figures(path: Path, categories: Sequence[str] = ()) -> list[IndexRow]:
     return [IndexRow((row.text("model"),), row, marks) for row in table.rows]
 
 
-def _analysis_models(document: object, values: list[Any]) -> list[dict[str, Any]]:
-    listed = document.get("data", values) if isinstance(document, dict) else document or values
+def _analysis_models(document: object) -> list[dict[str, Any]]:
+    """Artificial Analysis's records: a list of them, such a list under `data`, or just one."""
+    listed = document.get("data", [document]) if isinstance(document, dict) else document
     if not isinstance(listed, list):
         return []
     return [m for m in listed if isinstance(m, dict) and isinstance(m.get("evaluations"), dict)]
@@ -104,9 +105,8 @@ def _analysis_models(document: object, values: list[Any]) -> list[dict[str, Any]
 
 def _analysis(path: Path, model: dict[str, Any], version: object) -> Iterator[IndexRow]:
     names = tuple(str(model[key]) for key in ("name", "slug", "id") if model.get(key))
-    page = (
-        f"models/{model['slug']}" if re.fullmatch(r"[\w.-]+", str(model.get("slug") or "")) else ""
-    )
+    slug = str(model.get("slug") or "")
+    page = f"models/{slug}" if re.fullmatch(r"[\w.-]+", slug) else ""
     for key, value in model["evaluations"].items():
         if names and value is not None and (kind := _ANALYSIS_INDEX.fullmatch(key)):
             cells = {
@@ -136,17 +136,15 @@ def _arena(path: Path, rows: list[TableRow], categories: Sequence[str]) -> list[
         if category not in known:
             hint = suggestion(category, known)
             raise AxyError(f"{path} has no category '{category}' (see --category); {hint}")
-    # Arena publishes a file for each arena, and only its name or its folder's tells them apart.
-    names = [part.lower() for part in (path.stem, *path.resolve().parts[-2:-4:-1])]
-    arena = _ARENA.search(names[0]) or next(filter(None, map(_ARENA_FOLDER.fullmatch, names)), None)
-    named = arena.string if arena else ""
-    controlled = "; style control" if re.search(r"style.?control", names[0] + named) else ""
+    arena, is_controlled = _which_arena(path)
+    board = f"LMArena {arena}".strip()
+    controlled = "; style control" if is_controlled else ""
     figures = []
     for row in rows:
         if (category := row.text("category")) in wanted:
             name = row.text("model_name")
             cells = {
-                "index": f"LMArena {arena[1].replace('_', '-') + ' ' if arena else ''}({category})",
+                "index": f"{board} ({category})",
                 "value": _rating(row, "rating"),
                 "low": _rating(row, "rating_q025"),
                 "high": _rating(row, "rating_q975"),
@@ -158,6 +156,15 @@ def _arena(path: Path, rows: list[TableRow], categories: Sequence[str]) -> list[
             }
             figures.append(IndexRow((name,), TableRow(row.place, cells), unnamed_arena=not arena))
     return figures
+
+
+def _which_arena(path: Path) -> tuple[str, bool]:
+    """The arena, and whether its ratings control for style. Only the path tells them."""
+    stem = path.stem.lower()
+    names = [stem, *(folder.name.lower() for folder in path.resolve().parents[:2])]
+    found = _ARENA.search(stem) or next(filter(None, map(_ARENA_FOLDER.fullmatch, names)), None)
+    arena, named_in = (found[1].replace("_", "-"), found.string) if found else ("", "")
+    return arena, bool(re.search(r"style.?control", stem + named_in))
 
 
 def _rating(row: TableRow, column: str) -> float | None:
@@ -177,9 +184,9 @@ class IndexImport:
 def import_index(
     magazine: Magazine,
     path: Path,
-    date: datetime.date | None = None,
-    source: str | None = None,
-    categories: Sequence[str] = (),
+    date: datetime.date | None,
+    source: str | None,
+    categories: Sequence[str],
 ) -> IndexImport:
     """All or nothing. `date` and `source` stand in where the file gives none."""
     figures = _read_figures(path, categories)
@@ -189,13 +196,13 @@ def import_index(
         raise AxyError(
             f"{path} gives no date. Say when its figures were published: --date YYYY-MM-DD"
         )
-    owners = _owners(magazine.models.values())
+    by_name = _models_by_name(magazine.models.values())
     read = convert_rows(figures, lambda figure: _entry(figure, date, source))
     entries: dict[object, IndexEntry] = {}
     spellings = {plain(entry.index): entry.index for entry in imported_entries(magazine)}
     unmatched, problems = [], []
     for figure, entry in zip(figures, read, strict=True):
-        if not (model := _owner(figure, owners)):
+        if not (model := _model_of(figure, by_name)):
             unmatched.append(figure.names[0])
             continue
         index = spellings.setdefault(plain(entry.index), entry.index)
@@ -222,17 +229,17 @@ def _refuse_second_arena(magazine: Magazine, path: Path, entries: Iterable[Index
         )
 
 
-def _owners(models: Iterable[Model]) -> dict[str, set[str]]:
+def _models_by_name(models: Iterable[Model]) -> dict[str, set[str]]:
     """The models that answer to each name. Only case and character width are set aside."""
-    owners = defaultdict(set)
+    by_name = defaultdict(set)
     for model in models:
         for name in (model.id, model.name, *model.aliases):
-            owners[plain(name)].add(model.id)
-    return owners
+            by_name[plain(name)].add(model.id)
+    return by_name
 
 
-def _owner(figure: IndexRow, owners: dict[str, set[str]]) -> str | None:
-    found = sorted({model for name in figure.names for model in owners.get(plain(name), ())})
+def _model_of(figure: IndexRow, by_name: dict[str, set[str]]) -> str | None:
+    found = sorted({model for name in figure.names for model in by_name.get(plain(name), ())})
     if len(found) > 1:
         raise figure.row.error(
             f"'{figure.names[0]}' names {' and '.join(found)}; keep it in one model's file"
@@ -306,7 +313,10 @@ def _interval(row: TableRow, value: float, marks: Set[str]) -> tuple[float | Non
 def _ends(text: str, value: float, marks: Set[str]) -> tuple[float, float]:
     if ends := _RANGE.fullmatch(text):
         return parse_number(ends[1], marks), parse_number(ends[2], marks)
-    if not (margins := _MARGINS.fullmatch(text) or _MARGIN.fullmatch(text)):
+    if margins := _MARGINS.fullmatch(text):
+        above, below = parse_number(margins[1], marks), parse_number(margins[2], marks)
+    elif margin := _MARGIN.fullmatch(text):
+        above = below = parse_number(margin[1], marks)
+    else:
         raise ValueError(text)
-    above, below = (parse_number(margins.groups()[n], marks) for n in (0, -1))
     return round(value - below, 10), round(value + above, 10)

@@ -84,7 +84,7 @@ class Indices(Record):
 
     def subjects(self, entry: IndexEntry) -> list[str]:
         """The subjects behind an exam's figure, unless its one subject is the exam itself."""
-        sheets = next((s.sheets for s in self.exam_results if s.digest == entry.sitting), {})
+        sheets = next((r.sheets for r in self.exam_results if r.digest == entry.sitting), {})
         return [] if [*map(slug, sheets)] == [slug(entry.index)] else sorted(sheets)
 
 

@@ -30,9 +30,9 @@ ARTIFICIAL_ANALYSIS = Restricted(
 
 def is_withheld(entry: IndexEntry, site: Site) -> bool:
     """Whether readers get only a link, however the entry came in."""
-    names = ARTIFICIAL_ANALYSIS.spelling.search
-    restricted = names(f"{entry.source}\n{entry.index}\n{entry.url or ''}")
-    return bool(restricted) and not any(map(names, site.licensed_indices))
+    spelling = ARTIFICIAL_ANALYSIS.spelling
+    restricted = spelling.search(f"{entry.source}\n{entry.index}\n{entry.url or ''}")
+    return bool(restricted) and not any(map(spelling.search, site.licensed_indices))
 
 
 def published_indices(magazine: Magazine, model_ids: Collection[str] | None = None) -> Indices:
@@ -44,7 +44,7 @@ def published_indices(magazine: Magazine, model_ids: Collection[str] | None = No
     replaced = {_link_to(entry).digest for entry in shown if entry.value is not None}
     entries = _latest(entry for entry in shown if entry.digest not in replaced)
     cited = {entry.sitting for entry in entries}
-    exam_results = {s.digest: s for s in magazine.store.read_lines(paths.exams("*"), ExamResult)}
+    exam_results = {r.digest: r for r in magazine.store.read_lines(paths.exams("*"), ExamResult)}
     return Indices(
         entries=tuple(entries),
         exam_results=tuple(
@@ -79,7 +79,7 @@ def add_exam_result(magazine: Magazine, result: ExamResult) -> None:
     """Disclose a result, then cite it, so that a kill never leaves an entry without letters."""
     name = paths.exams(result.model)
     with magazine.store.transaction():
-        if result.digest not in {s.digest for s in magazine.store.read_lines(name, ExamResult)}:
+        if result.digest not in {r.digest for r in magazine.store.read_lines(name, ExamResult)}:
             magazine.store.append(name, [result])
         add_entries(magazine, [exam_entry(result)])
 
@@ -99,7 +99,7 @@ def series(entry: IndexEntry) -> tuple[str, str, str, str]:
 
 def _latest(entries: Iterable[IndexEntry]) -> list[IndexEntry]:
     latest = {series(entry): entry for entry in sorted(entries, key=lambda entry: entry.date)}
-    return [latest[series] for series in sorted(latest)]
+    return [latest[key] for key in sorted(latest)]
 
 
 def _link_to(entry: IndexEntry) -> IndexEntry:

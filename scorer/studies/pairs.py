@@ -16,8 +16,8 @@ from scorer.magazine import limits
 from scorer.magazine.text import fingerprint, well_formed
 from scorer.studies.records import DataSet
 from scorer.tables.reader import Table, header_key, read_table
-from scorer.tables.rows import TableRow, as_text, convert_rows, shortened
-from scorer.tables.values import as_typed
+from scorer.tables.rows import TableRow, convert_rows, shortened
+from scorer.tables.values import as_text, as_typed
 
 A, TIE, B = 1.0, 0.5, 0.0
 """A vote is the share of it that the first answer gets."""

@@ -52,6 +52,7 @@ def check_unpacked_size(sizes: Iterable[int], path: Path) -> None:
 
 
 def decode(data: bytes, name: object) -> str:
+    """The text of a file that a user brings. Nothing else in axy guesses an encoding."""
     import chardet
 
     found = chardet.detect(
@@ -67,10 +68,10 @@ def decode(data: bytes, name: object) -> str:
 
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_GAP = re.compile(r"[\s\ufeff]*")
+_SPACE_BETWEEN = re.compile(r"[\s\ufeff]*")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refusing_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -78,7 +79,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_refusing_repeated_keys)
 
 
 def read_values(path: Path) -> list[tuple[str, Any]]:
@@ -91,7 +92,7 @@ def parse_values(text: str, name: object) -> list[tuple[str, Any]]:
         raise AxyError(f"{name}: past the limit of {JSON_VALUES:,} JSON values")
     values: list[tuple[str, Any]] = []
     counted, end, line = 0, 0, 1
-    while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
+    while (gap := _SPACE_BETWEEN.match(text, end)) and (start := gap.end()) < len(text):
         line += text.count("\n", counted, start)
         counted = start
         try:
@@ -101,8 +102,8 @@ def parse_values(text: str, name: object) -> list[tuple[str, Any]]:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise AxyError(f"{name}:{error.lineno}: not valid JSON: {cause}") from None
         except RecursionError:
-            depth = JSON_DEPTH
-            raise AxyError(f"{name}:{line}: nested past the limit of {depth} levels") from None
+            cause = f"nested past the limit of {JSON_DEPTH} levels"
+            raise AxyError(f"{name}:{line}: {cause}") from None
         except ValueError as error:
             raise AxyError(f"{name}:{line}: {well_formed(str(error))}") from None
         if _SURROGATE.search(text, start, end):
@@ -114,6 +115,7 @@ def parse_values(text: str, name: object) -> list[tuple[str, Any]]:
 
 
 def _check_depth(value: Any) -> None:
+    """Raises what the parser itself would raise at a greater depth."""
     level = [value]
     for _ in range(JSON_DEPTH + 1):
         nested = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]
@@ -125,7 +127,7 @@ def _check_depth(value: Any) -> None:
 def read_objects(path: Path) -> list[tuple[str, dict[str, Any]]]:
     """The records of a file: one a line, a list of them, or such a list under one key."""
     values = read_values(path)
-    if len(values) == 1 and (listed := _listed(values[0][1])) is not None:
+    if len(values) == 1 and (listed := _record_list(values[0][1])) is not None:
         values = [(f"{path}, item {number}", item) for number, item in enumerate(listed, 1)]
     for place, value in values:
         if not isinstance(value, dict):
@@ -133,7 +135,7 @@ def read_objects(path: Path) -> list[tuple[str, dict[str, Any]]]:
     return values
 
 
-def _listed(document: object) -> list[Any] | None:
+def _record_list(document: object) -> list[Any] | None:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else None
     lists = [value for value in document.values() if isinstance(value, list)]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from scorer.errors import AxyError
 from scorer.magazine.limits import MB
 from scorer.tables import files
+from scorer.tables.values import is_blank
 
 TOP_LINES = 50  # how far down a header may stand
 _SEPARATORS = ",\t;|"
@@ -23,42 +24,22 @@ class Line(NamedTuple):
     hidden: bool = False
 
 
-class ErrorCell(NamedTuple):
-    """A workbook's cell that has no value, such as `#REF!`."""
-
-    shown: str
-    cause: str
-
-
-class FormattedCell(NamedTuple):
-    """A workbook's number, date or time."""
-
-    shown: str
-    exact: str
-    """Unrounded and in a standard form, such as `88.5%` or `2027-01-02`."""
-    is_date: bool = False
-
-
-def is_blank(value: object) -> bool:
-    """Nothing, only spaces, or the NaN that pandas writes for nothing."""
-    return not value.strip() if isinstance(value, str) else value is None or value != value
-
-
 def within_columns(line: Line) -> Line:
     if len(line.cells) > files.COLUMNS:
         raise AxyError(f"{line.place}: past the limit of {files.COLUMNS:,} columns")
     return line
 
 
-def filled(lines: Iterable[Line], path: Path) -> list[Line]:
+def without_empty(lines: Iterable[Line], path: Path) -> list[Line]:
+    """The lines that hold anything, within the limit on rows."""
     kept = (line for line in lines if not all(map(is_blank, line.cells)))
     if len(found := list(islice(kept, files.ROWS + 1))) > files.ROWS:
         raise AxyError(f"{path}: past the limit of {files.ROWS:,} rows")
     return found
 
 
-def separator_of(text: str, path: Path, merit: Callable[[list[list[str]]], float]) -> str:
-    """The separator under which the top of the file has the most merit."""
+def separator_of(text: str, path: Path, score: Callable[[list[list[str]]], float]) -> str:
+    """The separator under which the top of the file gets the best score."""
     csv.field_size_limit(files.FILE_BYTES)
 
     def top(separator: str) -> list[list[str]]:
@@ -66,12 +47,12 @@ def separator_of(text: str, path: Path, merit: Callable[[list[list[str]]], float
         return [cells[: files.COLUMNS] for cells in islice(lines, TOP_LINES)]
 
     candidates = ("\t" if path.suffix.lower() == ".tsv" else "") + _SEPARATORS
-    return max(candidates, key=lambda separator: merit(top(separator)))
+    return max(candidates, key=lambda separator: score(top(separator)))
 
 
 def delimited(text: str, path: Path, separator: str, spaced: bool = False) -> list[Line]:
     """`spaced` drops the spaces after each separator."""
-    return filled(_split(text, path, separator, spaced), path)
+    return without_empty(_split(text, path, separator, spaced), path)
 
 
 def _split(text: str, path: Path, separator: str, spaced: bool) -> Iterator[Line]:
@@ -111,4 +92,4 @@ def parquet(data: bytes, path: Path) -> list[Line]:
     except BaseException as error:  # the library raises no narrower kind
         raise AxyError(f"{path}: a damaged Parquet file ({error})") from None
     files.check_unpacked_size([size], path)
-    return filled(lines, path)
+    return without_empty(lines, path)

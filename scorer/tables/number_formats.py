@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
-from scorer.tables.grids import FormattedCell
-from scorer.tables.values import EXCEL_EPOCH
+from scorer.tables.values import EXCEL_EPOCH, FormattedCell
 
 # The formats that a file names by number alone. Where they vary by country, these are Korea's.
 BUILT_IN = {
@@ -23,15 +22,15 @@ BUILT_IN = {
     16: "d-mmm",
     17: "mmm-yy",
     18: "h:mm AM/PM",
-    20: "h:mm",
     19: "h:mm:ss AM/PM",
+    20: "h:mm",
     21: "h:mm:ss",
     22: "yyyy-mm-dd h:mm",
-    45: "mm:ss",
-    46: "[h]:mm:ss",
     31: "yyyy년 mm월 dd일",
     32: "h시 mm분",
     33: "h시 mm분 ss초",
+    45: "mm:ss",
+    46: "[h]:mm:ss",
     47: "mm:ss",
     **dict.fromkeys((14, 27, 30, 34, 35, 36, 50, 55, 56, 57), "yyyy-mm-dd"),
     **dict.fromkeys((28, 29, 51, 54, 58), "mm-dd"),
@@ -45,6 +44,7 @@ _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[.*?\]|general|g/표준|am/pm|a{3,4}|y+|m
 _TIME_CODE = re.compile(r"\[?(y+|m+|d+|h+|s+)\]?")
 _NAMED_TIMES = {"yy": "%y", "mmm": "%b", "mmmm": "%B", "ddd": "%a", "dddd": "%A"}
 _DIGIT_CODES = ("0", "#", "?")
+_YEAR_10000 = 2_958_466  # as Excel counts days
 
 
 def formatted(value: object, code: str) -> object:
@@ -60,12 +60,12 @@ def formatted(value: object, code: str) -> object:
         return value
     sections = _sections(code)
     if any(_TIME_CODE.fullmatch(token.lower()) for token in sections[0]):
-        is_day = 0 <= value < 2_958_466
+        is_day = 0 <= value < _YEAR_10000
         return _as_time(datetime.timedelta(value), sections[0]) if is_day else value
-    own = 1 if value < 0 else 2 if value == 0 else 0
-    tokens = sections[own] if own < len(sections) else ["-"] * (value < 0) + sections[0]
-    number = Decimal(f"{value:.15g}") * (100 if "%" in tokens else 1)
-    exact = f"{number.normalize():f}{'%' * ('%' in tokens)}"
+    tokens = _section_for(value, sections)
+    factor, unit = (100, "%") if "%" in tokens else (1, "")
+    number = Decimal(f"{value:.15g}") * factor
+    exact = f"{number.normalize():f}{unit}"
     return FormattedCell(_as_number(abs(number), tokens).strip(), exact)
 
 
@@ -80,6 +80,12 @@ def _sections(code: str) -> list[list[str]]:
     return sections
 
 
+def _section_for(value: float, sections: list[list[str]]) -> list[str]:
+    if value < 0:
+        return sections[1] if len(sections) > 1 else ["-", *sections[0]]
+    return sections[2] if value == 0 and len(sections) > 2 else sections[0]
+
+
 def _literal(tokens: Iterable[str]) -> str:
     """The text that tokens print. Of a remark, that is a currency sign as in `[$₩-412]`."""
     return "".join(
@@ -92,7 +98,9 @@ def _as_number(number: Decimal, tokens: list[str]) -> str:
     if not places:
         plain = f"{number.normalize():f}"
         return _literal(plain if t.lower() in ("general", "g/표준", "@") else t for t in tokens)
-    start, end = places[0] - (tokens[places[0] - 1 : places[0]] == ["."]), places[-1] + 1
+    start, end = places[0], places[-1] + 1
+    if start and tokens[start - 1] == ".":
+        start -= 1
     if "/" in tokens[start : end + 1]:
         whole, part = divmod(Fraction(number).limit_denominator(999), 1)
         return f"{whole or ''} {part or ''}".strip() or "0"
@@ -105,19 +113,23 @@ def _as_number(number: Decimal, tokens: list[str]) -> str:
     digits, _, decimals = rounded.partition(".")
     digits = digits.lstrip("0").zfill(before.count("0"))
     decimals = decimals.rstrip("0").ljust(after.count("0"), "0")
-    if "," in before:
-        digits = digits and f"{int(digits):,}"
-    else:  # Digits fill the places from the right, around any text between them: 010-0000-0000.
-        rest, digits = digits, ""
-        for token in reversed(before):
-            rest, text = (
-                (rest[:-1], rest[-1:]) if token in _DIGIT_CODES else (rest, _literal([token]))
-            )
-            digits = text + digits
-        digits = rest + digits
-    return (
-        _literal(tokens[:start]) + digits + (decimals and f".{decimals}") + _literal(tokens[end:])
-    )
+    if "," not in before:
+        digits = _in_places(digits, before)
+    elif digits:
+        digits = f"{int(digits):,}"
+    shown = f"{digits}.{decimals}" if decimals else digits
+    return _literal(tokens[:start]) + shown + _literal(tokens[end:])
+
+
+def _in_places(digits: str, tokens: list[str]) -> str:
+    """Digits fill the places from the right, around any text between them: 010-0000-0000."""
+    shown = ""
+    for token in reversed(tokens):
+        if token in _DIGIT_CODES:
+            digits, shown = digits[:-1], digits[-1:] + shown
+        else:
+            shown = _literal([token]) + shown
+    return digits + shown
 
 
 def _as_time(
@@ -145,7 +157,7 @@ def _as_time(
         "d": moment.day,
         "s": moment.second,
         "h": (moment.hour % 12 or 12) if "am/pm" in codes else moment.hour,
-        "[h": seconds // 3600,
+        "[h": seconds // 3600,  # In brackets, a unit counts all the time that has passed.
         "[m": seconds // 60,
         "[s": seconds,
     }
@@ -160,7 +172,8 @@ def _as_time(
         # `m` is minutes after hours or before seconds, and otherwise the month.
         at = list(units).index(n)
         is_minutes = code[0] == "m" and (order[:at].endswith("h") or order[at + 1 : at + 2] == "s")
-        number = moment.minute if is_minutes else numbers[code[: 1 + code.startswith("[")]]
+        unit = code[:2] if code.startswith("[") else code[0]
+        number = moment.minute if is_minutes else numbers[unit]
         shown += str(number).zfill(len(code.strip("[]")))
     is_date = bool({"y", "d"} & set(order))
     return FormattedCell(shown.strip(), f"{moment:%Y-%m-%d}" if is_date else shown, is_date)

@@ -11,9 +11,9 @@ from pathlib import Path
 from scorer.errors import AxyError
 from scorer.tables import grids, workbooks
 from scorer.tables.files import decode, read_file, read_objects
-from scorer.tables.grids import TOP_LINES, Line, is_blank
-from scorer.tables.rows import TableRow, as_text, shortened
-from scorer.tables.values import plain
+from scorer.tables.grids import TOP_LINES, Line
+from scorer.tables.rows import TableRow, shortened
+from scorer.tables.values import as_text, is_blank, plain
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet", *JSON_SUFFIXES)
@@ -46,10 +46,15 @@ class Table:
     """The first cells of the totals and footnotes, which are no rows."""
     separator: str = ""
 
+    @property
+    def unread(self) -> list[str]:
+        """The columns that the caller does not know."""
+        return [column for column in self.columns if column not in self.headers]
+
 
 def spelled(headers: str) -> tuple[str, ...]:
-    """A column's spellings, written on one line with commas between."""
-    return tuple(headers.split(", "))
+    """Spellings that are written with commas between."""
+    return tuple(header.strip() for header in headers.split(","))
 
 
 @lru_cache(maxsize=1024)
@@ -71,15 +76,15 @@ def read_table(
     data = read_file(path)
     if path.suffix.lower() == ".parquet":
         return _from_lines(path, grids.parquet(data, path), header)
-    if data.startswith(workbooks.MARKS):
+    if data.startswith(workbooks.SIGNATURES):
         return _from_sheets(path, workbooks.sheets(data, path), header, unlike)
     return _from_text(path, decode(data, path), header)
 
 
 def read_grid(path: Path) -> list[Line]:
-    """The filled lines of a table with no header; of a workbook, the first filled sheet's."""
+    """The lines of a table with no header; of a workbook, the first sheet that has any."""
     data = read_file(path)
-    if data.startswith(workbooks.MARKS):
+    if data.startswith(workbooks.SIGNATURES):
         return next(filter(None, workbooks.sheets(data, path).values()), [])
     text = decode(data, path)
     return grids.delimited(text, path, grids.separator_of(text, path, _evenness))
@@ -93,6 +98,7 @@ def _evenness(top: list[list[str]]) -> int:
 class _HeaderMatcher:
     def __init__(self, columns: Columns, required: Collection[str]) -> None:
         self.required = required
+        # A column's own name is its best spelling, unless the list gives it another place.
         self.spellings = {
             column: [*others] if column in others else [column, *others]
             for column, others in (dict.fromkeys(required, ()) | dict(columns)).items()
@@ -107,12 +113,12 @@ class _HeaderMatcher:
         ]
         found: dict[str, int] = {}
         for keys, (column, spellings) in product((exact, bare), self.spellings.items()):
-            places = (keys.index(key) for key in map(header_key, spellings) if key and key in keys)
-            if (free := next((n for n in places if n not in found.values()), None)) is not None:
-                found.setdefault(column, free)
+            for key in map(header_key, spellings):
+                if key and key in keys and keys.index(key) not in found.values():
+                    found.setdefault(column, keys.index(key))
         return found
 
-    def merit(self, cells: Iterable[object]) -> int:
+    def score(self, cells: Iterable[object]) -> int:
         """Required columns count for more than all the others."""
         return sum(1000 if column in self.required else 1 for column in self.positions(cells))
 
@@ -120,7 +126,7 @@ class _HeaderMatcher:
         return self.positions(cells).keys() >= set(self.required)
 
     def best(self, lines: list[Line]) -> Line:
-        return max(lines[:TOP_LINES], key=lambda line: self.merit(line.cells))
+        return max(lines[:TOP_LINES], key=lambda line: self.score(line.cells))
 
     def names(self, line: Line, width: int = 0) -> list[str]:
         """Each cell's column. One with no name of its own goes by its place: `column 5`."""
@@ -154,7 +160,7 @@ class _HeaderMatcher:
 
 def _from_text(path: Path, text: str, header: _HeaderMatcher) -> Table:
     """A header such as `id, text` shows that a space after the separator is not part of a cell."""
-    separator = grids.separator_of(text, path, lambda top: max(map(header.merit, top), default=0))
+    separator = grids.separator_of(text, path, lambda top: max(map(header.score, top), default=0))
     lines = grids.delimited(text, path, separator)
     later_names = header.best(lines).cells[1:] if lines else []
     if later_names and all(str(name).startswith(" ") for name in later_names):
@@ -176,7 +182,7 @@ def _from_sheets(
             f"{path}: the sheets {' and '.join(fitting)} each hold such a table; "
             "join them, or hide all but one and import each in turn"
         )
-    best = max(fitting or tops, key=lambda name: header.merit(tops[name]), default="")
+    best = max(fitting or tops, key=lambda name: header.score(tops[name]), default="")
     table = _from_lines(path, sheets.get(best) or [], header)
     others = [name for name, lines in sheets.items() if name != best and lines != []]
     return replace(table, remarks=(best, *table.remarks), other_sheets=tuple(others))
@@ -191,8 +197,9 @@ def _from_lines(
     header.check(top)
     headed = [n for n, cell in enumerate(top.cells) if not is_blank(cell)]
     names = header.names(top, max(len(line.cells) for line in lines))
-    rows, around = [], lines[: lines.index(top)]
-    for line in lines[lines.index(top) + 1 :]:
+    start = lines.index(top)
+    rows, around = [], lines[:start]
+    for line in lines[start + 1 :]:
         if line.cells == top.cells or _is_rule(line):
             continue
         if separator and not all(map(is_blank, line.cells[headed[-1] + 1 :])):

@@ -1,4 +1,4 @@
-"""A table's row, which knows where it stands and reads its cells by type."""
+"""A table's row, which reads its cells by type, and mistakes reported by their place."""
 
 import datetime
 import re
@@ -11,24 +11,13 @@ from pydantic import BaseModel, ValidationError
 from scorer.errors import AxyError, Problems
 from scorer.magazine.files import describe
 from scorer.tables import values
-from scorer.tables.grids import ErrorCell, FormattedCell, is_blank
+from scorer.tables.values import ErrorCell, FormattedCell, as_text
 
 MOST_PROBLEMS = 200
-_DAY = r"[1-9]\d?[-/][1-9]\d?"  # a date that is shown just as it was typed
+_SHOWN_AS_TYPED = re.compile(r"[1-9]\d?[-/][1-9]\d?")  # `1-1`, though it has become a date
 S = TypeVar("S")
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
-
-
-def as_text(value: object) -> str:
-    """A cell as its author sees it: a workbook's 7.0 is `7`."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, ErrorCell | FormattedCell):
-        return value.shown
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
-        return str(int(value))
-    return "" if is_blank(value) else str(value)
 
 
 def shortened(text: str) -> str:
@@ -68,7 +57,7 @@ class TableRow:
     def name(self, column: str) -> str:
         """An id, unless a spreadsheet made a date of it, as it does of `1-1`."""
         cell, text = self.cells.get(column), self.text(column)
-        if isinstance(cell, FormattedCell) and cell.is_date and not re.fullmatch(_DAY, text):
+        if isinstance(cell, FormattedCell) and cell.is_date and not _SHOWN_AS_TYPED.fullmatch(text):
             raise self.error(
                 f"{column}: the spreadsheet made the date {shortened(text)} of it; "
                 "format the column as text, and type it again"

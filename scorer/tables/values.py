@@ -1,10 +1,14 @@
-"""Numbers, dates and yes or no, as people type them. A ValueError says what is wrong."""
+"""A cell's value: text, a number, a date, or yes or no, as people type them.
+
+A parser's ValueError says what is wrong.
+"""
 
 import datetime
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 from scorer.magazine.text import nfc, well_formed
 
@@ -23,6 +27,38 @@ _MONTH_NAME = re.compile(
 )
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 EXCEL_EPOCH = datetime.date(1899, 12, 30)
+
+
+class ErrorCell(NamedTuple):
+    """A workbook's cell that has no value, such as `#REF!`."""
+
+    shown: str
+    cause: str
+
+
+class FormattedCell(NamedTuple):
+    """A workbook's number, date or time."""
+
+    shown: str
+    exact: str
+    """Unrounded and in a standard form, such as `88.5%` or `2027-01-02`."""
+    is_date: bool = False
+
+
+def is_blank(value: object) -> bool:
+    """Nothing, only spaces, or the NaN that pandas writes for nothing."""
+    return not value.strip() if isinstance(value, str) else value is None or value != value
+
+
+def as_text(value: object) -> str:
+    """A cell as its author sees it: a workbook's 7.0 is `7`."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, ErrorCell | FormattedCell):
+        return value.shown
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    return "" if is_blank(value) else str(value)
 
 
 def as_typed(text: str) -> str:
@@ -56,8 +92,9 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     marks = set()
     for number in re.findall(r"\d+(?:[.,]\d+)+", plain(" ".join(texts))):
         *others, last = re.findall(r"[.,]", number)
-        if last in others:  # 1.234.567 or 1,234,567
-            marks |= {".", ","} - {last} if re.fullmatch(r"\d+([.,]\d{3})+", number) else set()
+        if last in others:
+            if re.fullmatch(r"\d+([.,]\d{3})+", number):  # 1.234.567 or 1,234,567
+                marks.add("," if last == "." else ".")
         elif not _THOUSANDS_OR_DECIMALS.fullmatch(number) and len(others) < 2:
             marks.add(last)
     return marks
@@ -100,7 +137,7 @@ def parse_date(text: str) -> datetime.date:
     typed = plain(text)
     if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", typed):
         return EXCEL_EPOCH + datetime.timedelta(int(float(typed)))
-    if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", typed):
+    if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", typed):  # Unix time, in seconds or milliseconds
         return datetime.datetime.fromtimestamp(int(typed[:10]), datetime.UTC).date()
     year, month, day = _date_parts(typed)
     try:
@@ -114,7 +151,7 @@ def _date_parts(typed: str) -> tuple[int, int, int]:
         return int(match[1]), int(match[2]), int(match[3])
     if match := _YEAR_LAST.fullmatch(typed):
         month, day = sorted((int(match[1]), int(match[2])))
-        if month != day <= 12:
+        if day <= 12 and day != month:
             raise ValueError("could be day first or month first; write it as YYYY-MM-DD")
         return int(match[3]), month, day
     if (match := _MONTH_NAME.fullmatch(typed)) and match[2] in _MONTHS and (match[1] or match[3]):

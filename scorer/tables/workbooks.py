@@ -17,13 +17,14 @@ from xml.etree import ElementTree
 
 from scorer.errors import AxyError
 from scorer.tables import files
-from scorer.tables.grids import ErrorCell, Line, filled
+from scorer.tables.grids import Line, without_empty
 from scorer.tables.number_formats import BUILT_IN, formatted
+from scorer.tables.values import ErrorCell
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls files begin
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _DAMAGE = (*ZIP_ERRORS, ElementTree.ParseError, LookupError, struct.error)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
@@ -33,7 +34,7 @@ _UNCALCULATED = ErrorCell(
 
 
 @dataclass
-class _Looks:
+class _SheetExtras:
     """What a sheet holds beside its values, by row and column from 0."""
 
     formats: dict[tuple[int, int], str] = field(default_factory=dict)
@@ -42,21 +43,22 @@ class _Looks:
 
 
 def sheets(data: bytes, path: Path) -> dict[str, list[Line] | None]:
-    """Each sheet's filled lines by its name, or None for a hidden sheet."""
+    """Each sheet's lines by its name, or None for a hidden sheet."""
     import python_calamine as calamine
 
     try:
-        if is_zip := data.startswith(b"PK"):
-            _check_archive(archive := zipfile.ZipFile(io.BytesIO(data)), path)
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        if archive:
+            _check_archive(archive, path)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        looks = dict(_xlsx_looks(archive) if is_zip else _xls_looks(data))
+        extras = dict(_xlsx_extras(archive) if archive else _xls_extras(data))
         found: dict[str, list[Line] | None] = {}
         for about in book.sheets_metadata:
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 found[about.name] = None
             elif about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                found[about.name] = filled(_lines(sheet, looks[about.name], path), path)
+                found[about.name] = without_empty(_lines(sheet, extras[about.name], path), path)
         return found
     except (calamine.CalamineError, *_DAMAGE) as error:
         raise AxyError(f"{path}: not a workbook, or damaged or locked ({error})") from None
@@ -83,7 +85,7 @@ def _column(address: str) -> int:
     return sum((ord(letter) - 64) * int(26**power) for power, letter in enumerate(letters))
 
 
-def _xlsx_looks(archive: zipfile.ZipFile) -> Iterator[tuple[str, _Looks]]:
+def _xlsx_extras(archive: zipfile.ZipFile) -> Iterator[tuple[str, _SheetExtras]]:
     def elements(member: str, path: str) -> list[ElementTree.Element]:
         if member not in archive.namelist():
             return []
@@ -97,37 +99,38 @@ def _xlsx_looks(archive: zipfile.ZipFile) -> Iterator[tuple[str, _Looks]]:
         e.get("Id"): e.get("Target", "") for e in elements("xl/_rels/workbook.xml.rels", "*")
     }
     # A program that writes formulas without calculating them asks for this, and may save a 0.
-    stale = any(
+    may_be_stale = any(
         e.get("fullCalcOnLoad") in ("1", "true") for e in elements("xl/workbook.xml", "{*}calcPr")
     )
     for sheet in elements("xl/workbook.xml", "{*}sheets/{*}sheet"):
         target = next((targets[v] for key, v in sheet.items() if key.endswith("}id")), "")
         member = "xl/" + target.removeprefix("/").removeprefix("xl/")
-        yield sheet.attrib["name"], _sheet_looks(archive.read(member), formats, stale)
+        yield sheet.attrib["name"], _sheet_extras(archive.read(member), formats, may_be_stale)
 
 
-def _sheet_looks(xml: bytes, formats: dict[str, str], stale: bool) -> _Looks:
-    looks, y = _Looks(), -1
+def _sheet_extras(xml: bytes, formats: dict[str, str], may_be_stale: bool) -> _SheetExtras:
+    extras, y = _SheetExtras(), -1
     for _, row in ElementTree.iterparse(io.BytesIO(xml)):
         if row.tag.rpartition("}")[2] != "row":
             continue
         x, y = -1, int(row.get("r", y + 2)) - 1
         if row.get("hidden") in ("1", "true"):
-            looks.hidden_rows.add(y)
+            extras.hidden_rows.add(y)
         for cell in row:
             x = _column(cell.get("r", "")) - 1 if "r" in cell.attrib else x + 1
             parts = {part.tag.rpartition("}")[2]: part.text or "" for part in cell}
             saved = parts.get("v", "")
-            is_unsaved = saved in ("", "0") if stale else not saved and cell.get("t") != "str"
+            is_missing = not saved and cell.get("t") != "str"  # A text formula may give "".
+            is_unsaved = is_missing or (may_be_stale and saved in ("", "0"))
             if "f" in parts and is_unsaved:
-                looks.uncalculated.append((y, x))
+                extras.uncalculated.append((y, x))
             elif saved and (code := formats.get(cell.get("s", "0"))):
-                looks.formats[y, x] = code
+                extras.formats[y, x] = code
         row.clear()
-    return looks
+    return extras
 
 
-def _xls_looks(data: bytes) -> Iterator[tuple[str, _Looks]]:
+def _xls_extras(data: bytes) -> Iterator[tuple[str, _SheetExtras]]:
     import xlrd
 
     try:
@@ -145,10 +148,10 @@ def _xls_looks(data: bytes) -> Iterator[tuple[str, _Looks]]:
             for x, cell in enumerate(row)
         }
         hidden = {y for y, row in sheet.rowinfo_map.items() if row.hidden}
-        yield sheet.name, _Looks(formats, hidden_rows=hidden)
+        yield sheet.name, _SheetExtras(formats, hidden_rows=hidden)
 
 
-def _lines(sheet: "CalamineSheet", looks: _Looks, path: Path) -> Iterator[Line]:
+def _lines(sheet: "CalamineSheet", extras: _SheetExtras, path: Path) -> Iterator[Line]:
     from python_calamine import CellError
 
     values: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
@@ -156,12 +159,12 @@ def _lines(sheet: "CalamineSheet", looks: _Looks, path: Path) -> Iterator[Line]:
         [
             ErrorCell(value.value, f"shows the error {value.value}")
             if isinstance(value, CellError)
-            else formatted(value, looks.formats.get((y, x), ""))
+            else formatted(value, extras.formats.get((y, x), ""))
             for x, value in enumerate(row)
         ]
         for y, row in enumerate(values)
     ]
-    for y, x in looks.uncalculated:
+    for y, x in extras.uncalculated:
         if y < len(rows):
             rows[y] += [""] * (x + 1 - len(rows[y]))
             rows[y][x] = _UNCALCULATED
@@ -170,4 +173,4 @@ def _lines(sheet: "CalamineSheet", looks: _Looks, path: Path) -> Iterator[Line]:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     for y, row in enumerate(rows):
-        yield Line(f"{path}, sheet {sheet.name}, row {y + 1}", row, y in looks.hidden_rows)
+        yield Line(f"{path}, sheet {sheet.name}, row {y + 1}", row, y in extras.hidden_rows)

@@ -1,1 +1,1 @@
-"""Other tools' files. Each tool's module has `read(path, score) -> ToolResults`."""
+"""Other tools' files, with a module for each tool."""

@@ -1,23 +1,21 @@
 """Chat messages, as promptfoo and Inspect log them, turned into one prompt and its images."""
 
 import base64
-import binascii
 import json
 from collections.abc import Callable, Iterator
 from typing import Any, TypeGuard
 
 from scorer.errors import AxyError
+from scorer.exchange.imported import image_name
 from scorer.magazine import limits
 from scorer.magazine.loading import IMAGE_TYPES
-from scorer.magazine.text import sha256
 
 _SUFFIXES = {f"data:{media};base64": suffix for suffix, media in IMAGE_TYPES.items()}
 # Turns a reference to a stored text into that text.
 Resolver = Callable[[str], str]
 
 
-def as_words(value: object) -> str:
-    """Text as it is, and anything else as JSON."""
+def text_or_json(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -38,7 +36,7 @@ def parts(content: object, kind: str, resolve: Resolver = str) -> Iterator[str]:
             isinstance(part, dict) and part.get("type", "text") == kind and not part.get("redacted")
         ):
             value = part.get(kind) or ""
-            yield resolve(as_words(value.get("url", "") if isinstance(value, dict) else value))
+            yield resolve(text_or_json(value.get("url", "") if isinstance(value, dict) else value))
 
 
 def transcript(messages: list[dict[str, Any]], resolve: Resolver = str) -> str:
@@ -62,15 +60,10 @@ def images(messages: list[dict[str, Any]], place: str, resolve: Resolver = str) 
     return found
 
 
-def image_name(data: bytes, suffix: str) -> str:
-    """A name that no other image in a category's folder can share."""
-    return f"{sha256(data)[:16]}{suffix}"
-
-
 def _decoded(body: str, place: str) -> bytes:
     try:
         data = base64.b64decode(body)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise AxyError(f"{place}: an image is not valid base64") from None
     if len(data) > limits.IMAGE_BYTES:
         raise AxyError(

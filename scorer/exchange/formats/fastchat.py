@@ -5,7 +5,7 @@ Of repeated records the last counts.
 
 import datetime
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -21,8 +21,8 @@ from scorer.exchange.imported import (
     ToolRecord,
     ToolResults,
     ToolScore,
-    chosen,
-    day,
+    chosen_score,
+    date_of,
     new_thread,
     thread_name,
     turn_name,
@@ -103,7 +103,7 @@ _Exchanges = dict[_TurnKey, tuple[str, str]]  # a question and its answer
 
 
 @dataclass
-class _Benchmark:
+class _Records:
     """Records by kind, which their keys tell, each with its place."""
 
     questions: dict[str, tuple[str, _QuestionLine]] = field(default_factory=dict)
@@ -129,8 +129,8 @@ class _Benchmark:
                 self.questions[question.question_id] = place, question
 
 
-def read(path: Path, score: str | None = None) -> ToolResults:
-    files = _Benchmark()
+def read(path: Path, score: str | None) -> ToolResults:
+    files = _Records()
     for file in files_at(path, [".jsonl"]):
         files.read(file)
     if not files.questions and (files.answers or files.judgments):
@@ -147,7 +147,7 @@ def read(path: Path, score: str | None = None) -> ToolResults:
     return results
 
 
-def _read_questions_nearby(files: _Benchmark, path: Path) -> None:
+def _read_questions_nearby(files: _Records, path: Path) -> None:
     """An answer or judgment file has its question file beside it, or one folder up."""
     for folder in path.parents[: 2 if path.is_file() else 1]:
         for file in sorted(folder.glob("question*.jsonl")):
@@ -155,11 +155,11 @@ def _read_questions_nearby(files: _Benchmark, path: Path) -> None:
                 files.read(file)
 
 
-def _judgments(files: _Benchmark, wanted: str | None, results: ToolResults) -> _Judgments:
+def _judgments(files: _Records, wanted: str | None, results: ToolResults) -> _Judgments:
     if not files.judgments:
         return {}
     judges = Counter(judgment.judge_name for _, judgment in files.judgments)
-    results.judge = chosen([name for name, _ in judges.most_common()], wanted, results)
+    results.judge = chosen_score([name for name, _ in judges.most_common()], wanted, results)
     last: _Judgments = {}
     # A grade outlasts a failure, whichever came later.
     for place, judgment in sorted(files.judgments, key=lambda entry: not entry[1].failed):
@@ -184,7 +184,7 @@ def _judged_exchanges(judgments: _Judgments) -> _Exchanges:
 
 
 def _questions(
-    files: _Benchmark, judgments: _Judgments, judged: _Exchanges, results: ToolResults
+    files: _Records, judgments: _Judgments, judged: _Exchanges, results: ToolResults
 ) -> list[NewQuestion]:
     """The question file's, or for want of one those that the judge's prompts quote."""
     quoted = {(key.question_id, key.turn): question for key, (question, _) in judged.items()}
@@ -216,21 +216,21 @@ def _questions(
     return [new for thread in threads.values() for new in thread]
 
 
-def _answers(files: _Benchmark, judgments: _Judgments, judged: _Exchanges) -> list[NewAnswer]:
+def _answers(files: _Records, judgments: _Judgments, judged: _Exchanges) -> list[NewAnswer]:
     """The answer files' texts, or for want of one the text that the judge's prompt quotes."""
     judged_models = {key.model for key in judgments}
-    files_with_id = Counter(
-        model for model, _ in {(a.model_id, f.stem) for _, f, a in files.answers}
-    )
+    stems = defaultdict(set)
+    for _, file, answer in files.answers:
+        stems[answer.model_id].add(file.stem)
     found: dict[tuple[_TurnKey, int], tuple[str, dict[str, Any]]] = {}
     for place, file, answer in files.answers:
         # Judgments name a model after its answer file, and two files may share a `model_id`.
         stem = storable_name(file.stem)
-        by_file = stem in judged_models or files_with_id[answer.model_id] > 1
+        by_file = stem in judged_models or len(stems[answer.model_id]) > 1
         model = stem if by_file else answer.model_id or stem
         for repeat, choice in enumerate(answer.choices):
             for turn, text in enumerate(choice.turns):
-                keys = _text_keys(text) | {"date": day(answer.tstamp), "repeat": repeat}
+                keys = _text_keys(text) | {"date": date_of(answer.tstamp), "repeat": repeat}
                 slot = _TurnKey(model, answer.question_id, turn), repeat
                 if "text" in keys or slot not in found:
                     found[slot] = place, keys
@@ -264,12 +264,11 @@ def _text_keys(text: str | None) -> dict[str, Any]:
 def _score(
     judgment: _JudgmentLine, quoted: tuple[str, str] | None, keys: dict[str, Any]
 ) -> ToolScore:
-    date, reason = day(judgment.tstamp), judgment.judgment or ""
+    date, reason = date_of(judgment.tstamp), judgment.judgment or ""
     if judgment.failed:
         return ToolScore(None, f"FastChat could not read a score. {reason}", date)
-    if quoted and (
-        quoted[1].strip() == API_FAILURE or quoted[1].strip() not in keys.get("text", "")
-    ):
+    shown = quoted[1].strip() if quoted else ""
+    if shown == API_FAILURE or shown not in keys.get("text", ""):
         return ToolScore(None, "The judge was shown another answer than the answer file's.", date)
     return ToolScore(judgment.score, reason, date)
 
@@ -277,7 +276,7 @@ def _score(
 # The parts of a judge's prompt, in MT-Bench's wording or KoMT-Bench's.
 _USER = re.compile(r"\n\n### (?:User|사용자):\n")
 _ASSISTANT = re.compile(r"\n\n### (?:Assistant|어시스턴트) A:\n")
-_TALK = re.compile(
+_CONVERSATION = re.compile(
     r"<\|(?:The Start of Assistant A's Conversation with User|어시스턴트 A와 [^|\n]*시작)\|>"
 )
 _QUESTION = re.compile(r"^\[(?:Question|사용자 질문)\]\n", re.MULTILINE)
@@ -291,22 +290,25 @@ def exchanges(prompt: str, first_answer: str | None = None) -> list[tuple[str, s
     A first answer may itself hold the markers between turns, so it is given where known.
     """
     body, _, closing = prompt.rstrip().rpartition("\n")
-    if closing.startswith("<|") and (talk := _TALK.search(body)):
-        return _two_turns(body[talk.end() :].removesuffix("\n"), first_answer or "")
+    if closing.startswith("<|") and (opening := _CONVERSATION.search(body)):
+        return _two_turns(body[opening.end() :].removesuffix("\n"), first_answer or "")
     if closing.startswith("[") and (answer := _ANSWER.search(body + "\n")):
         question = _QUESTION.split(body[: answer.start()], 1)[-1]
         return [(_REFERENCE.split(question, 1)[0].strip(), body[answer.end() :])]
     return []
 
 
-def _two_turns(talk: str, first_answer: str) -> list[tuple[str, str]]:
-    if not (opening := _USER.match(talk)) or not (reply := _ASSISTANT.search(talk)):
+def _two_turns(conversation: str, first_answer: str) -> list[tuple[str, str]]:
+    if not (opening := _USER.match(conversation)) or not (reply := _ASSISTANT.search(conversation)):
         return []
-    known = len(first_answer) if talk.startswith(first_answer, reply.end()) else 0
-    follow_up = _USER.search(talk, reply.end() + known)
-    if not follow_up or not (last := _ASSISTANT.search(talk, follow_up.end())):
+    known = len(first_answer) if conversation.startswith(first_answer, reply.end()) else 0
+    follow_up = _USER.search(conversation, reply.end() + known)
+    if not follow_up or not (last := _ASSISTANT.search(conversation, follow_up.end())):
         return []
     return [
-        (talk[opening.end() : reply.start()], talk[reply.end() : follow_up.start()]),
-        (talk[follow_up.end() : last.start()], talk[last.end() :]),
+        (
+            conversation[opening.end() : reply.start()],
+            conversation[reply.end() : follow_up.start()],
+        ),
+        (conversation[follow_up.end() : last.start()], conversation[last.end() :]),
     ]

@@ -12,7 +12,7 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt
 
 from scorer.errors import AxyError
 from scorer.exchange.formats import chat
@@ -24,12 +24,12 @@ from scorer.exchange.imported import (
     ToolRecord,
     ToolResults,
     ToolScore,
-    at,
-    chosen,
-    day,
+    chosen_score,
+    date_of,
+    field_at,
     finish_keys,
-    is_named,
     new_question,
+    score_matches,
 )
 from scorer.magazine.text import fingerprint
 from scorer.tables.files import check_unpacked_size, decode, files_at, parse_values, read_file
@@ -43,7 +43,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports.zstd import ZstdError, zipfile
 
-WORDS = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
+SCORE_WORDS = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
 TOTALS = ("total", "overall", "score")
 # Older versions mark a grader's unreadable reply as incorrect, with this explanation.
 GRADER_FAILURE = "Grade not found in model output"
@@ -56,7 +56,7 @@ _OPERATIONAL = re.compile(
 
 
 class _OutputChoice(ToolRecord):
-    content: Any = at("message.content")
+    content: Any = field_at("message.content")
     stop_reason: str | None = None
 
 
@@ -70,15 +70,15 @@ class _LogSample(ToolRecord):
     epoch: PositiveInt = 1
     input: str | list[dict[str, Any]]
     messages: list[dict[str, Any]] | None = None
-    options: list[str] | None = at("choices")
+    options: list[str] | None = field_at("choices")
     target: str | list[str] | None = None
-    choices: list[_OutputChoice] | None = at("output.choices")
-    completion: str | None = at("output.completion")
-    output_error: str | None = at("output.error")
-    error: Any = at("error.message", "error")
+    choices: list[_OutputChoice] | None = field_at("output.choices")
+    completion: str | None = field_at("output.completion")
+    output_error: str | None = field_at("output.error")
+    error: Any = field_at("error.message", "error")
     invalidation: Any = None
     scores: dict[str, _LogScore] | None = None
-    category: Any = at("metadata.category", "metadata.subject")
+    category: Any = field_at("metadata.category", "metadata.subject")
     attachments: dict[str, str] = {}
 
     def resolve(self, text: str) -> str:
@@ -86,32 +86,43 @@ class _LogSample(ToolRecord):
         kind, _, key = text.partition("://")
         return self.attachments.get(key, text) if kind == "attachment" else text
 
+    @cached_property
+    def named_scores(self) -> dict[str, _LogScore]:
+        """Each part of a score that has several is named `scorer.part`."""
+        named = {}
+        for scorer, score in (self.scores or {}).items():
+            parts = score.value.items() if isinstance(score.value, dict) else [(None, score.value)]
+            for part, value in parts:
+                name = scorer if part is None else f"{scorer}.{part}"
+                named[name] = _LogScore(value=value, explanation=score.explanation)
+        return named
+
 
 class _SolverStep(ToolRecord):
     solver: str = ""
-    params: Any = at("params_passed", "params")
+    params: Any = field_at("params_passed", "params")
 
 
 class _Log(ToolRecord):
-    model: str | None = at("eval.model")
-    task: str | None = at("eval.task")
-    created: datetime.datetime | None = at("eval.created")
-    temperature: float | None = at(
+    model: str | None = field_at("eval.model")
+    task: str | None = field_at("eval.task")
+    created: datetime.datetime | None = field_at("eval.created")
+    temperature: float | None = field_at(
         "plan.config.temperature", "eval.model_generate_config.temperature"
     )
-    generate_config: dict[str, Any] | None = at("eval.model_generate_config")
-    model_arguments: dict[str, Any] | None = at("eval.model_args")
-    plan_config: dict[str, Any] | None = at("plan.config")
-    steps: list[_SolverStep] | None = at("plan.steps")
-    headline_scorer: str | None = at("results.headline.scorer")
-    headline_score: str | None = at("results.headline.score")
-    entries: list[tuple[str, _LogSample]] = Field(default_factory=list)
-    """The samples, each with its place."""
+    generate_config: dict[str, Any] | None = field_at("eval.model_generate_config")
+    model_arguments: dict[str, Any] | None = field_at("eval.model_args")
+    plan_config: dict[str, Any] | None = field_at("plan.config")
+    steps: list[_SolverStep] | None = field_at("plan.steps")
+    headline_scorer: str | None = field_at("results.headline.scorer")
+    headline_score: str | None = field_at("results.headline.score")
     file: Path
+    entries: list[tuple[str, _LogSample]]
+    """The samples, each with its place."""
 
     @cached_property
     def score_names(self) -> list[str]:
-        return list({name: None for _, sample in self.entries for name in _values(sample)})
+        return list({name: None for _, sample in self.entries for name in sample.named_scores})
 
     @property
     def settings(self) -> dict[str, object]:
@@ -144,18 +155,18 @@ def _read_log(file: Path) -> _Log | None:
     elif file.suffix.lower() == ".eval":
         raise AxyError(f"{file}: not an Inspect log, or damaged")
     else:
-        header = _value(data, file)
+        header = _parsed(data, file)
         samples = header.get("samples") or [] if isinstance(header, dict) else []
     if not (isinstance(header, dict) and "eval" in header and isinstance(samples, list)):
         return None
-    log = parse(_Log, header | {"entries": [], "file": file}, file)
+    log = parse(_Log, header | {"file": file, "entries": []}, file)
     for number, sample in enumerate(samples, 1):
         place = f"{file}, sample {number}"
         log.entries.append((place, parse(_LogSample, sample, place)))
     return log
 
 
-def _value(data: bytes, name: object) -> Any:
+def _parsed(data: bytes, name: object) -> Any:
     values = parse_values(decode(data, name), name)
     return values[0][1] if values else None
 
@@ -166,12 +177,12 @@ def _members(data: bytes, file: Path) -> Iterator[tuple[str, Any]]:
         check_unpacked_size((member.file_size for member in archive.infolist()), file)
         for name in sorted(set(archive.namelist())):
             if name.endswith(".json") and name.startswith(("header", "_journal/start", "samples/")):
-                yield name, _value(archive.read(name), f"{file}, {name}")
+                yield name, _parsed(archive.read(name), f"{file}, {name}")
     except (zipfile.BadZipFile, ZstdError, *ZIP_ERRORS) as error:
         raise AxyError(f"{file}: not an Inspect log, or damaged ({error})") from None
 
 
-def read(path: Path, score: str | None = None) -> ToolResults:
+def read(path: Path, score: str | None) -> ToolResults:
     logs = [log for file in files_at(path, [".eval", ".json"]) if (log := _read_log(file))]
     if not any(log.entries for log in logs):
         raise AxyError(f"{path}: no Inspect log (.eval or .json) with samples here")
@@ -180,7 +191,7 @@ def read(path: Path, score: str | None = None) -> ToolResults:
     kept = _latest_answers(logs, score, results)
     used = {answer.log.file for by_model in kept.values() for answer in by_model.values()}
     logs = [log for log in logs if log.file in used]
-    metrics = _metrics(logs, score, results)
+    metrics = _score_of_each_log(logs, score, results)
     results.mixed_scales = _mixed_scales(logs, metrics)
     results.judge = ", ".join(sorted(set(metrics.values()))) or results.judge
     for name, by_model in kept.items():
@@ -198,9 +209,9 @@ def _latest_answers(
 ) -> dict[str, dict[tuple[str, int], _LoggedAnswer]]:
     """By question, then by contestant and epoch, the latest that has an answer and a score."""
 
-    def merit(answer: _LoggedAnswer) -> tuple[bool, bool]:
-        names = _values(answer.sample)
-        return "text" in answer.keys, any(wanted is None or is_named(n, wanted) for n in names)
+    def completeness(answer: _LoggedAnswer) -> tuple[bool, bool]:
+        names = answer.sample.named_scores
+        return "text" in answer.keys, any(wanted is None or score_matches(n, wanted) for n in names)
 
     kept: dict[str, dict[tuple[str, int], _LoggedAnswer]] = defaultdict(dict)
     one_task = len({log.task for log in logs}) == 1
@@ -213,7 +224,7 @@ def _latest_answers(
                 results.notes.append(
                     "Where several logs hold one model's answer, the latest counts."
                 )
-                answer = max(answer, earlier, key=merit)
+                answer = max(answer, earlier, key=completeness)
             kept[name][model, sample.epoch] = answer
     return kept
 
@@ -224,14 +235,14 @@ def _contestants(logs: list[_Log]) -> list[str]:
     for one, other in permutations(logs, 2):
         if (one.model, one.task) == (other.model, other.task):
             ours, theirs = one.settings, other.settings
-            differing = [key for key in ours if ours[key] != theirs.get(key)]
-            varying[one.model].update(
-                key for key in differing if key != "solver parameters" or "solver" not in differing
-            )
+            differing = {key for key in ours if ours[key] != theirs.get(key)}
+            if "solver" in differing:
+                differing.discard("solver parameters")
+            varying[one.model] |= differing
 
     def described(key: str, value: object) -> str:
         """A long or nested value may be a whole prompt or hold a key, so a hash stands for it."""
-        text = chat.as_words(value)
+        text = chat.text_or_json(value)
         shown = text if re.fullmatch(r"[\w.+-]{1,60}", text) else fingerprint(text)[:6]
         return shown if key == "solver" else f"{key} {shown}"
 
@@ -245,25 +256,16 @@ def _contestants(logs: list[_Log]) -> list[str]:
     return names
 
 
-def _values(sample: _LogSample) -> dict[str, _LogScore]:
-    """A sample's scores by name. Each part of a score that has several is `scorer.part`."""
-    values = {}
-    for scorer, score in (sample.scores or {}).items():
-        named = score.value.items() if isinstance(score.value, dict) else [(None, score.value)]
-        for part, value in named:
-            name = scorer if part is None else f"{scorer}.{part}"
-            values[name] = _LogScore(value=value, explanation=score.explanation)
-    return values
-
-
-def _metrics(logs: list[_Log], wanted: str | None, results: ToolResults) -> dict[Path, str]:
+def _score_of_each_log(
+    logs: list[_Log], wanted: str | None, results: ToolResults
+) -> dict[Path, str]:
     """The name of each log's score, by its file. Logs of one task share one where they can."""
     metrics: dict[Path, str] = {}
     for task in dict.fromkeys(log.task for log in logs):
         own = [log for log in logs if log.task == task]
         if not (names := _ranked_score_names(own)):
             continue
-        best = chosen(names, wanted, results)
+        best = chosen_score(names, wanted, results)
         found = {
             log.file: name
             for name in ([best] if wanted else reversed(names))
@@ -295,7 +297,7 @@ def _mixed_scales(logs: list[_Log], metrics: dict[Path, str]) -> str:
         name
         for log in logs
         for _, sample in log.entries
-        for name, score in _values(sample).items()
+        for name, score in sample.named_scores.items()
         if name == metrics.get(log.file) and (_number(score.value) or 0) > 1
     }
     if past_one and (within_one := set(metrics.values()) - past_one):
@@ -306,11 +308,10 @@ def _mixed_scales(logs: list[_Log], metrics: dict[Path, str]) -> str:
 def _input(sample: _LogSample) -> list[dict[str, Any]]:
     """The data set's own question, with its choices."""
     given = sample.input
-    *earlier, last = (
-        given if given and isinstance(given, list) else [{"role": "user", "content": given}]
-    )
+    messages = given if given and isinstance(given, list) else [{"role": "user", "content": given}]
     if not sample.options:
-        return [*earlier, last]
+        return messages
+    *earlier, last = messages
     options = "".join(f"\n{chr(ord('A') + n)}) {text}" for n, text in enumerate(sample.options))
     content = last.get("content")
     parts = content if isinstance(content, list) else [content]
@@ -330,8 +331,9 @@ def _question(name: str, answers: list[_LoggedAnswer]) -> NewQuestion:
     """As it was sent, or the data set's own where contestants were sent different prompts."""
     scored = [a for a in answers if "text" in a.keys and a.sample.epoch == 1] or answers[:1]
     place, log, sample, _ = scored[0]
+    asked = chat.transcript(_input(sample), sample.resolve)
     for other in scored:
-        if len({chat.transcript(_input(s), s.resolve) for s in (sample, other.sample)}) > 1:
+        if chat.transcript(_input(other.sample), other.sample.resolve) != asked:
             raise AxyError(f"{other.place} and {place} are different questions with one id")
     alike = len({chat.transcript(_sent(a.sample), a.sample.resolve) for a in scored}) == 1
     messages = _sent(sample) if alike else _input(sample)
@@ -347,7 +349,7 @@ def _question(name: str, answers: list[_LoggedAnswer]) -> NewQuestion:
 
 
 def _answer_keys(log: _Log, sample: _LogSample) -> dict[str, Any]:
-    keys = {"date": day(log.created), "repeat": sample.epoch - 1}
+    keys: dict[str, Any] = {"date": date_of(log.created), "repeat": sample.epoch - 1}
     if sample.invalidation is not None:
         return keys | {"failure": "Inspect marked the sample as invalid"}
     choice = sample.choices[0] if sample.choices else None
@@ -358,24 +360,18 @@ def _answer_keys(log: _Log, sample: _LogSample) -> dict[str, Any]:
     if sample.output_error or not (text or (choice and not sample.error)):
         failed = sample.output_error or sample.error
         return keys | {"failure": CALL_FAILED if failed else "Inspect recorded no output"}
-    return (
-        keys
-        | finish_keys(choice.stop_reason if choice else None)
-        | {
-            "text": text,
-            "reasoning": "\n".join(chat.parts(content, "reasoning", sample.resolve)),
-            "requested_temperature": log.temperature,
-        }
-    )
+    keys |= finish_keys(choice.stop_reason if choice else None)
+    reasoning = "\n".join(chat.parts(content, "reasoning", sample.resolve))
+    return keys | {"text": text, "reasoning": reasoning, "requested_temperature": log.temperature}
 
 
 def _score(log: _Log, sample: _LogSample, metric: str | None) -> ToolScore | None:
-    date = day(log.created)
+    date = date_of(log.created)
     if sample.error:
         return ToolScore(None, CALL_FAILED, date)
     if metric is None:
         return None
-    recorded = _values(sample).get(metric, _LogScore())
+    recorded = sample.named_scores.get(metric, _LogScore())
     reason = sample.resolve(recorded.explanation or "")
     value = None if reason.startswith(GRADER_FAILURE) else _number(recorded.value)
     if value is None and recorded.value is not None:
@@ -386,7 +382,7 @@ def _score(log: _Log, sample: _LogSample, metric: str | None) -> ToolScore | Non
 def _number(value: object) -> float | None:
     word = str(value).strip().lower()
     try:
-        number = float(WORDS.get(word, word))
+        number = float(SCORE_WORDS.get(word, word))
     except ValueError:
         return None
     return number if math.isfinite(number) else None

@@ -60,7 +60,8 @@ class _ModelName(NamedTuple):
     name: str
 
 
-def read(path: Path, score: str | None = None) -> ToolResults:
+def read(path: Path, score: str | None) -> ToolResults:
+    """LogicKor records one score, so there is none to choose."""
     copies: dict[str, list[tuple[str, _ResultLine]]] = defaultdict(list)
     outputs: dict[_ModelName, list[tuple[str, _ResultLine]]] = {}
     for file in files_at(path, [".jsonl"]):
@@ -126,7 +127,7 @@ def _answers(place: str, row: _ResultLine, model: str, maker: str) -> list[NewAn
             {"failure": "LogicKor recorded no output"} if text is None else {"text": text},
             {"maker": maker},
             judgment.score() if (judgment := judgments.get(turn)) else None,
-            "".join(row.questions[turn : turn + 1]),
+            row.questions[turn] if turn < len(row.questions) else "",
         )
         for turn, text in enumerate(row.outputs)
     ]

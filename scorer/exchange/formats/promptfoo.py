@@ -15,9 +15,9 @@ from scorer.exchange.imported import (
     ToolRecord,
     ToolResults,
     ToolScore,
-    at,
-    chosen,
-    day,
+    chosen_score,
+    date_of,
+    field_at,
     finish_keys,
     new_question,
     thread_name,
@@ -48,43 +48,43 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/]*@|\?.*")
 class _GradingResult(ToolRecord):
     score: float | None = None
     reason: str | None = None
-    grader_error: bool | None = at("metadata.graderError")
-    components: list["_GradingResult"] | None = at("componentResults")
+    grader_error: bool | None = field_at("metadata.graderError")
+    components: list["_GradingResult"] | None = field_at("componentResults")
 
 
 class _TestResult(ToolRecord):
-    provider: str | None = at("provider.id", "provider")
-    provider_label: str | None = at("provider.label")
-    prompt: str | None = at("prompt.raw")
-    prompt_label: str | None = at("prompt.label", "prompt.display")
-    column: int | None = at("promptIdx")
-    variables: dict[str, Any] | None = at("vars", "testCase.vars")
-    metadata: dict[str, Any] | None = at("testCase.metadata")
-    description: str | None = at("testCase.description")
-    grader: Any = at("testCase.options.provider.id", "testCase.options.provider")
-    output: Any = at("response.output")
-    raw: Any = at("response.raw")
-    flagged: bool | None = at("response.guardrails.flagged", "response.isRefusal")
-    prompt_flagged: bool | None = at("response.guardrails.flaggedInput")
-    flagged_because: Any = at("response.guardrails.reason")
-    finish_reason: str | None = at("response.finishReason")
-    error: Any = at("error", "response.error")
-    failure_reason: int | None = at("failureReason")
+    provider: str | None = field_at("provider.id", "provider")
+    provider_label: str | None = field_at("provider.label")
+    prompt: str | None = field_at("prompt.raw")
+    prompt_label: str | None = field_at("prompt.label", "prompt.display")
+    column: int | None = field_at("promptIdx")
+    variables: dict[str, Any] | None = field_at("vars", "testCase.vars")
+    metadata: dict[str, Any] | None = field_at("testCase.metadata")
+    description: str | None = field_at("testCase.description")
+    grader: Any = field_at("testCase.options.provider.id", "testCase.options.provider")
+    output: Any = field_at("response.output")
+    raw: Any = field_at("response.raw")
+    flagged: bool | None = field_at("response.guardrails.flagged", "response.isRefusal")
+    prompt_flagged: bool | None = field_at("response.guardrails.flaggedInput")
+    flagged_because: Any = field_at("response.guardrails.reason")
+    finish_reason: str | None = field_at("response.finishReason")
+    error: Any = field_at("error", "response.error")
+    failure_reason: int | None = field_at("failureReason")
     score: float | None = None
-    named_scores: dict[str, float | None] | None = at("namedScores")
-    grading: _GradingResult | None = at("gradingResult")
+    named_scores: dict[str, float | None] | None = field_at("namedScores")
+    grading: _GradingResult | None = field_at("gradingResult")
 
-    def given(self, *names: str) -> str:
+    def variable(self, *names: str) -> str:
         """The first of these that the test's variables or metadata hold."""
         known = (self.metadata or {}) | (self.variables or {})
         values = [known[name] for name in names if known.get(name) not in (None, "")]
-        return chat.as_words(values[0]) if values else ""
+        return chat.text_or_json(values[0]) if values else ""
 
 
 class _ExportFile(ToolRecord):
-    rows: list[Any] | None = at("results.results", "results")
-    timestamp: datetime.datetime | None = at("results.timestamp", "timestamp")
-    providers: Any = at("config.providers")
+    rows: list[Any] | None = field_at("results.results", "results")
+    timestamp: datetime.datetime | None = field_at("results.timestamp", "timestamp")
+    providers: Any = field_at("config.providers")
 
     def temperature(self, row: _TestResult) -> object:
         """What the configuration asked of a row's provider."""
@@ -109,7 +109,7 @@ class _PlacedResult(NamedTuple):
         return provider, self.row.prompt_label or "", self.row.column or 0
 
 
-def read(path: Path, score: str | None = None) -> ToolResults:
+def read(path: Path, score: str | None) -> ToolResults:
     entries = [entry for file in files_at(path, [".json", ".jsonl"]) for entry in _entries(file)]
     if not entries:
         raise AxyError(
@@ -121,23 +121,23 @@ def read(path: Path, score: str | None = None) -> ToolResults:
     }
     results = ToolResults("promptfoo", ", ".join(sorted(graders)) or "assertions", [], [])
     named = {name: None for entry in entries for name in entry.row.named_scores or ()}
-    metric = chosen([OVERALL, *named], score, results)
+    metric = chosen_score([OVERALL, *named], score, results)
     if metric == OVERALL and all((entry.row.score or 0) <= 1 for entry in entries):
         results.top = 1
     models = _contestants({entry.column for entry in entries})
     one_prompt = len({entry.row.prompt_label for entry in entries}) == 1
     questions: dict[str, NewQuestion] = {}
-    given: Counter[tuple[str, str]] = Counter()
+    repeats: Counter[tuple[str, str]] = Counter()
     for entry in entries:
         new = _question(entry, one_prompt)
         if questions.setdefault(new.question.id, new).question != new.question:
             new = _question(entry, one_prompt, by_content=True)
             questions.setdefault(new.question.id, new)
         cell = models[entry.column], new.question.name
-        keys = _answer_keys(entry) | {"repeat": given[cell]}
+        keys = _answer_keys(entry) | {"repeat": repeats[cell]}
         sent = chat.transcript(_messages(entry.row.prompt or ""))
         results.answers.append(NewAnswer(entry.place, *cell, keys, {}, _score(entry, metric), sent))
-        given[cell] += 1
+        repeats[cell] += 1
     results.questions = list(questions.values())
     return results
 
@@ -179,25 +179,25 @@ def _contestants(columns: set[tuple[str, str, int]]) -> dict[tuple[str, str, int
 def _question(entry: _PlacedResult, one_prompt: bool, by_content: bool = False) -> NewQuestion:
     """With one prompt, as it was sent. With several, the test's variables are the question."""
     row = entry.row
-    variables = {k: chat.as_words(v) for k, v in (row.variables or {}).items()}
+    variables = {k: chat.text_or_json(v) for k, v in (row.variables or {}).items()}
     messages = _messages(row.prompt or "")
     if row.prompt and (one_prompt or not variables):
         prompt = chat.transcript(messages)
     else:
         listed = "\n".join(f"{name}: {value}" for name, value in variables.items())
-        prompt = row.given(*PROMPT_VARS) or listed
+        prompt = row.variable(*PROMPT_VARS) or listed
     # A test's position shifts from export to export, and its content does not.
-    name = "" if by_content else row.given("id")
-    parts = [prompt, variables, row.given("category"), row.description]
+    name = "" if by_content else row.variable("id")
+    parts = [prompt, variables, row.variable("category"), row.description]
     content = sha256(nfc(canonical_json(parts)).encode())
     return new_question(
         entry.place,
         thread_name(name) if name else f"q-{content[:8]}",
         chat.images(messages, entry.place),
-        category=row.given("category").strip() or GENERAL,
+        category=row.variable("category").strip() or GENERAL,
         title=row.description,
         prompt=prompt,
-        reference=row.given(*REFERENCE_VARS),
+        reference=row.variable(*REFERENCE_VARS),
     )
 
 
@@ -214,8 +214,8 @@ def _messages(prompt: str) -> list[dict[str, Any]]:
 
 def _answer_keys(entry: _PlacedResult) -> dict[str, Any]:
     row = entry.row
-    keys: dict[str, Any] = {"date": day(entry.export.timestamp)}
-    output = "" if row.output is None else chat.as_words(row.output)
+    keys: dict[str, Any] = {"date": date_of(entry.export.timestamp)}
+    output = "" if row.output is None else chat.text_or_json(row.output)
     is_notice = _is_block_notice(row, output)
     if not is_notice and (row.output is None or (row.failure_reason == ERROR and not output)):
         return keys | {"failure": CALL_FAILED if row.error else "promptfoo has no output"}
@@ -260,9 +260,9 @@ def _split_thinking(output: str, entry: _PlacedResult) -> tuple[str, str]:
 
 
 def _score(entry: _PlacedResult, metric: str) -> ToolScore | None:
-    row, date = entry.row, day(entry.export.timestamp)
+    row, date = entry.row, date_of(entry.export.timestamp)
     if row.failure_reason == ERROR or (row.error and not row.grading):
-        was_blocked = _is_block_notice(row, chat.as_words(row.output or ""))
+        was_blocked = _is_block_notice(row, chat.text_or_json(row.output or ""))
         return ToolScore(0 if was_blocked else None, CALL_FAILED, date)
     # promptfoo gives full marks to a test with nothing to check.
     if not row.grading or row.grading.reason == "No assertions":
