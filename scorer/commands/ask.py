@@ -1,5 +1,3 @@
-"""`axy ask`"""
-
 import click
 
 from scorer.commands import spending

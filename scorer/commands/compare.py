@@ -1,5 +1,3 @@
-"""`axy compare`"""
-
 from typing import Any
 
 import click

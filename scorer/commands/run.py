@@ -1,5 +1,3 @@
-"""`axy run`"""
-
 import datetime
 from dataclasses import asdict
 

@@ -1,5 +1,3 @@
-"""`axy score`"""
-
 import shlex
 
 import click

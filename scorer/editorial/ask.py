@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
 from scorer.magazine import paths
-from scorer.magazine.cell import Cell, asked_hash, thread
+from scorer.magazine.cell import Cell, asked_hash, previous_turn, thread
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, CellKey, Usage
@@ -59,7 +59,7 @@ class Asking(Work[WantedAnswer, Answer]):
         self.store, self.locks = magazine.store, [f"ask-{model.id}" for model in models]
         self.working, self.models = WorkingCopy(magazine), {model.id for model in models}
         self.samples = samples or magazine.policy.rules.samples_per_question
-        self.questions = {magazine.question(name).id for name in questions} or {*magazine.questions}
+        self.questions = {magazine.question(name).id for name in questions or magazine.questions}
 
     @cached_property
     def cells(self) -> dict[CellKey, Cell]:
@@ -94,13 +94,8 @@ class Asking(Work[WantedAnswer, Answer]):
         turns = thread(self.working.questions[key.question], self.working.questions)
         return any(CellKey(key.model, turn.id) in self.working.failed_answers for turn in turns)
 
-    def _key_before(self, key: CellKey) -> CellKey | None:
-        follows = self.working.questions[key.question].follows
-        return CellKey(key.model, follows) if follows else None
-
     def _previous(self, key: CellKey) -> Cell | None:
-        before = self._key_before(key)
-        return self.cells.get(before) if before else None
+        return previous_turn(self.cells, key.model, self.working.questions[key.question])
 
     def attempt(
         self, items: Sequence[WantedAnswer], runner: Runner
@@ -109,9 +104,9 @@ class Asking(Work[WantedAnswer, Answer]):
         ready: dict[str, list[WantedAnswer]] = defaultdict(list)
         held: dict[CellKey, list[WantedAnswer]] = defaultdict(list)
         for wanted in items:
-            before = self._key_before(wanted.key)
-            if before and before not in self.cells:
-                held[before].append(wanted)
+            follows = self.working.questions[wanted.key.question].follows
+            if follows and not self._previous(wanted.key):
+                held[CellKey(wanted.key.model, follows)].append(wanted)
             else:
                 ready[wanted.key.model].append(wanted)
         likely = {model: self._expect(model, runner) for model in ready if runner.dry_run}

@@ -56,9 +56,7 @@ def draft_article(magazine: Magazine, results: Results, found: HeadToHead) -> st
     )
     title = yaml_files.dump({"title": f"{models[found.a].name} vs {models[found.b].name}"})
     with magazine.store.transaction():
-        if magazine.store.exists(name):
-            raise AxyError(f"{name} exists already, and axy does not rewrite your files")
-        magazine.store.write(name, b"---\n%s---\n\n%s" % (title, body.encode()))
+        magazine.store.create(name, b"---\n%s---\n\n%s" % (title, body.encode()))
     return name
 
 

@@ -70,10 +70,19 @@ def _in_every_episode(
     if questions is None:
         questions = _corrected_since(own[0], first.after.snapshot.manifest)
     # An episode whose question was another, or had a reference of its own day, holds no error.
-    mistaken = {(q.id, q.wording, q.marking) for m in own for q in m.questions if q.id in questions}
+    mistaken = {
+        (q.id, q.prompt_hash, q.reference_hash)
+        for m in own
+        for q in m.questions
+        if q.id in questions
+    }
     revisions, notes = [first], []
     for other in episodes.snapshots(draft.magazine, list(others.values())):
-        wanted = {k for k, q in other.questions.items() if (k, q.wording, q.marking) in mistaken}
+        wanted = {
+            k
+            for k, q in other.questions.items()
+            if (k, q.prompt_hash, q.reference_hash) in mistaken
+        }
         held = [override for override in overrides if _applies(override, old, other)]
         if wanted or held:
             try:
@@ -192,7 +201,11 @@ def _with_answers(
                 f"'{now.name}' moved to another category or thread, which takes a new episode."
             )
     renewed = {key: edited.answers[key] for key in sorted(taken) if key in edited.answers}
-    reworded = {key for key in wanted if old.manifest.prompts[key] != edited.manifest.prompts[key]}
+    reworded = {
+        key
+        for key in wanted
+        if old.manifest.prompts_hashes[key] != edited.manifest.prompts_hashes[key]
+    }
     if outdated := [key for key in old.answers if key.question in reworded and key not in renewed]:
         raise AxyError(
             f"These answers were given to the earlier prompt: {listed(outdated)}. After a typo, "

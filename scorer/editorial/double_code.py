@@ -116,13 +116,13 @@ def fitted_on_sample(draft: Draft) -> Finding | None:
         return None
     policy = draft.magazine.policy
     first, second = policy.rules.primary_judge, policy.rules.double_coding.judge
-    pupils = [second, first] if policy.judge(first).learnt_from == second else [second]
-    for pupil in pupils:
-        learnt = set(policy.judge(pupil).fitted_on)
+    fitted = [second, first] if policy.judge(first).learnt_from == second else [second]
+    for judge in fitted:
+        learnt = set(policy.judge(judge).fitted_on)
         if seen := [key for key in draft.sample if draft.working.cells[key].answer_hash in learnt]:
             return Finding(
                 "kappa",
-                f"'{second}' cannot be the second coder: '{pupil}' was fitted on {listed(seen)}. "
+                f"'{second}' cannot be the second coder: '{judge}' was fitted on {listed(seen)}. "
                 "Fit it `--without` the models to be coded, or name another second coder under "
                 "policy.double_coding.judge in scoring.yaml.",
             )

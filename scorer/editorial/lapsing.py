@@ -47,7 +47,7 @@ class Lapses:
         if answer.asked == prompts:
             return True
         if manifest := self._released_in(answer):
-            return manifest.prompts[answer.question] == prompts
+            return manifest.prompts_hashes[answer.question] == prompts
         return not answer.asked and answer == self._newest[answer.place]
 
     def _has_same_weights(self, answer: Answer, model: Model) -> bool:

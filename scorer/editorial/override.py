@@ -97,15 +97,11 @@ def _pending(draft: Draft, key: CellKey, levels: Mapping[str, int], reason: str)
         raise AxyError(f"{key} is released, so it changes by an erratum: see `axy correct`.")
     refusal = verdict.refusal_of(draft.working.cells[key].answer)
     judged = verdict.levels | {"refusal": REFUSALS.index(refusal) + 1}
-    scales = draft.magazine.policy.scales
-    for axis, level in levels.items():
-        if not 1 <= level <= (scales | {"refusal": len(REFUSALS)}).get(axis, 0):
-            raise AxyError(f"{axis} has no level {level}.")
     return PendingOverride(
         **key._asdict(),
         answer=verdict.basis.answer,
         episode=draft.number,
-        scales=scales,
+        scales=draft.magazine.policy.scales,
         levels={axis: level for axis, level in levels.items() if level != judged[axis]},
         reason=reason,
     )

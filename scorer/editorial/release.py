@@ -60,7 +60,6 @@ def release(
         raise Blocked(findings)
     check(snapshot)
     with magazine.store.transaction():
-        episodes.hide_records(draft.magazine)
         privacy.add_salts(draft.magazine)
         manifest = snapshot.manifest.replace(seals=privacy.seals(draft.magazine))
         snapshot = replace(snapshot, manifest=manifest)

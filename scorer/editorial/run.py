@@ -21,8 +21,8 @@ from scorer.models.costs import Receipt
 from scorer.models.runner import Runner, Tally
 from scorer.results.gates import Finding, second_judge_problem
 
-# The notes that tell how a run went, as against those on the magazine's upkeep.
-_OF_THE_RUN = ("answers", "verdicts", "cut_off", "second_coder")
+# The kinds of finding that a run reports although they block nothing.
+_NOTES_TO_SHOW = ("answers", "verdicts", "cut_off", "second_coder")
 
 
 class Stop(NamedTuple):
@@ -42,7 +42,7 @@ def run_episode(magazine: Magazine, runner: Runner, today: datetime.date) -> dic
     steps: dict[str, Tally | None] = {}
     steps["ask"] = runner.run(Asking(magazine, contestants(magazine, ())))
     steps["score"] = _score(magazine, runner)
-    if _has_its_cells(draft := Draft(magazine.reopen(), today)):
+    if _is_ready_to_sample(draft := Draft(magazine.reopen(), today)):
         steps["double-code"] = _double_code(draft, runner)
         # Mending a failed kappa changes the points, and with them the pairs to compare.
         agreement = Draft(magazine.reopen(), today).results.agreement
@@ -54,7 +54,7 @@ def run_episode(magazine: Magazine, runner: Runner, today: datetime.date) -> dic
 def where_it_stopped(draft: Draft, steps: dict[str, Tally]) -> Stop:
     """What stands in the way now. A step that only waits for an earlier one is no news."""
     found, agreement = findings(draft), draft.results.agreement
-    if not _has_its_cells(draft):
+    if not _is_ready_to_sample(draft):
         found = [f for f in found if f.command not in ("double-code", "cross-check")]
     elif agreement and not agreement.passed:
         found = [f for f in found if f.command != "cross-check"]
@@ -67,10 +67,10 @@ def where_it_stopped(draft: Draft, steps: dict[str, Tally]) -> Stop:
         step = "double-code --trial"
     elif step == "double-code":
         step = f"desk --judge {shlex.quote(draft.magazine.policy.rules.double_coding.judge)}"
-    return Stop([f for f in found if f.blocks or f.kind in _OF_THE_RUN], step)
+    return Stop([f for f in found if f.blocks or f.kind in _NOTES_TO_SHOW], step)
 
 
-def _has_its_cells(draft: Draft) -> bool:
+def _is_ready_to_sample(draft: Draft) -> bool:
     """While cells are still to come, a sample would be drawn from too few."""
     kinds = {finding.kind for finding in blockers(draft, draft.snapshot)}
     return kinds.isdisjoint({"empty", "coverage", "stale", "wording"})

@@ -130,8 +130,12 @@ def _questions(draft: Draft) -> Iterator[Finding]:
         message = f"References past their validity date: {listed(expired)}. "
         message += "Check them, and update `valid_on` or `valid_until`."
         yield Finding("validity", message, blocks=False)
-    released = {q.id: q.marking for q in draft.previous.questions} if draft.previous else {}
-    if mended := [q.name for q in manifest.questions if released.get(q.id, q.marking) != q.marking]:
+    released = {q.id: q.reference_hash for q in draft.previous.questions} if draft.previous else {}
+    if mended := [
+        q.name
+        for q in manifest.questions
+        if released.get(q.id, q.reference_hash) != q.reference_hash
+    ]:
         message = f"References that differ from the released ones: {listed(mended)}. "
         message += "If those were wrong, publish an erratum."
         yield Finding("erratum", message, "correct", blocks=False)
@@ -147,9 +151,11 @@ def _judges(draft: Draft) -> Iterator[Finding]:
     coding = policy.rules.double_coding
     for key in dict.fromkeys([draft.judge, *([coding.judge] if coding.enabled else [])]):
         own = family(policy.judge(key).family, key)
-        if kin := [m.name for m in draft.working.models.values() if family(m.family, m.id) == own]:
+        if related := [
+            m.name for m in draft.working.models.values() if family(m.family, m.id) == own
+        ]:
             message = (
-                f"The judge '{key}' is of the same family as {listed(kin)}, and may favour it."
+                f"The judge '{key}' is of the same family as {listed(related)}, and may favour it."
             )
             yield Finding("family", message, blocks=False)
     if failed := [key for key in draft.sample if key in draft.second_verdicts.failed]:

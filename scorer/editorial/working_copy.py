@@ -9,7 +9,7 @@ from scorer.editorial.lapsing import Lapse, Lapses
 from scorer.judges.judge import Judge
 from scorer.judges.kinds import open_judge
 from scorer.magazine import episodes
-from scorer.magazine.cell import Cell, fits, is_vision, thread
+from scorer.magazine.cell import Cell, fits, is_vision, previous_turn, thread
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import Answer, Basis, CellKey, Grade, Verdict
 from scorer.magazine.snapshot import Manifest
@@ -26,7 +26,6 @@ class Verdicts:
 
     @property
     def unfinished(self) -> list[CellKey]:
-        """Failures come last, so that a limited run is not spent on them."""
         return [*self.stale, *self.missing, *self.failed]
 
 
@@ -73,7 +72,7 @@ class WorkingCopy:
         cells: dict[CellKey, Cell] = {}
         for key in self.expected:
             question = self.questions[key.question]
-            previous = cells.get(CellKey(key.model, question.follows or ""))
+            previous = previous_turn(cells, key.model, question)
             if answer := self.in_force(key, previous).get(0):
                 cells[key] = Cell(question, answer, previous)
         return dict(sorted(cells.items()))
@@ -100,8 +99,7 @@ class WorkingCopy:
         found = {}
         for key in self.expected:
             if key not in self.cells and (answer := self.newest(key).get(0)):
-                follows = self.questions[key.question].follows or ""
-                previous = self.cells.get(CellKey(key.model, follows))
+                previous = previous_turn(self.cells, key.model, self.questions[key.question])
                 found[key] = answer, self._lapses.cause(answer, previous) or "prompt"
         return found
 

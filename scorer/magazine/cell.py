@@ -61,8 +61,13 @@ class Cell:
 
     @property
     def question_hash(self) -> str:
-        turns = "|".join(turn.question.wording for turn in (*self.earlier, self))
-        return sha256(f"{turns}|{self.question.marking}".encode())[:16]
+        turns = "|".join(turn.question.prompt_hash for turn in (*self.earlier, self))
+        return sha256(f"{turns}|{self.question.reference_hash}".encode())[:16]
+
+
+def previous_turn(cells: Mapping[CellKey, Cell], model: str, question: Question) -> Cell | None:
+    """The model's answer to the question that this one follows."""
+    return cells.get(CellKey(model, question.follows)) if question.follows else None
 
 
 def asked_hash(question: Question, previous: Cell | None) -> str:
@@ -70,12 +75,12 @@ def asked_hash(question: Question, previous: Cell | None) -> str:
     before = (
         [asked_hash(previous.question, previous.previous), previous.answer_hash] if previous else []
     )
-    return fingerprint(question.wording, *before)
+    return fingerprint(question.prompt_hash, *before)
 
 
 def prompts_hash(question: Question, questions: Mapping[str, Question]) -> str:
     """A hash of a question's prompt and of those that lead to it."""
-    return fingerprint(*(turn.wording for turn in thread(question, questions)))
+    return fingerprint(*(turn.prompt_hash for turn in thread(question, questions)))
 
 
 def rubric_of(judge: JudgeSettings) -> str | None:
@@ -96,6 +101,5 @@ def link_cells(
     cells: dict[CellKey, Cell] = {}
     for key in sorted(answers, key=lambda key: depth[key.question]):
         question = questions[key.question]
-        previous = cells.get(CellKey(key.model, question.follows or ""))
-        cells[key] = Cell(question, answers[key], previous)
+        cells[key] = Cell(question, answers[key], previous_turn(cells, key.model, question))
     return dict(sorted(cells.items()))

@@ -111,13 +111,13 @@ class Question(Record):
         return self.label or self.id
 
     @cached_property
-    def wording(self) -> str:
-        """A hash of what a contestant is shown."""
+    def prompt_hash(self) -> str:
+        """Of what a contestant is shown: the prompt and its images."""
         return fingerprint(self.prompt.strip(), self.image_digests)
 
     @cached_property
-    def marking(self) -> str:
-        """A hash of what only a judge is shown."""
+    def reference_hash(self) -> str:
+        """Of what only a judge is shown: the reference and the facts."""
         return fingerprint(self.reference.strip(), self.facts)
 
     @property

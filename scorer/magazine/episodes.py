@@ -65,13 +65,13 @@ def next_id(magazine: Magazine, released: list[Manifest]) -> str:
     taken = {manifest.episode for manifest in released}
     written = [name.split("/")[-2] for name in magazine.store.names(paths.article("*"))]
     numbers = (f"{number:03}" for number in count(len(taken) + 1))
-    free = (n for n in chain(written, numbers) if n not in taken and not _meant(n, released))
+    free = (n for n in chain(written, numbers) if n not in taken and not _released_as(n, released))
     if (episode := next(free)) != slug(episode):
         raise AxyError(f"Rename {paths.EPISODES}/{episode}: an episode's id is lower-case ASCII.")
     return episode
 
 
-def _meant(folder: str, released: list[Manifest]) -> str | None:
+def _released_as(folder: str, released: list[Manifest]) -> str | None:
     """The released episode that a folder's name stands for, as `1` or `1호` does for `001`."""
 
     def number(name: str) -> int | None:
@@ -93,13 +93,13 @@ def misplaced_articles(magazine: Magazine, released: list[Manifest]) -> list[str
     for name in (*store.names(f"{paths.EPISODES}/*.md"), *store.names(f"{paths.EPISODES}/*/*")):
         folder, _, file = name.removeprefix(f"{paths.EPISODES}/").partition("/")
         if not file:
-            episode = _meant(folder.removesuffix(".md"), released)
+            episode = _released_as(folder.removesuffix(".md"), released)
         elif file.lower().startswith("article.") and file.lower().endswith(_TEXT_ENDINGS):
-            episode = folder if folder in taken else _meant(folder, released) or folder
+            episode = folder if folder in taken else _released_as(folder, released) or folder
         else:
             continue
-        is_spare = episode == folder and store.exists(paths.article(folder))
-        if episode and not is_spare:
+        is_in_place = episode == folder and store.exists(paths.article(folder))
+        if episode and not is_in_place:
             found.append(f"No episode shows {name}. Move its text to {paths.article(episode)}.")
     return found
 

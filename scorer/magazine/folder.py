@@ -10,7 +10,7 @@ from scorer.errors import AxyError
 from scorer.magazine import paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.documents import Model, Question, find_model
-from scorer.magazine.loading import IMAGE_TYPES, load_documents
+from scorer.magazine.loading import IMAGE_TYPES, Documents
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, CellKey, Comparison, PendingOverride, Verdict
 from scorer.magazine.store import Store
@@ -31,7 +31,7 @@ class Magazine:
                 f"{root.resolve()} is not a magazine: it has no scoring.yaml. "
                 "Make one with `axy init DIR`, or name one with `axy -C DIR`."
             )
-        documents = load_documents(root)
+        documents = Documents(root)
         self.policy = documents.policy
         self.site = documents.site
         self.models = documents.models
@@ -130,17 +130,14 @@ class Magazine:
 
     def add_model(self, model: Model) -> None:
         data = {"name": model.name} | model.data()
-        self._create(paths.model(data.pop("id")), data)
+        self.store.create(paths.model(data.pop("id")), yaml_files.dump(data))
         self.models = dict(sorted((self.models | {model.id: model}).items()))
 
     def add_judge(self, judge_id: str, judge: JudgeSettings, again: bool = False) -> None:
         """Add a judge beside those in scoring.yaml, which axy never rewrites."""
         judge = judge.replace(name=judge_id)
-        name, data = paths.judge(judge_id), {"kind": judge.kind} | judge.data()
-        if again:
-            self.store.write(name, yaml_files.dump(data))
-        else:
-            self._create(name, data)
+        write = self.store.write if again else self.store.create
+        write(paths.judge(judge_id), yaml_files.dump({"kind": judge.kind} | judge.data()))
         self.policy = self.policy.replace(judges=self.policy.judges | {judge_id: judge})
 
     def add_question(self, question: Question, images: Iterable[bytes] = ()) -> None:
@@ -152,7 +149,7 @@ class Magazine:
         if question.category in (*self.policy.categories, slug(question.category)):
             implied.add("category")
         data = {key: value for key, value in question.data().items() if key not in implied}
-        self._create(f"{folder}/{question.id}.yaml", data)
+        self.store.create(f"{folder}/{question.id}.yaml", yaml_files.dump(data))
         for name, image in zip(question.images, images, strict=True):
             self.store.write(f"{folder}/{name}", image)
         self.questions = dict(sorted((self.questions | {question.id: question}).items()))
@@ -168,11 +165,6 @@ class Magazine:
         self.keep_private_out_of_git()
         if not self.store.exists(paths.PRIVATE_MARK):
             self.store.write(paths.PRIVATE_MARK, b"Release only from a folder with private/.\n")
-
-    def _create(self, name: str, data: object) -> None:
-        if self.store.exists(name):
-            raise AxyError(f"{name} exists already, and axy does not rewrite your files")
-        self.store.write(name, yaml_files.dump(data))
 
 
 def starter_policy() -> Policy:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from scorer.errors import AxyError, Problems
@@ -24,35 +23,22 @@ IMAGE_TYPES = {
 }
 
 
-@dataclass
 class Documents:
-    policy: Policy
-    site: Site
-    models: dict[str, Model]
-    questions: dict[str, Question]
-    question_paths: dict[str, Path]
-    image_paths: dict[str, Path]
-    """By the image's digest."""
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.problems: list[str] = []
+        self.question_paths: dict[str, Path] = {}
+        self.image_paths: dict[str, Path] = {}
+        """By the image's digest."""
+        # Each folder is listed once and each image hashed once, however many questions show it.
+        self._listings: dict[Path, dict[str, Path]] = {}
+        self._digests: dict[Path, str] = {}
 
-
-def load_documents(root: Path) -> Documents:
-    reader = _DocumentReader(root)
-    policy, site, models = reader.policy(), reader.site(), reader.models()
-    questions = reader.questions(policy)
-    if reader.problems or policy is None:
-        raise Problems("Mistakes in the magazine's files", reader.problems)
-    return Documents(policy, site, models, questions, reader.question_paths, reader.image_paths)
-
-
-@dataclass
-class _DocumentReader:
-    root: Path
-    problems: list[str] = field(default_factory=list)
-    question_paths: dict[str, Path] = field(default_factory=dict)
-    image_paths: dict[str, Path] = field(default_factory=dict)
-    # Each folder is listed once and each image hashed once, however many questions show it.
-    _listings: dict[Path, dict[str, Path]] = field(default_factory=dict)
-    _digests: dict[Path, str] = field(default_factory=dict)
+        policy, self.site, self.models = self._policy(), self._site(), self._models()
+        self.questions = self._questions(policy)
+        if self.problems or policy is None:
+            raise Problems("Mistakes in the magazine's files", self.problems)
+        self.policy = policy
 
     @contextmanager
     def _noting(self) -> Iterator[None]:
@@ -82,42 +68,41 @@ class _DocumentReader:
                 name = well_formed(path.relative_to(self.root).as_posix())
                 self.problems.append(f"{name}: take .txt off the name, or axy cannot read it")
 
-    def policy(self) -> Policy | None:
+    def _policy(self) -> Policy | None:
         judges = {}
         for path in self._paths(f"{paths.JUDGES}/*"):
             with self._noting():
-                judge = self._read(path).salvage(JudgeSettings, self.problems)
-                judges[
-                    judge.name if judge.name and slug(judge.name) == path.stem else path.stem
-                ] = judge
+                judge = self._read(path).parse_leniently(JudgeSettings, self.problems)
+                key = judge.name if judge.name and slug(judge.name) == path.stem else path.stem
+                judges[key] = judge
         with self._noting():
             file = self._read(self.root / paths.POLICY)
-            policy = file.salvage(Policy, self.problems)
+            policy = file.parse_leniently(Policy, self.problems)
             policy = policy.replace(judges=judges | policy.judges)
             self.problems += file.locate(policy.mistakes())
             return policy
         return None
 
-    def site(self) -> Site:
+    def _site(self) -> Site:
         with self._noting():
             if (path := self.root / paths.SITE).exists():
-                return self._read(path).salvage(Site, self.problems)
+                return self._read(path).parse_leniently(Site, self.problems)
         return Site()
 
-    def models(self) -> dict[str, Model]:
+    def _models(self) -> dict[str, Model]:
         models, files, ids = {}, {}, []
         for path in self._paths(f"{paths.MODELS}/*"):
             ids.append(slug(path.stem))
             with self._noting():
                 file = self._read(path)
                 given = {"id": slug(path.stem), "name": file.data.get("name", path.stem)}
-                model = file.salvage(Model, self.problems, given)
+                model = file.parse_leniently(Model, self.problems, given)
                 models[model.id], files[model.id] = model, file
         for key, model in models.items():
             self.problems += files[key].locate(_predecessor_mistakes(model, models, ids))
         return dict(sorted(models.items()))
 
-    def questions(self, policy: Policy | None) -> dict[str, Question]:
+    def _questions(self, policy: Policy | None) -> dict[str, Question]:
         questions, files = {}, {}
         for path in self._paths(*(f"{paths.questions(area)}/**/*" for area in paths.AREAS)):
             self.question_paths[slug(path.stem)] = path
@@ -136,7 +121,7 @@ class _DocumentReader:
             "id": slug(path.stem),
             "category": policy.category_id(category) if policy else category,
         }
-        question = file.salvage(Question, self.problems, given)
+        question = file.parse_leniently(Question, self.problems, given)
         hidden = paths.questions(paths.PRIVATE)
         if question.private and not private:
             message = (

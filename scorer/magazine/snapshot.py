@@ -183,8 +183,8 @@ class Manifest(Record):
         return f"episode {self.episode}{revision}"
 
     @cached_property
-    def prompts(self) -> dict[str, str]:
-        """Each question's `prompts_hash`."""
+    def prompts_hashes(self) -> dict[str, str]:
+        """By question."""
         questions = {question.id: question for question in self.questions}
         return {key: prompts_hash(question, questions) for key, question in questions.items()}
 

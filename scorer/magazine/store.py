@@ -139,8 +139,8 @@ class Store:
         weakref.finalize(self, _sync_all, self._unsynced)
 
     def names(self, pattern: str) -> list[str]:
-        paths = (path for path in self.root.glob(pattern) if not path.name.startswith("."))
-        return sorted(path.relative_to(self.root).as_posix() for path in paths)
+        found = (path for path in self.root.glob(pattern) if not path.name.startswith("."))
+        return sorted(path.relative_to(self.root).as_posix() for path in found)
 
     def exists(self, name: str) -> bool:
         return (self.root / name).exists()
@@ -192,6 +192,12 @@ class Store:
             self._journal.note(JournalStep.adding("create", name, data, 0))
         files.write_whole(self.root / name, data, synced=True)
         self._changed([name])
+
+    def create(self, name: str, data: bytes) -> None:
+        """Write a file that the editor will own."""
+        if self.exists(name):
+            raise AxyError(f"{name} exists already, and axy does not rewrite your files")
+        self.write(name, data)
 
     def remove(self, name: str) -> None:
         """Only within a transaction, which keeps the file until it ends."""

@@ -23,7 +23,7 @@ from scorer.magazine.text import suggestion
 R = TypeVar("R", bound=Record)
 MOST_EXPLAINED = 100  # mistakes in one file
 # What a line can hold that the parser's own message would not name.
-_SLIPS = {
+_TYPOS = {
     r"^ *\t": "indent with spaces, not tabs",
     r"^```": "remove the code fence",
     r"(^ *|[:-])[\xa0\u3000]": "retype the no-break or wide space as a plain one",
@@ -81,12 +81,12 @@ class YamlFile:
 
     def parse(self, kind: type[R]) -> R:
         problems: list[str] = []
-        record = self.salvage(kind, problems)
+        record = self.parse_leniently(kind, problems)
         if problems:
             raise Problems(self.name, problems)
         return record
 
-    def salvage(
+    def parse_leniently(
         self, kind: type[R], problems: list[str], given: Mapping[str, object] | None = None
     ) -> R:
         """The record, even past unknown and repeated keys, which are added to `problems`.
@@ -134,12 +134,14 @@ def load(source: bytes, name: str) -> YamlFile:
         _check_size(source, name)
         root = loader.get_single_node()
         problems = list(_repeated_keys(root, name))
-        problems += [f"{name}:{n + 1}: {doubt}" for n, doubt in yaml_prose.restore(root, source)]
+        problems += [
+            f"{name}:{n + 1}: {problem}" for n, problem in yaml_prose.restore(root, source)
+        ]
         data = loader.construct_document(root) if root else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        slip = _slip(source, name, [error.context_mark, error.problem_mark])
-        raise AxyError(slip or f"{name}:{line}: not valid YAML: {error.problem}") from None
+        typo = _typo(source, name, [error.context_mark, error.problem_mark])
+        raise AxyError(typo or f"{name}:{line}: not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise AxyError(f"{name}: {error.reason}; save the file as UTF-8 text") from None
     if not isinstance(data, dict | None):
@@ -147,12 +149,12 @@ def load(source: bytes, name: str) -> YamlFile:
     return YamlFile(name, data or {}, root, problems)
 
 
-def _slip(source: bytes, name: str, marks: list[yaml.Mark | None]) -> str | None:
-    """A known slip on or just above a line that the parser points at."""
+def _typo(source: bytes, name: str, marks: list[yaml.Mark | None]) -> str | None:
+    """A known typo on or just above a line that the parser points at."""
     lines = source.removeprefix(BOM).splitlines()
     for number in (mark.line - above for above in (0, 1) for mark in marks if mark):
         line = lines[number][:200].decode(errors="ignore") if 0 <= number < len(lines) else ""
-        for pattern, remedy in _SLIPS.items():
+        for pattern, remedy in _TYPOS.items():
             if re.search(pattern, line):
                 return f"{name}:{number + 1}: not valid YAML: {remedy}"
     return None

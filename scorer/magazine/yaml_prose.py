@@ -18,10 +18,10 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _COMMENT = re.compile(r"\s+#(\s.*)?$")
 _STOPS = (".", "!", "?")
 # A line's number from 0, and what is wrong there.
-Doubt = tuple[int, str]
+LineProblem = tuple[int, str]
 
 
-def restore(root: yaml.Node | None, source: bytes) -> Iterator[Doubt]:
+def restore(root: yaml.Node | None, source: bytes) -> Iterator[LineProblem]:
     """Mend the document's unquoted prose in place, and yield what cannot be decided."""
     wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     lines = _LINE_BREAK.split(source.decode("utf-16" if wide else "utf-8-sig"))
@@ -55,7 +55,9 @@ def _extend(node: yaml.Node, text: str) -> None:
     node.value, node.tag = node.value + text, yaml.resolver.Resolver.DEFAULT_SCALAR_TAG
 
 
-def _after_hash(key: str, node: yaml.Node, lines: list[str], in_brackets: bool) -> Iterator[Doubt]:
+def _after_hash(
+    key: str, node: yaml.Node, lines: list[str], in_brackets: bool
+) -> Iterator[LineProblem]:
     """`서식 #3` is text and `# note` a comment; `#맛집` could be either."""
     rest = _COMMENT.sub("", _rest_of_line(node, lines)).rstrip()
     if re.match(r"\s#\d", rest) and not in_brackets:
@@ -82,7 +84,7 @@ def _rejoin(items: yaml.SequenceNode, lines: list[str]) -> None:
     items.value = joined
 
 
-def _split_sentences(facts: yaml.SequenceNode) -> Iterator[Doubt]:
+def _split_sentences(facts: yaml.SequenceNode) -> Iterator[LineProblem]:
     """`[기한은 14일이고, 늦출 수 있다.]` is one sentence or two facts."""
     for fact, following in pairwise(facts.value):
         if (

@@ -52,8 +52,8 @@ def eligible_judge(snapshot: Snapshot, *models: str) -> str | None:
         if not (judge := policy.judges.get(key)):
             continue
         is_primary = snapshot.manifest.format >= 2 and judge.runs_same_model(policy.judge(primary))
-        is_kin = family(judge.family, key) in taken or (is_primary and not judge.family)
-        if not (rules.different_family and is_kin):
+        is_related = family(judge.family, key) in taken or (is_primary and not judge.family)
+        if not (rules.different_family and is_related):
             return key
     return None
 

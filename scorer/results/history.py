@@ -139,7 +139,7 @@ class History:
                 (cell.state, cell.refusal, {a.axis: a.level for a in cell.axes})
                 for cell in (was, now)
             ]
-            asked = [side.snapshot.questions[question].wording for side in (before, after)]
+            asked = [side.snapshot.questions[question].prompt_hash for side in (before, after)]
             if levels[0] == levels[1]:
                 yield "weights"
             elif self._was_corrected(key, before, after):

@@ -32,9 +32,9 @@ def first_released(
         for manifest in reversed(earlier)
         if manifest.revision == 1
         for question in manifest.questions
-        for name in (question.id, (question.wording, question.follows))
+        for name in (question.id, (question.prompt_hash, question.follows))
     }
-    return {q.id: since.get(q.id) or since.get((q.wording, q.follows), date) for q in questions}
+    return {q.id: since.get(q.id) or since.get((q.prompt_hash, q.follows), date) for q in questions}
 
 
 def due_dates(manifest: Manifest) -> dict[str, datetime.date]:

@@ -305,5 +305,5 @@ def _passage(text: str, selected: str) -> str:
 def _stale(state: DeskState, withdrawal: Verdict) -> list[Verdict]:
     """The stale verdict that a withdrawal would take with it: `axy confirm` may still want it."""
     given = (v for v in reversed(state.magazine.verdicts(state.judge)) if v.key == withdrawal.key)
-    working = takewhile(lambda verdict: not verdict.withdrawn, given)
-    return [v for v in working if v.basis != withdrawal.basis and not v.failure][:1]
+    since_withdrawal = takewhile(lambda verdict: not verdict.withdrawn, given)
+    return [v for v in since_withdrawal if v.basis != withdrawal.basis and not v.failure][:1]

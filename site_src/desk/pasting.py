@@ -11,9 +11,9 @@ from flask.typing import ResponseReturnValue
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.errors import AxyError
-from scorer.magazine import episodes, limits, paths
+from scorer.magazine import limits, paths
 from scorer.magazine.base import Record
-from scorer.magazine.cell import Cell, asked_hash, is_vision
+from scorer.magazine.cell import Cell, asked_hash, is_vision, previous_turn
 from scorer.magazine.documents import Model, Question
 from scorer.magazine.records import Answer, CellKey
 from scorer.magazine.text import nfc, slug
@@ -50,11 +50,11 @@ class PasteTarget(NamedTuple):
     @property
     def shown(self) -> str:
         """Sent back by the form, to tell whether the question changed meanwhile."""
-        return f"{self.question.id}:{self.question.wording}"
+        return f"{self.question.id}:{self.question.prompt_hash}"
 
 
 def target(working: WorkingCopy, model_id: str, question: Question) -> PasteTarget:
-    return PasteTarget(question, working.cells.get(CellKey(model_id, question.follows or "")))
+    return PasteTarget(question, previous_turn(working.cells, model_id, question))
 
 
 def paste(working: WorkingCopy, form: Mapping[str, str]) -> Answer:
@@ -89,7 +89,7 @@ def withdraw(working: WorkingCopy, form: Mapping[str, str]) -> Answer:
         raise Refused("answer_changed", 409)
     if any(later.previous is cell for later in working.cells.values()):
         raise Refused("later_turn_present", 409)
-    released = {m.answers.get(str(key), "") for m in episodes.manifests(working.magazine)} - {""}
+    released = {m.answers[str(key)] for m in working.released if str(key) in m.answers}
     if released & {cell.answer.digest, cell.answer.confirms}:
         raise Refused("answer_released", 409)
     withdrawal = Answer(**key._asdict(), date=datetime.date.today(), withdraws=cell.answer.digest)

@@ -29,6 +29,19 @@ from site_src.formatting import FACT_SIGNS
 from site_src.markdown import render_answer
 
 HOST = "127.0.0.1"
+# A character takes at most four bytes, and a form sends each byte as three.
+REQUEST_BYTES = 12 * limits.ANSWER_CHARACTERS + limits.MB
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # With `no-referrer` a browser would send a form's Origin as null.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_ASSETS = ("static", "own_assets.static")
+_HTTP_PROBLEMS = {404: "not_found", 413: "too_long"}
 
 
 @contextmanager
@@ -43,21 +56,6 @@ def listening(workspace: Workspace, port: int) -> Iterator[tuple[BaseWSGIServer,
     app = create_app(workspace, token)
     with listener, make_server(HOST, port, app, threaded=True, fd=listener.fileno()) as server:
         yield server, f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
-
-
-# A character takes at most four bytes, and a form sends each byte as three.
-REQUEST_BYTES = 12 * limits.ANSWER_CHARACTERS + limits.MB
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
-    # With `no-referrer` a browser would send a form's Origin as null.
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-_ASSETS = ("static", "own_assets.static")
-_HTTP_PROBLEMS = {404: "not_found", 413: "too_long"}
 
 
 def create_app(workspace: Workspace, token: str) -> Flask:

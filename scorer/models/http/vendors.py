@@ -42,14 +42,14 @@ class Traits:
     refused_image_types: tuple[str, ...] = ()
 
 
-_ROOMY = {"max_tokens": 8192, "may_cut_prompts": False}
+_LONG_CONTEXT = {"max_tokens": 8192, "may_cut_prompts": False}
 _GRAMMAR = {"has_grammar": True, "may_cut_prompts": False}
 _NEW_LENGTH_FIELD = {"length_field": "max_completion_tokens"}
 # By name: a pattern that tells the vendor's addresses, and its traits.
 VENDORS: dict[str, tuple[str | None, dict[str, Any]]] = {
     "openrouter": (
         "openrouter",
-        _ROOMY
+        _LONG_CONTEXT
         | {
             "address": "https://openrouter.ai/api/v1",
             "key_name": "OPENROUTER_API_KEY",
@@ -64,20 +64,21 @@ VENDORS: dict[str, tuple[str | None, dict[str, Any]]] = {
             "lists_prices": True,
         },
     ),
-    "vertex": (r"/projects/.*/locations/", _ROOMY),
+    "vertex": (r"/projects/.*/locations/", _LONG_CONTEXT),
     "openai": (
         r"api\.openai\.com|\.openai\.azure\.com",
-        _ROOMY
+        _LONG_CONTEXT
         | _NEW_LENGTH_FIELD
         | {"address": "https://api.openai.com/v1", "key_name": "OPENAI_API_KEY"},
     ),
     "anthropic": (
         r"api\.anthropic\.com",
-        _ROOMY | {"address": "https://api.anthropic.com/v1", "key_name": "ANTHROPIC_API_KEY"},
+        _LONG_CONTEXT
+        | {"address": "https://api.anthropic.com/v1", "key_name": "ANTHROPIC_API_KEY"},
     ),
     "gemini": (
         r"generativelanguage\.googleapis\.com",
-        _ROOMY
+        _LONG_CONTEXT
         | {
             "address": "https://generativelanguage.googleapis.com/v1beta",
             "key_name": "GEMINI_API_KEY",
@@ -105,7 +106,7 @@ VENDORS: dict[str, tuple[str | None, dict[str, Any]]] = {
     "llama-cpp-python": (None, _GRAMMAR | {"schema_type": "json_object"}),
     "other": (None, {}),
 }
-_DIALECT_TRAITS: dict[str, dict[str, Any]] = {"anthropic": _ROOMY, "gemini": _ROOMY}
+_DIALECT_TRAITS: dict[str, dict[str, Any]] = {"anthropic": _LONG_CONTEXT, "gemini": _LONG_CONTEXT}
 _ANY = ""
 # Patterns for a model's id (in lower case, with `-` for `.`) and for its `parameters` as JSON.
 # Every row that matches counts, and a later one wins.
