@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import nullcontext
+from functools import lru_cache
 from itertools import chain, count
 
 from pydantic import ValidationError
@@ -27,22 +28,22 @@ class _SnapshotFile(Record):
 
 def manifests(magazine: Magazine) -> list[Manifest]:
     """Every released snapshot's manifest, by episode and revision."""
-    found = []
-    for name in magazine.store.names(paths.snapshot("*", "*")):
-        try:
-            file = _SnapshotFile.model_validate_json(
-                magazine.store.read_bytes(name).removeprefix(BOM)
-            )
-        except ValidationError as error:
-            raise AxyError(
-                f"{name}: not a snapshot that this axy reads: {describe(error)}"
-            ) from None
-        if file.manifest.digest != file.sha256:
-            raise AxyError(f"{name} changed after its release. Restore it, then use `axy correct`.")
-        found.append(file.manifest)
+    names = magazine.store.names(paths.snapshot("*", "*"))
+    found = [_parse_manifest(name, magazine.store.read_bytes(name)) for name in names]
     found.sort(key=lambda manifest: (manifest.number, manifest.revision))
     check_chain(found)
     return found
+
+
+@lru_cache(maxsize=1024)  # Each step of a command reads them all again.
+def _parse_manifest(name: str, data: bytes) -> Manifest:
+    try:
+        file = _SnapshotFile.model_validate_json(data.removeprefix(BOM))
+    except ValidationError as error:
+        raise AxyError(f"{name}: not a snapshot that this axy reads: {describe(error)}") from None
+    if file.manifest.digest != file.sha256:
+        raise AxyError(f"{name} changed after its release. Restore it, then use `axy correct`.")
+    return file.manifest
 
 
 def check_chain(released: list[Manifest]) -> None:
