@@ -14,7 +14,7 @@ from scorer.magazine.text import listed, slug
 from scorer.results.gates import Finding, broken_gates, untested_for_drift
 from scorer.results.summary import Results
 
-# Gates that say nothing while the last episode stands, which met its own or waived them.
+# Gates that apply only once there is something new to release.
 NEW_EPISODE_GATES = frozenset({"kappa", "cross_check", "seals", "untested"})
 
 
@@ -31,13 +31,13 @@ def blockers(draft: Draft, snapshot: Snapshot) -> list[Finding]:
         *_reused_ids(draft),
         *(Finding("article", message) for message in misplaced),
         *broken_gates(results, draft.previous, draft.drift),
-        *_drift_evaded(draft, results),
+        *_drift_untestable(draft, results),
         *([fitted] if fitted else []),
     ]
 
 
 def held_back(working: WorkingCopy) -> Iterator[Finding]:
-    """It blocks while a question has no other answer; after that these are merely missing."""
+    """Answers to an earlier prompt. They block a release while their question has no other."""
     if held := working.held_back:
         questions = sorted({key.question for key in held})
         message = (
@@ -72,8 +72,8 @@ def _private(draft: Draft) -> Iterator[Finding]:
         yield Finding("private", message, draft.grading_command)
 
 
-def _drift_evaded(draft: Draft, results: Results) -> Iterator[Finding]:
-    """What could be tested for drift before, or in the editor's own folder, has to be now."""
+def _drift_untestable(draft: Draft, results: Results) -> Iterator[Finding]:
+    """Private questions or answers are missing that the last episode, or this magazine, had."""
     if "drift" in results.snapshot.manifest.waivers:
         return
     store, was_sealed = draft.magazine.store, draft.previous and draft.previous.seals

@@ -8,7 +8,7 @@ from scorer.editorial.override import LevelRequest
 from scorer.editorial.privacy import refuse_leaks
 from scorer.errors import AxyError
 from scorer.magazine import episodes, paths
-from scorer.magazine.documents import find_model
+from scorer.magazine.documents import Question, find_model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import CellKey, Verdict
 from scorer.magazine.snapshot import Correction, Manifest, Override, Snapshot
@@ -69,20 +69,11 @@ def _in_every_episode(
     others = {m.episode: m for m in draft.released if m.episode != old.manifest.episode}
     if questions is None:
         questions = _corrected_since(own[0], first.after.snapshot.manifest)
-    # An episode whose question was another, or had a reference of its own day, holds no error.
-    mistaken = {
-        (q.id, q.prompt_hash, q.reference_hash)
-        for m in own
-        for q in m.questions
-        if q.id in questions
-    }
+    # Only an episode with the same prompt and reference holds the same error.
+    mistaken = {_version(q) for m in own for q in m.questions if q.id in questions}
     revisions, notes = [first], []
     for other in episodes.snapshots(draft.magazine, list(others.values())):
-        wanted = {
-            k
-            for k, q in other.questions.items()
-            if (k, q.prompt_hash, q.reference_hash) in mistaken
-        }
+        wanted = {key for key, q in other.questions.items() if _version(q) in mistaken}
         held = [override for override in overrides if _applies(override, old, other)]
         if wanted or held:
             try:
@@ -90,6 +81,10 @@ def _in_every_episode(
             except OtherJudging as error:
                 notes.append(str(error))
     return Proposal([each for each in revisions if each.questions or each.cells], notes)
+
+
+def _version(question: Question) -> tuple[str, str, str]:
+    return question.id, question.prompt_hash, question.reference_hash
 
 
 def _episode(
@@ -201,11 +196,8 @@ def _with_answers(
                 f"'{now.name}' moved to another category or thread, which takes a new episode."
             )
     renewed = {key: edited.answers[key] for key in sorted(taken) if key in edited.answers}
-    reworded = {
-        key
-        for key in wanted
-        if old.manifest.prompts_hashes[key] != edited.manifest.prompts_hashes[key]
-    }
+    before, after = old.manifest.prompts_hashes, edited.manifest.prompts_hashes
+    reworded = {key for key in wanted if before[key] != after[key]}
     if outdated := [key for key in old.answers if key.question in reworded and key not in renewed]:
         raise AxyError(
             f"These answers were given to the earlier prompt: {listed(outdated)}. After a typo, "

@@ -97,7 +97,7 @@ class Draft:
             since = [
                 m for m in self.released if m.number >= entry.episode and str(key) in m.verdicts
             ]
-            if since:  # It is published, and what it took back stays out.
+            if since:  # The entry is published, so drop the overrides that it took back.
                 found[key] = [o for o in found.get(key, ()) if any(o in m.overrides for m in since)]
             elif self.is_unreleased(key):
                 found[key] = Override.all_of(entry)

@@ -34,7 +34,7 @@ class Lapses:
                 return None
         elif is_no_answer(answer.text, answer.finish_reason) and not answer.blocked:
             return "unfinished"  # Version 0.1.0 stored such a reply as an answer.
-        elif model.kind != "manual":  # Without a connection, nobody else could be meant.
+        elif model.kind != "manual":  # A model that has turned manual keeps its answers.
             if not (self._was_asked_of(answer, model) and self._has_same_weights(answer, model)):
                 return "contestant"
             if answer.cut_off and self._has_more_room(answer, model):

@@ -52,7 +52,7 @@ def run_episode(magazine: Magazine, runner: Runner, today: datetime.date) -> dic
 
 
 def where_it_stopped(draft: Draft, steps: dict[str, Tally]) -> Stop:
-    """What stands in the way now. A step that only waits for an earlier one is no news."""
+    """What stands in the way now. Steps that wait for an earlier one are left out."""
     found, agreement = findings(draft), draft.results.agreement
     if not _is_ready_to_sample(draft):
         found = [f for f in found if f.command not in ("double-code", "cross-check")]

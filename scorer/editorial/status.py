@@ -15,7 +15,7 @@ from scorer.results.cross_check import family
 from scorer.results.gates import Finding, drift_findings
 from scorer.results.rotation import due_dates, months_after
 
-NOTICE = datetime.timedelta(days=30)
+DUE_SOON = datetime.timedelta(days=30)
 _LAPSES = {
     "prompt": "lapsed when the question or an earlier turn changed",
     "contestant": "lapsed when its model, address, parameters or GGUF file changed",
@@ -114,7 +114,7 @@ def _questions(draft: Draft) -> Iterator[Finding]:
     manifest, policy = draft.graded.manifest, draft.magazine.policy
     today, months = manifest.date, policy.rules.rotation_policy.lifespan_months
     if soon := {
-        key: due for key, due in due_dates(manifest).items() if today < due <= today + NOTICE
+        key: due for key, due in due_dates(manifest).items() if today < due <= today + DUE_SOON
     }:
         message = f"Due for replacement from {min(soon.values())}: {listed(soon)}."
         yield Finding("due", message, "rotate", blocks=False)
@@ -131,11 +131,8 @@ def _questions(draft: Draft) -> Iterator[Finding]:
         message += "Check them, and update `valid_on` or `valid_until`."
         yield Finding("validity", message, blocks=False)
     released = {q.id: q.reference_hash for q in draft.previous.questions} if draft.previous else {}
-    if mended := [
-        q.name
-        for q in manifest.questions
-        if released.get(q.id, q.reference_hash) != q.reference_hash
-    ]:
+    carried_over = [question for question in manifest.questions if question.id in released]
+    if mended := [q.name for q in carried_over if q.reference_hash != released[q.id]]:
         message = f"References that differ from the released ones: {listed(mended)}. "
         message += "If those were wrong, publish an erratum."
         yield Finding("erratum", message, "correct", blocks=False)
@@ -147,15 +144,13 @@ def _questions(draft: Draft) -> Iterator[Finding]:
 
 
 def _judges(draft: Draft) -> Iterator[Finding]:
-    policy = draft.magazine.policy
+    policy, models = draft.magazine.policy, draft.working.models.values()
     coding = policy.rules.double_coding
     for key in dict.fromkeys([draft.judge, *([coding.judge] if coding.enabled else [])]):
         own = family(policy.judge(key).family, key)
-        if related := [
-            m.name for m in draft.working.models.values() if family(m.family, m.id) == own
-        ]:
+        if names := [m.name for m in models if family(m.family, m.id) == own]:
             message = (
-                f"The judge '{key}' is of the same family as {listed(related)}, and may favour it."
+                f"The judge '{key}' is of the same family as {listed(names)}, and may favour it."
             )
             yield Finding("family", message, blocks=False)
     if failed := [key for key in draft.sample if key in draft.second_verdicts.failed]:

@@ -95,7 +95,7 @@ def _label_key(label: str) -> str | float:
 
 
 def axis_wording(axes: Mapping[str, Axis]) -> str:
-    """A hash of the scales, a dash, and one of what a judge reads. Ratios do not count."""
+    """Two hashes joined by a dash: of the scales, and of the text. Ratios do not count."""
     scales = {key: len(axis.grading_levels) for key, axis in axes.items()}
     wording = {
         key: [axis.name, axis.description]

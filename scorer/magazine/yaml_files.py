@@ -134,9 +134,7 @@ def load(source: bytes, name: str) -> YamlFile:
         _check_size(source, name)
         root = loader.get_single_node()
         problems = list(_repeated_keys(root, name))
-        problems += [
-            f"{name}:{n + 1}: {problem}" for n, problem in yaml_prose.restore(root, source)
-        ]
+        problems += [f"{name}:{n + 1}: {text}" for n, text in yaml_prose.restore(root, source)]
         data = loader.construct_document(root) if root else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1

@@ -79,7 +79,7 @@ class Runner:
     def run(self, work: Work[Item, Done], limit: int | None = None) -> Tally:
         """Do what is missing, saving each outcome as it arrives. A dry run writes nothing."""
         with ExitStack() as held:
-            # One order for all, so that nobody waits in a circle.
+            # Every process takes locks in the same order, so none can deadlock.
             for name in [] if self.dry_run else sorted(set(work.locks)):
                 _acquire(held, work.store, name)
             missing = work.missing()

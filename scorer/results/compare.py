@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from scorer.magazine.policy import View
 from scorer.magazine.records import CellKey, FactState
-from scorer.results.boards import Board, observations, threads
+from scorer.results.boards import Board, Row, observations, threads
 from scorer.results.points import DECIMALS
 from scorer.results.summary import Results
 from scorer.stats.ties import Separation, separate
@@ -66,14 +66,13 @@ class Priced(NamedTuple):
 
 def shared_board(results: Results, *models: str) -> Board:
     """The first board that has these models, if possible one whose questions they can all take."""
-    boards = [*results.boards.values(), results.board("all")]
-    rows = [[row for row in board.rows if row.model in models] for board in boards]
-    fitting = [
-        (any(row.not_applicable for row in own), position)
-        for position, own in enumerate(rows)
-        if len(own) == len(set(models))
-    ]
-    return boards[min(fitting)[1] if fitting else -1]
+
+    def rows(board: Board) -> list[Row]:
+        return [row for row in board.rows if row.model in models]
+
+    whole = results.board("all")
+    boards = [b for b in (*results.boards.values(), whole) if len(rows(b)) == len(set(models))]
+    return min(boards, key=lambda b: any(row.not_applicable for row in rows(b)), default=whole)
 
 
 def default_rival(results: Results, model: str, view: View | None = None) -> str | None:

@@ -129,11 +129,8 @@ class History:
             was, now = before.cells[key], after.cells[key]
             if was == now:
                 continue
-            if (
-                [a.weight for a in was.axes] != [a.weight for a in now.axes]
-                and was.axes
-                and now.axes
-            ):
+            weights = [[axis.weight for axis in cell.axes] for cell in (was, now)]
+            if all(weights) and weights[0] != weights[1]:
                 yield "weights"
             levels = [
                 (cell.state, cell.refusal, {a.axis: a.level for a in cell.axes})

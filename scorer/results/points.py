@@ -75,8 +75,8 @@ def overrides_in_force(snapshot: Snapshot) -> dict[CellKey, dict[str, Override]]
 
 
 @lru_cache(maxsize=4)
-def _scored_under(policy_digest: str, axis_order: tuple[str, ...]) -> dict[object, CellResult]:
-    """The results so far under a policy, which most cells and episodes repeat."""
+def _cache_of(policy_digest: str, axis_order: tuple[str, ...]) -> dict[object, CellResult]:
+    """The results worked out so far under a policy. Most cells and episodes repeat them."""
     return {}
 
 
@@ -87,7 +87,7 @@ def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
         for key, own in overrides_in_force(snapshot).items()
     }
     policy, results = snapshot.policy, {}
-    alike = _scored_under(policy.digest, tuple(policy.axes))
+    cache = _cache_of(policy.digest, tuple(policy.axes))
     for question in snapshot.questions.values():
         needs_vision = is_vision(question, snapshot.questions, policy)
         is_scored = policy.is_scored(question.category)
@@ -108,15 +108,15 @@ def score_cells(snapshot: Snapshot) -> dict[CellKey, CellResult]:
                 refusal = verdict.refusal_of(answer)
                 if position := overrides.get(key, {}).get("refusal"):
                     refusal = REFUSALS[position - 1]
-                kind = (
+                inputs = (
                     question.category,
                     refusal,
                     key in overrides and tuple(overrides[key].items()),
                     *verdict.levels.items(),
                 )
-                if kind not in alike:
-                    alike[kind] = score_levels(
+                if inputs not in cache:
+                    cache[inputs] = score_levels(
                         policy, question.category, verdict.levels, refusal, overrides.get(key)
                     )
-                results[key] = alike[kind]
+                results[key] = cache[inputs]
     return results

@@ -39,7 +39,7 @@ def open_queues(workspace: Workspace, state: DeskState, wanted: str) -> tuple[st
 
 
 def _names(state: DeskState) -> list[str]:
-    """An editor whose magazine another judge grades comes to check that judge's work."""
+    """The queues on offer, in order. Review comes early where another judge is the primary."""
     if state.sample_only:
         return ["sample"]
     if state.is_primary or state.was_named:

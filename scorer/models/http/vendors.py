@@ -42,6 +42,10 @@ class Traits:
     refused_image_types: tuple[str, ...] = ()
 
 
+def _public_api(address: str, key_name: str, **traits: object) -> dict[str, Any]:
+    return {"address": address, "key_name": key_name, "may_cut_prompts": False} | traits
+
+
 _LONG_CONTEXT = {"max_tokens": 8192, "may_cut_prompts": False}
 _GRAMMAR = {"has_grammar": True, "may_cut_prompts": False}
 _NEW_LENGTH_FIELD = {"length_field": "max_completion_tokens"}
@@ -49,56 +53,42 @@ _NEW_LENGTH_FIELD = {"length_field": "max_completion_tokens"}
 VENDORS: dict[str, tuple[str | None, dict[str, Any]]] = {
     "openrouter": (
         "openrouter",
-        _LONG_CONTEXT
-        | {
-            "address": "https://openrouter.ai/api/v1",
-            "key_name": "OPENROUTER_API_KEY",
-            "headers": {"x-openrouter-metadata": "enabled"},  # so that a reply names its host
-            "body": {
+        _public_api(
+            "https://openrouter.ai/api/v1",
+            "OPENROUTER_API_KEY",
+            headers={"x-openrouter-metadata": "enabled"},  # so that a reply names its host
+            body={
                 # Otherwise a host drops what it does not support, and the middle of a long prompt.
                 "provider": {"require_parameters": True},
                 "plugins": [{"id": "context-compression", "enabled": False}],
             },
-            "takes_seed": False,  # A required seed would rule out most hosts.
-            "may_route": True,
-            "lists_prices": True,
-        },
+            takes_seed=False,  # A required seed would rule out most hosts.
+            may_route=True,
+            lists_prices=True,
+            **_LONG_CONTEXT,
+        ),
     ),
     "vertex": (r"/projects/.*/locations/", _LONG_CONTEXT),
     "openai": (
         r"api\.openai\.com|\.openai\.azure\.com",
-        _LONG_CONTEXT
-        | _NEW_LENGTH_FIELD
-        | {"address": "https://api.openai.com/v1", "key_name": "OPENAI_API_KEY"},
+        _public_api(
+            "https://api.openai.com/v1", "OPENAI_API_KEY", **_LONG_CONTEXT, **_NEW_LENGTH_FIELD
+        ),
     ),
     "anthropic": (
         r"api\.anthropic\.com",
-        _LONG_CONTEXT
-        | {"address": "https://api.anthropic.com/v1", "key_name": "ANTHROPIC_API_KEY"},
+        _public_api("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", **_LONG_CONTEXT),
     ),
     "gemini": (
         r"generativelanguage\.googleapis\.com",
-        _LONG_CONTEXT
-        | {
-            "address": "https://generativelanguage.googleapis.com/v1beta",
-            "key_name": "GEMINI_API_KEY",
-        },
+        _public_api(
+            "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY", **_LONG_CONTEXT
+        ),
     ),
-    "upstage": (
-        r"api\.upstage\.ai",
-        {
-            "address": "https://api.upstage.ai/v1",
-            "key_name": "UPSTAGE_API_KEY",
-            "may_cut_prompts": False,
-        },
-    ),
+    "upstage": (r"api\.upstage\.ai", _public_api("https://api.upstage.ai/v1", "UPSTAGE_API_KEY")),
     "clova": (
         r"clovastudio\.",
-        {
-            "address": "https://clovastudio.stream.ntruss.com/v1/openai",
-            "key_name": "CLOVASTUDIO_API_KEY",
-            "may_cut_prompts": False,
-        },
+        _public_api("https://clovastudio.stream.ntruss.com/v1/openai", "CLOVASTUDIO_API_KEY"),
     ),
     "ollama": (r":11434\b", {"address": "http://localhost:11434/v1"}),
     "vllm": (None, {"has_logprobs": True, "may_cut_prompts": False}),
