@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -62,7 +63,8 @@ def command(trial: bool, budget: float | None, dry_run: bool, as_json: bool) -> 
     say_next(next_step(magazine))
 
 
-def _how_to_code(judge: str) -> str:
+def _how_to_code(judge_id: str) -> str:
+    judge = shlex.quote(judge_id)
     return (
         f"Code them blind with `{invocation(f'desk --judge {judge}')}`, or fill in "
         f"`{invocation('export sheet FILE --sample')}` and run "

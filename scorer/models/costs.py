@@ -189,10 +189,9 @@ class Receipt:
         problems = self.problems.most_common()
         lines = [self._spending()] if self.calls else []
         if len(used := {name: own for name, own in self.models.items() if own["calls"]}) > 1:
-            lines += [
-                f"  {name}: {own['calls']:,} calls, ${half_up(own['cost'], ',.4f')}"
-                for name, own in used.items()
-            ]
+            for name, own in used.items():  # An unknown cost adds up to 0, and is not shown.
+                cost = f", ${half_up(own['cost'], ',.4f')}" if own["cost"] else ""
+                lines.append(f"  {name}: {own['calls']:,} calls{cost}")
         lines += [f"  {count:,} x {reason}" for reason, count in problems[:SHOWN_REASONS]]
         if len(problems) > SHOWN_REASONS:
             lines.append(f"  ... and {len(problems) - SHOWN_REASONS} more reasons")
