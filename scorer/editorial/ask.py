@@ -19,7 +19,7 @@ from scorer.models.finish_reasons import NO_ANSWER, is_only_reasoning
 from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.runner import Runner, Work
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 
 # Most APIs reject an empty turn.
 _EMPTY_TURN = "(no answer)"

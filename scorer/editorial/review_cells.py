@@ -18,6 +18,7 @@ from scorer.magazine.cell import Cell
 from scorer.magazine.records import CellKey
 from scorer.results.points import score_levels
 from scorer.results.summary import Results
+from scorer.thinking import split_thinking
 
 # Points from its precedents or the second coder, or of a judge's own doubt, that list a grade.
 SUSPECT_POINTS = 15
@@ -71,7 +72,8 @@ def suspect_cells(draft: Draft, results: Results, may_fork: bool = False) -> lis
 
 def figures_against(cell: Cell, expected: str, answer: str) -> FigureMatch:
     """An answer's figures against those of a text, less those that the conversation gives."""
-    return FigureMatch(*map(_telling, match_figures(cell.prompts, expected, (), answer)))
+    said, _ = split_thinking(answer)
+    return FigureMatch(*map(_telling, match_figures(cell.prompts, expected, (), said)))
 
 
 def _key_figures(cell: Cell, answer: str) -> FigureMatch:

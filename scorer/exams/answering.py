@@ -21,7 +21,7 @@ from scorer.models.gguf.files import cache_folder, weights_hash
 from scorer.models.messages import Failure, Job, Message, Reply, Request
 from scorer.models.names import named_contestants, resolve_name
 from scorer.models.runner import Runner, Work
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 
 _NOT_SENT = Failure("not sent", kind="skipped")
 

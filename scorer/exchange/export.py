@@ -17,11 +17,11 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.records import FACT_MARKS, REFUSALS
 from scorer.magazine.text import fingerprint
 from scorer.models.names import default_manual_judge, listed_judge
-from scorer.models.thinking import split_thinking
 from scorer.results.summary import Results
 from scorer.tables.rows import TableRow, shortened
 from scorer.tables.values import storable_name
 from scorer.tables.writer import cell_parts
+from scorer.thinking import split_thinking
 
 
 @dataclass

@@ -29,9 +29,9 @@ from scorer.magazine.store import Store
 from scorer.magazine.text import fingerprint, localized, sha256
 from scorer.models.messages import Failure
 from scorer.models.runner import DRY_RUN, Runner
-from scorer.models.thinking import split_thinking
 from scorer.rounding import half_up
 from scorer.stats.grouped_regression import Matrix
+from scorer.thinking import split_thinking
 
 TOO_FEW = Failure(
     f"fewer than {FEWEST_PRECEDENTS} precedents; grade answers to this question, then fit again"

@@ -15,7 +15,7 @@ from scorer.magazine.records import Grade, Refusal, Verdict
 from scorer.models.gguf.files import weights_hash
 from scorer.models.messages import Failure
 from scorer.models.runner import Runner
-from scorer.models.thinking import split_thinking, still_thinking
+from scorer.thinking import split_thinking, still_thinking
 
 Cases = Mapping[int, Case]
 CasePairs = Mapping[int, tuple[Case, Case]]

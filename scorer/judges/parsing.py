@@ -13,7 +13,7 @@ from scorer.magazine.records import FACT_MARKS, REFUSALS, FactMark, Grade, Refus
 from scorer.magazine.text import nfc, well_formed
 from scorer.models.http.dialect import Json
 from scorer.models.messages import Token
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 
 WINNERS: dict[str, Winner] = {"A": "first", "B": "second", "tie": "tie"}
 REASON_CHARACTERS = 2000

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from scorer.models.messages import Failure, Reply
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 
 NO_ANSWER = "reasoning left no room for an answer; raise `max_tokens` in the model's file"
 # Every vendor's and tool's finish reasons, in lower case.

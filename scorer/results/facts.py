@@ -8,6 +8,7 @@ from scorer.figures import Figure, match_figures, states, texts_of
 from scorer.magazine.cell import thread
 from scorer.magazine.records import CellKey, FactState
 from scorer.results.summary import Results
+from scorer.thinking import split_thinking
 
 
 class FactResult(NamedTuple):
@@ -38,7 +39,8 @@ def check_facts(results: Results, key: CellKey) -> FactCheck:
     asked = "\n".join(turn.prompt for turn in thread(question, snapshot.questions))
     if not _figures_in(asked, "\n".join([*question.facts, question.reference])):
         return FactCheck(tuple(FactResult(mark, 0, 0) for mark in marks))
-    match = match_figures(asked, question.reference, question.facts, answer.text)
+    said, _ = split_thinking(answer.text)
+    match = match_figures(asked, question.reference, question.facts, said)
     facts = []
     for fact, mark in zip(question.facts, marks, strict=False):
         wanted = _figures_in(asked, fact)

@@ -12,8 +12,8 @@ from scorer.judges.answer_features import among_themselves
 from scorer.judges.case import Case
 from scorer.magazine.records import CellKey
 from scorer.magazine.text import nfc
-from scorer.models.thinking import split_thinking
 from scorer.results.points import score_levels
+from scorer.thinking import split_thinking
 from site_src.desk.grading import GradeForm
 from site_src.desk.highlights import FigureHighlighter
 from site_src.desk.workspace import DeskState, Refused, Workspace, in_order

@@ -26,7 +26,7 @@ from scorer.magazine.store import Store
 from scorer.magazine.text import suggestion
 from scorer.magazine.watching import Stamps, stamps
 from scorer.models.names import default_manual_judge, listed_judge
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 from site_src.markdown import render_answer
 
 

@@ -32,7 +32,7 @@ from scorer.models.gguf.tokenizer import Chat, Vocabulary, join
 from scorer.models.gguf.tree import PrefixTree
 from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Reply, Request
-from scorer.models.thinking import awaited_closing, thought_opened_by
+from scorer.thinking import awaited_closing, thought_opened_by
 
 # Below this size, two trees with half the threads each are faster than one tree with all.
 SMALL_PARAMETERS = 400_000_000

@@ -15,7 +15,7 @@ from scorer.errors import AxyError
 from scorer.magazine.text import well_formed
 from scorer.models.gguf.native import Tokens
 from scorer.models.messages import Message
-from scorer.models.thinking import THOUGHT_ENDS, THOUGHT_MARKS, thought_opened_by, trailing_headers
+from scorer.thinking import THOUGHT_ENDS, THOUGHT_MARKS, thought_opened_by, trailing_headers
 
 Json = dict[str, Any]
 _SPECIAL = (

@@ -70,6 +70,12 @@ def test_a_wrong_grade_comes_first_with_its_evidence_until_it_is_overruled(grade
     assert ("m0", "q3") not in [(c["model"], c["question"]) for c in graded.json("review")["cells"]]
 
 
+def test_a_figure_that_was_only_thought_of_is_not_found(graded):
+    graded.answer({("m8", "q3"): "<think>400만 원인가?</think>법에 따라 한도는 70만 원입니다."})
+    graded.grade({("m8", "q3"): TOP})
+    assert "lacks 400만 원" in graded.json("review")["cells"][0]["why"]
+
+
 def test_a_repeat_that_contradicts_its_answer(graded):
     graded.answer({("m8", "q1"): "한도는 200만 원이에요. 30일 걸립니다."}, repeat=1)
     assert graded.json("review")["cells"] == []

@@ -10,7 +10,7 @@ from scorer.judges.rubric import defuse
 from scorer.magazine.policy import Axis, Level
 from scorer.magazine.records import REFUSALS
 from scorer.models.messages import Token
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 
 
 def axis(levels):

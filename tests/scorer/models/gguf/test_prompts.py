@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scorer.errors import AxyError
 from scorer.models.gguf.model import Sampler
 from scorer.models.messages import Message, Request
-from scorer.models.thinking import split_thinking
+from scorer.thinking import split_thinking
 from tests.support.models import local, random_gguf
 
 CONTROLS = ["<s>", "</s>", "<|turn|>", "<think>", "</think>"]

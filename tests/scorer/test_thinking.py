@@ -1,7 +1,7 @@
 import pytest
 
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.models.thinking import split_thinking, still_thinking
+from scorer.thinking import split_thinking, still_thinking
 from tests.support.vendor import Vendor
 
 THOUGHT = "정답: A 같은데, 녹으면 액체다."
