@@ -1,12 +1,14 @@
 """`axy export`"""
 
+import datetime
 import shlex
 from pathlib import Path
 
 import click
 
 from scorer.commands.common import json_option, open_magazine, print_json, say_next
-from scorer.editorial.status import next_step
+from scorer.editorial.draft import Draft
+from scorer.editorial.status import findings, first_step
 from scorer.errors import AxyError
 from scorer.exchange.export import ExportTable, grading_sheet, results_sheet
 from scorer.exchange.git import keep_out_of_git
@@ -53,6 +55,6 @@ def sheet(file: Path, judge: str | None, sample: bool, regrade: bool, as_json: b
 @json_option
 def results(file: Path, judge: str | None, as_json: bool) -> None:
     """Every public cell's answer, levels, reason and points."""
-    magazine = open_magazine()
-    _write(results_sheet(magazine, judge), file, as_json)
-    say_next(next_step(magazine))
+    draft = Draft(open_magazine(), datetime.date.today())
+    _write(results_sheet(Draft(draft.magazine, judge=judge) if judge else draft), file, as_json)
+    say_next(first_step(draft, findings(draft)))

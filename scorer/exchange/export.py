@@ -106,9 +106,9 @@ def _said(cell: Cell) -> str:
     return split_thinking(cell.answer.text)[0]
 
 
-def results_sheet(magazine: Magazine, judge: str | None) -> ExportTable:
+def results_sheet(draft: Draft) -> ExportTable:
     """Every public cell with the levels that make its points. An unscored one has no number."""
-    draft, language = Draft(magazine, judge=judge), magazine.site.language
+    magazine, language = draft.magazine, draft.magazine.site.language
     snapshot, axes = draft.graded, magazine.policy.axes
     facts = fact_columns(snapshot.questions.values())
     overridden = defaultdict(list)

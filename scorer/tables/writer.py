@@ -28,21 +28,24 @@ def unguarded(text: str) -> str:
 
 def cell_parts(text: str) -> list[str]:
     """Text in as many pieces as it takes to fit Excel's cells, with room for a guard."""
+    if 2 * len(text) < CELL_UNITS:
+        return [text]
     parts, units = [], text.encode("utf-16-le")
     while units:
         parts.append(units[: 2 * (CELL_UNITS - 1)].decode("utf-16-le", "ignore"))
         units = units[len(parts[-1].encode("utf-16-le")) :]
-    return parts or [""]
+    return parts
 
 
 def csv_bytes(header: Sequence[str], rows: Rows, separator: str = ",") -> bytes:
     """UTF-8 with the mark that Excel needs. Numbers stay numbers, and None is an empty cell."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (header, *rows)
-    )
-    return text.getvalue().encode("utf-8-sig")
+    file = io.BytesIO()
+    with io.TextIOWrapper(file, "utf-8-sig", newline="", write_through=True) as text:
+        csv.writer(text, delimiter=separator).writerows(
+            [guarded(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in (header, *rows)
+        )
+        return file.getvalue()
 
 
 def xlsx_bytes(
@@ -108,7 +111,7 @@ def write_table(
         data = csv_bytes(header, rows, "," if suffix == ".csv" else "\t")
     else:
         records = (dict(zip(header, row, strict=True)) for row in rows)
-        lines = [json.dumps(record, ensure_ascii=False, default=str) for record in records]
-        text = "\n".join(lines) if suffix == ".jsonl" else "[\n" + ",\n".join(lines) + "\n]"
-        data = f"{text}\n".encode()
+        lines = (json.dumps(each, ensure_ascii=False, default=str).encode() for each in records)
+        frame, between = (b"%b\n", b"\n") if suffix == ".jsonl" else (b"[\n%b\n]\n", b",\n")
+        data = frame % between.join(lines)
     write_whole(path, data)

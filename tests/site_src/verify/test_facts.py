@@ -12,9 +12,7 @@ from tests.support.magazines import TOP, Folder
 
 FACTS = ["증여세는 485만 원이다.", "기한은 9월 30일이다.", "공제는 <b>한 번</b>뿐이다.", "받은 쪽"]
 ANSWER = "증여세는 **4,850,000원**이고 기한은 12월 31일입니다."
-THOUGHT = (
-    "<think>기한은 9월 30일인가? 세액은 500만 원?</think>\n\n"  # No figure counts.
-)
+THOUGHT = "<think>기한은 9월 30일인가? 세액은 500만 원?</think>\n\n"  # No figure counts.
 MARKS = (
     FactMark(mark="stated", quote="증여세는 **4,850,000원**"),
     FactMark(mark="wrong", quote="기한은 12월 31일"),
