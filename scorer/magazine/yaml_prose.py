@@ -3,7 +3,7 @@
 What can only be text is kept as typed. What could be read both ways is reported as a mistake.
 """
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -23,8 +23,7 @@ LineProblem = tuple[int, str]
 
 def restore(root: yaml.Node | None, source: bytes) -> Iterator[LineProblem]:
     """Mend the document's unquoted prose in place, and yield what cannot be decided."""
-    wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = _LINE_BREAK.split(source.decode("utf-16" if wide else "utf-8-sig"))
+    lines = _LINE_BREAK.split(source.decode(json.detect_encoding(source)))
     waiting, seen = [("", root, False)], set()
     while waiting:
         key, node, in_brackets = waiting.pop()

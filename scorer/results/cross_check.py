@@ -82,7 +82,7 @@ def pairs(snapshot: Snapshot, cells: Mapping[CellKey, CellResult]) -> list[Pair]
     for question in snapshot.questions:
         earned = _by_points(snapshot, cells, question)
         for neighbours in pairwise(_by_points(snapshot, judged, question)):
-            higher, lower = sorted(neighbours, key=list(earned).index)
+            higher, lower = sorted(neighbours, key=lambda model: (-earned[model], model))
             judge = eligible_judge(snapshot, higher, lower)
             preferred = winners.get((judge or "", question, min(higher, lower), max(higher, lower)))
             outcome: Outcome
