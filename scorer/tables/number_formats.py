@@ -53,8 +53,10 @@ def formatted(value: object, code: str) -> object:
         return str(value).upper()
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return _as_time(value, _sections(code or "yyyy-mm-dd")[0])
-    if not isinstance(value, int | float) or code.lower() in ("", "general", "@"):
+    if not isinstance(value, int | float):
         return value
+    if code.lower() in ("", "general", "@"):
+        return float(f"{value:.15g}")  # Excel hides a formula's rounding error past 15 digits.
     # A format with a condition or an exponent is not followed, and the number stays whole.
     if re.search(r"\[[<>=]|[0#]e[+-]", code, re.I) or not abs(value) < 1e15:
         return value
