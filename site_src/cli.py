@@ -51,7 +51,7 @@ STEPS = {
     },
     "Judge lab and exams": {
         "calibrate": ("scorer", "Measure judges against people's votes."),
-        "fit": ("scorer", "Fit a local judge to labels."),
+        "fit": ("scorer", "Make a judge from your grades or people's votes."),
         "exam": ("scorer", "Run a multiple-choice set."),
     },
 }

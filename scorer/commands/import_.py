@@ -27,7 +27,7 @@ from scorer.magazine.policy import Policy
 
 TOOLS = {
     "logickor": "LogicKor's folder, or one result file",
-    "fastchat": "FastChat's or Arena-Hard's question, answer and judgment files",
+    "fastchat": "FastChat's or Arena-Hard's folder, or one of its files",
     "promptfoo": "promptfoo's JSON export",
     "inspect": "Inspect's .eval or .json logs",
 }
@@ -67,7 +67,7 @@ replace_option = click.option(
 
 @click.group("import", subcommand_metavar="FORMAT PATH")
 def command() -> None:
-    """Bring in a table (CSV, TSV, XLSX, JSON, JSONL) or another tool's results.
+    """Bring in a table (CSV, TSV, Excel, JSON, JSONL, Parquet) or another tool's results.
 
     An import is all or nothing, and importing twice changes nothing.
     """
@@ -95,10 +95,10 @@ def _other_way(step: str, policy: Policy) -> str | None:
 @replace_option
 @json_option
 def questions(path: Path, replace: bool, as_json: bool) -> None:
-    """Column: prompt.
+    """A table of questions.
 
-    Optional: id, category, title, reference, facts, sources, valid_on, valid_until, image,
-    private, follows.
+    Column: prompt. Optional: id, category, title, reference, facts, sources, valid_on,
+    valid_until, image, private, follows.
     """
     _finish(import_questions(open_magazine(), path, replace), as_json)
 
@@ -108,9 +108,10 @@ def questions(path: Path, replace: bool, as_json: bool) -> None:
 @replace_option
 @json_option
 def answers(path: Path, replace: bool, as_json: bool) -> None:
-    """Columns: model, question, text.
+    """A table of models' answers.
 
-    Optional: family, maker, vision, date, temperature, product, web_search.
+    Columns: model, question, text. Optional: family, maker, vision, date, temperature, product,
+    web_search.
     """
     _finish(import_answers(open_magazine(), path, replace), as_json)
 
@@ -120,10 +121,11 @@ def answers(path: Path, replace: bool, as_json: bool) -> None:
 @replace_option
 @json_option
 def models(path: Path, replace: bool, as_json: bool) -> None:
-    """Column: name.
+    """A table of models.
 
-    Optional: id, maker, family, vision, after (the predecessor), description, aliases, active;
-    and for `axy ask`: kind, model, base_url, api_key_env, max_tokens, input_price, output_price.
+    Column: name. Optional: id, maker, family, vision, after (the predecessor), description,
+    aliases, active; and for `axy ask`: kind, model, base_url, api_key_env, max_tokens,
+    input_price, output_price.
     """
     _finish(import_models(open_magazine(), path, replace), as_json)
 
@@ -145,17 +147,17 @@ def verdicts(
     today: datetime.date,
     as_json: bool,
 ) -> None:
-    """Columns: model, question, and each axis's id.
+    """A table of grades, or a sheet from `axy export`.
 
-    An axis's column holds a level's name or ratio. Optional: refusal, reason, date, and
-    fact 1, fact 2... with stated, wrong or missing. Marks alone join the grade on file.
-    A sheet from `axy export` is read as it is. A changed grade supersedes the earlier one.
+    Columns: model, question, and one for each axis, which holds a level's name or ratio.
+    Optional: refusal, reason, date, and fact 1, fact 2... with stated, wrong or missing.
+    A changed grade counts in place of the earlier one.
     """
     _finish(import_verdicts(open_magazine(), path, judge, labelled_by, today), as_json)
 
 
 def _add_tool(tool: str, source: str) -> None:
-    @command.command(tool, help=f"Questions and answers from {source}.")
+    @command.command(tool, help=f"{source}.\n\nBrings in its questions and answers.")
     @path_argument
     @click.option("--judge", metavar="J", help="Record the tool's scores too, under this judge.")
     @score_option
@@ -171,10 +173,8 @@ def _add_tool(tool: str, source: str) -> None:
         as_json: bool,
     ) -> None:
         magazine = open_magazine()
-        _finish(
-            import_results(magazine, read_results(tool, path, score), judge, out_of, replace),
-            as_json,
-        )
+        results = read_results(tool, path, score)
+        _finish(import_results(magazine, results, judge, out_of, replace), as_json)
 
 
 for _tool, _source in TOOLS.items():
@@ -204,9 +204,10 @@ def index(
     categories: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Outside figures: a table, LMArena's JSON or Artificial Analysis's.
+    """Other benchmarks' figures.
 
-    Columns: model, index, value, date, source. Optional: interval, conditions, scale, url.
+    LMArena's JSON, Artificial Analysis's, or a table with the columns model, index, value, date
+    and source. Optional: interval, conditions, scale, url.
     """
     done = import_index(open_magazine(), path, date.date() if date else None, source, categories)
     if as_json:
