@@ -10,8 +10,8 @@ from scorer.errors import Problems
 
 # Escaped text holds no quotation mark, so these match only in markup. They do not open with the
 # space, at every one of which the search would stop.
-_HREF = re.compile(rb'href="(?<= href=")([^"]*)"')
-_SRC = re.compile(rb'src="(?<= src=")([^"]*)"')
+_LINK = re.compile(rb'="(?:(?<= href=")|(?<= src="))([^"]*)"')
+_FROM_ROOT = re.compile(rb'="/(?:(?<= href="/)|(?<= src="/))')
 _ID = re.compile(rb'id="(?<= id=")([^"]*)"')
 _OUTSIDE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 
@@ -25,15 +25,14 @@ def targets(address: str, page: bytes, own_anchors: Collection[bytes]) -> set[by
     own = address.encode()
     return {
         link if link.startswith(b"/") else own + b" " + link
-        for link in (*_HREF.findall(page), *_SRC.findall(page))
+        for link in _LINK.findall(page)
         if not (link.startswith(b"#") and link[1:] in own_anchors)
     }
 
 
 def relative(address: str, page: bytes) -> bytes:
     """The page with links that work from any sub-path, and from a folder."""
-    up = b"../" * (address.count("/") - 1)
-    return page.replace(b' href="/', b' href="' + up).replace(b' src="/', b' src="' + up)
+    return _FROM_ROOT.sub(b'="' + b"../" * (address.count("/") - 1), page)
 
 
 def check(

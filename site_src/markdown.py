@@ -35,6 +35,7 @@ _TAG = re.compile(r"<[^>]*>")
 _MATH = re.compile(r'<math alttext="([^"]*)".*?</math>', re.DOTALL)
 
 _DATE = re.compile(r"\d{4}|0\d|\d+\. ?\d{1,2}\.(?!\d)")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+[-=]++[ \t]*+$", re.MULTILINE)
 _OPEN_CELL = re.compile(r"(?:[^`$\\]|`[^`]*`|\$[^$]*\$|\\\(.*?\\\)|\\[^(])*+.")
 _MOST_INNER_PIPES = 20
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -150,6 +151,7 @@ class _Parser(MarkdownIt):
         block.at("table", _table, {"alt": ["paragraph", "reference"]})
         block.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
         block.at("reference", _link_definition)
+        block.at("lheading", _underlined_heading)
         block.after("list", "date", _date_ends_list, {"alt": ["list"]})
         block.after("code", "formula", _formula_lines, {"alt": ["paragraph"]})
         block.getRules = _by_first_character(block.getRules)  # type: ignore[assignment,method-assign]
@@ -194,6 +196,13 @@ def _date_ends_list(state: StateBlock, line: int, _end: int, silent: bool) -> bo
     return silent and _is_date(state, line)
 
 
+def _underlined_heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """The library reads every paragraph once more to look for an underline, which few have."""
+    if "has_underline" not in state.env:
+        state.env["has_underline"] = bool(_UNDERLINE.search(state.src))
+    return state.env["has_underline"] and rules_block.lheading(state, line, end, silent)
+
+
 def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     is_footnote = _FOOTNOTE.match(getLine(state, line))
     return not is_footnote and rules_block.reference(state, line, end, silent)
@@ -202,7 +211,8 @@ def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bo
 def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """The library drops the cells that a row has beyond its header's."""
     start = len(state.tokens)
-    if "|" not in getLine(state, line) or not rules_block.table(state, line, end, silent):
+    has_pipe = state.src.find("|", state.bMarks[line], state.eMarks[line]) >= 0
+    if not (has_pipe and rules_block.table(state, line, end, silent)):
         return False
     rows: dict[int, list[Token]] = {}
     for token in state.tokens[start:]:

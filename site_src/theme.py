@@ -91,6 +91,7 @@ class Theme:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            optimized=False,  # Looking for constants takes longer than it saves.
             cache_size=-1,
         )
         environment.globals |= {

@@ -9,6 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic_core import to_json
+
 from scorer.magazine.files import write_whole
 from scorer.magazine.text import sha256
 from site_src.charts.renderer import FONTS
@@ -33,7 +35,7 @@ class ChartCache:
         return (name := self._name(source)) in self._used or (self._folder / name).exists()
 
     def get(self, source: S, draw: Callable[[S], T]) -> T:
-        """`draw(source)`, which may depend on nothing but the `repr` of its argument."""
+        """`draw(source)`, which may depend on nothing but its argument as JSON."""
         if (name := self._name(source)) not in self._used:
             self._used[name] = self._load(name) or self._save(name, draw(source))
         found: T = self._used[name]
@@ -48,7 +50,7 @@ class ChartCache:
             write_whole(self._folder / ".gitignore", b"*\n")
 
     def _name(self, source: object) -> str:
-        return sha256(repr((self._version, source)).encode())[:32]
+        return sha256(to_json((self._version, source)))[:32]
 
     def _load(self, name: str) -> Any:
         with suppress(OSError):

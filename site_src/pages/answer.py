@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from scorer.magazine.documents import Question
 from scorer.magazine.records import Answer, CellKey
-from scorer.results.facts import FactCheck, check_facts
+from scorer.results.facts import FactCheck
 from site_src.markdown import render_answer
 from site_src.output import File
 from site_src.pages.episode import Episode
@@ -47,11 +47,11 @@ class AnswerTurn:
         quotes = self.verdict.quotes.values() if self.verdict else ()
         return highlight(render_answer(self.answer.text if self.answer else ""), quotes)
 
-    @cached_property
+    @property
     def checked(self) -> FactCheck | None:
         """None without an answer, and in a demonstration corner."""
         is_shown = self.answer and self.result.state != "demonstration"
-        return check_facts(self._episode.results, self.key) if is_shown else None
+        return self._episode.check_facts(self.key) if is_shown else None
 
     @property
     def as_sampled(self) -> Answer | None:

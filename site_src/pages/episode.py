@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from scorer.magazine.text import nfc, slug
 from scorer.results.boards import Board, Row, row_of
 from scorer.results.changes import Changes
 from scorer.results.compare import shared_board
+from scorer.results.facts import check_facts
 from scorer.results.history import History, Move, same_cells
 from scorer.results.rotation import due_dates
 from scorer.results.summary import Results
@@ -101,6 +102,7 @@ class Episode:
         """The best first. The first episode has none."""
         self.board = next(iter(results.boards.values()), None)
         self._printed_in: dict[str, Episode] = {}
+        self.check_facts = cache(partial(check_facts, results))
         self._ties: dict[tuple[str, str], str] = {}
         self.written = results.specimens
         self.judges = {

@@ -10,6 +10,7 @@ from scorer.results.points import CellResult
 from site_src.formatting import ems, shorten
 from site_src.markdown import plain, render_answer
 from site_src.pages.episode import Episode
+from site_src.theme import render_repeated
 
 # The method's own axes. A magazine without them gets the highlights that need only points.
 GROUNDING, LOCALITY, INTENT, CAUTION = "Q1", "Q2", "Q3", "Q4"
@@ -32,7 +33,7 @@ class Highlight(NamedTuple):
 
 def excerpt(text: str, quote: str = "") -> str:
     """The sentence that the judge quoted, if the answer holds it, or else how the answer begins."""
-    rendered, quoted = render_answer(text), plain(render_answer(quote))
+    rendered, quoted = render_repeated(text), plain(render_answer(quote))
     if quoted and quoted in plain(rendered):
         lines = map(plain, str(rendered).split("\n"))
         sentences = (sentence for line in lines for sentence in _SENTENCE_END.split(line))

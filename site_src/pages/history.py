@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorer.magazine.records import CellKey
 from scorer.results.boards import Board, Row
 from scorer.results.compare import profile
-from scorer.results.facts import FactResult, check_facts
+from scorer.results.facts import FactResult
 from scorer.results.history import Move
 from site_src.output import File
 from site_src.pages.episode import Episode
@@ -80,7 +80,7 @@ def _missed_facts(episodes: list[Episode], model: str) -> Iterator[MissedFact]:
     for mark in ("wrong", "missing", None):
         for key, episode in worst_first:
             marks = [fact.mark for fact in episode.snapshot.verdicts[key].facts] or [None]
-            facts = check_facts(episode.results, key).facts if mark in marks else ()
+            facts = episode.check_facts(key).facts if mark in marks else ()
             for number, fact in enumerate(facts, 1):
                 if fact.mark == mark and (mark or (fact.figures and not fact.found)):
                     yield MissedFact(episode, key.question, number, fact)

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from scorer.bundle.report import around_difference
 from scorer.bundle.verify import TOLERANCE
+from scorer.magazine.text import sha256
 from site_src.markdown import OUTSIDE_LINK, plain, render_answer, text_content, within_limits
 from site_src.verify.lookup import Mismatch
 
@@ -58,7 +59,6 @@ def verbatim(text: str, source: str) -> None:
         raise Mismatch("shows another text", *around_difference(expected, found))
 
 
-@lru_cache(maxsize=4096)
 def _without_markers(source: str) -> str:
     """Markdown less its commonest markers, at a small part of the cost of rendering it."""
     parts = _FENCE.split(source) if "```" in source else [source]
@@ -70,19 +70,18 @@ def _without_markers(source: str) -> str:
     return one_line("\n".join(parts))
 
 
-@lru_cache(maxsize=4096)
-def _rendered_text(source: str) -> str:
-    return text_content(render_answer(source))
+# For each source, the hash of the text last accepted as its rendering. Most stand on several pages.
+_accepted: dict[tuple[str, bool], str] = {}
 
 
-@lru_cache(maxsize=256)  # A question stands on many pages.
 def rendered(text: str, source: str, may_be_commonmark: bool) -> None:
     """The text is what the Markdown says. Sites of format 1 showed it as plain CommonMark."""
-    if (found := one_line(text)) == _without_markers(source):
-        return
-    expected = _rendered_text(source)
-    if found == expected or not (may_be_commonmark and _is_commonmark(found, source)):
-        same(found, expected, source)
+    digest, key = sha256(text.strip().encode()), (source, may_be_commonmark)
+    if _accepted.get(key) != digest and (found := one_line(text)) != _without_markers(source):
+        expected = text_content(render_answer(source))
+        if found == expected or not (may_be_commonmark and _is_commonmark(found, source)):
+            same(found, expected, source)
+    _accepted[key] = digest
 
 
 @cache
