@@ -133,7 +133,7 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
     """Workers write the pages that have no chart, while this process writes the others."""
     latest, written, writer = episodes[-1], Listing(), SiteWriter(folder, bundle.digest)
     jobs = [partial(_write_data, bundle, folder)]
-    jobs.append(partial(writer.write_copies, _forwarding_pages(episodes)))
+    jobs.append(partial(_write_forwarding_pages, episodes, writer))
     jobs.append(partial(writer.write, history.pages(episodes), latest.snapshot_id))
     for episode in episodes:
         jobs.append(partial(writer.write, methodology.pages(episode), episode.snapshot_id))
@@ -168,15 +168,15 @@ def _drawn(pictures: Mapping[str, str], cache: ChartCache) -> list[File]:
     ]
 
 
-def _forwarding_pages(episodes: list[Episode]) -> dict[bytes, list[str]]:
-    """Each with the addresses at which it stands."""
+def _write_forwarding_pages(episodes: list[Episode], writer: SiteWriter) -> Listing:
     addresses = defaultdict(list)
     for episode in episodes:
         for address, last in chain(answer.forwards(episode), question.forwards(episode)):
             path = address.removeprefix(f"{episode.urls.base}/")
             addresses[last.manifest.episode, path].append(address)
     language = episodes[-1].theme.site.language
-    return {forwarding.page(language, *target): own for target, own in addresses.items()}
+    pages = {forwarding.page(language, *target): own for target, own in addresses.items()}
+    return writer.write_copies(pages)
 
 
 def _prepare(episodes: list[Episode]) -> None:

@@ -6,6 +6,8 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
+from scorer.magazine.text import HANGUL
+
 LONGEST_FORMULA = 2_000
 # An inline formula cannot wrap, so past this length it may have to scroll on a phone.
 _WIDE = 16
@@ -21,7 +23,6 @@ _DELIMITED = re.compile(
 )
 _COMMAND = re.compile(r"\\[A-Za-z]{2}")
 _OPERATOR = re.compile(r"[=<>^_+*/\\]")
-_HANGUL = re.compile("[가-힣]")
 _NUMBER = re.compile(r"\d[\d,.]*")
 # Between the signs of two prices stands an amount with words, or something that ends in a dash.
 _PRICE = re.compile(r"\d[\d,.]*+(?:$|.*[A-Za-z]{2})|.*[-–~+/(,]$")
@@ -51,8 +52,8 @@ def _is_formula(delimiter: str | None, latex: str) -> bool:
     if delimiter == "brackets":
         return bool(_OPERATOR.search(latex)) or "\n" in latex
     if delimiter != "dollar":
-        return bool(_OPERATOR.search(latex)) or not _HANGUL.search(latex)
-    if _HANGUL.search(latex) or latex[0].isspace() != latex[-1].isspace() or latex.isspace():
+        return bool(_OPERATOR.search(latex)) or not HANGUL.search(latex)
+    if HANGUL.search(latex) or latex[0].isspace() != latex[-1].isspace() or latex.isspace():
         return False
     return bool(_NUMBER.fullmatch(latex)) or not _PRICE.match(latex.strip())
 

@@ -32,6 +32,8 @@ def targets(address: str, page: bytes, own_anchors: Collection[bytes]) -> set[by
 
 def relative(address: str, page: bytes) -> bytes:
     """The page with links that work from any sub-path, and from a folder."""
+    if address == "/404.html":  # A host serves it at any depth, where no relative link is right.
+        return page
     return _FROM_ROOT.sub(b'="' + b"../" * (address.count("/") - 1), page)
 
 

@@ -17,7 +17,7 @@ from markdown_it.rules_inline.state_inline import Scanned, StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from scorer.magazine.text import sha256
+from scorer.magazine.text import HANGUL, sha256
 from site_src import formulas
 
 # Past any of these limits a text is shown whole, as typed.
@@ -28,7 +28,6 @@ MOST_BRACKETS = 5_000
 
 OUTSIDE_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-_HANGUL = re.compile("[가-힣]")
 _OPERAND = re.compile(r"[\w)\]%]")
 _MARKUP = re.compile(r"[\n\\`*_\[\]<&$]|~~|!\[|\{\{|https?://|www\.")
 _TAG = re.compile(r"<[^>]*>")
@@ -313,8 +312,8 @@ class _KoreanInline(StateInline):
         after = self.src[start + length : min(start + length + 1, self.posMax)] or " "
         if length == 1:
             return Scanned(can_open and not _OPERAND.match(before), can_close, length)
-        can_open = can_open or bool(_HANGUL.match(before) and not after.isspace())
-        can_close = can_close or bool(_HANGUL.match(after) and not before.isspace())
+        can_open = can_open or bool(HANGUL.match(before) and not after.isspace())
+        can_close = can_close or bool(HANGUL.match(after) and not before.isspace())
         return Scanned(can_open, can_close, length)
 
 

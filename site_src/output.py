@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -113,7 +113,8 @@ def check_destination(out: Path, root: Path) -> None:
 def replacing(out: Path) -> Iterator[Path]:
     """An empty folder, which takes the place of `out` if the block finishes."""
     new, old = (out.with_name(f".{out.name}.axy-{stage}") for stage in ("new", "old"))
-    with FileLock(Path(tempfile.gettempdir(), f"axy-{sha256(os.fsencode(out))[:16]}.lock")):
+    lock = Path(tempfile.gettempdir(), f"axy-{sha256(os.fsencode(out))[:16]}.lock")
+    with FileLock(lock):
         try:
             _restore_or_remove(out, old)  # A killed build may have left either behind.
             shutil.rmtree(new, ignore_errors=True)
@@ -125,6 +126,9 @@ def replacing(out: Path) -> Iterator[Path]:
         finally:
             shutil.rmtree(new, ignore_errors=True)
             _restore_or_remove(out, old)
+            # A build that waits notices and locks a new file. Windows removes it on release.
+            with suppress(OSError):
+                lock.unlink()
 
 
 def _is_site(folder: Path) -> bool:

@@ -12,11 +12,10 @@ from scorer.magazine import yaml_files
 from scorer.magazine.connection import without_folder
 from scorer.magazine.documents import Model
 from scorer.magazine.paths import TEMPLATES
-from scorer.magazine.text import canonical_json, nfc
+from scorer.magazine.text import HANGUL, canonical_json, nfc
 
 COVER = "▒▒▒"
 _SEPARATORS = re.compile(r"[\s_-]+")
-_HANGUL = re.compile("[가-힣]")
 _PARTICLES = "이가은는을를의에와과로도만입인라예야사였랑처보한께님부까"
 _BRAND = re.compile(r"[A-Z][A-Za-z]{2,}")
 # Chat products add their own name to the links that they cite.
@@ -93,8 +92,8 @@ def _pattern(name: str) -> str:
 
 def _whole_word(name: str) -> str:
     """A particle may follow, but 라마 is not found in 드라마, nor 메타 in 메타데이터."""
-    before = "(?<![가-힣])" if _HANGUL.match(name) else ""
-    after = f"(?=[^가-힣]|$|[{_PARTICLES}])" if _HANGUL.match(name[-1]) else ""
+    before = "(?<![가-힣])" if HANGUL.match(name) else ""
+    after = f"(?=[^가-힣]|$|[{_PARTICLES}])" if HANGUL.match(name[-1]) else ""
     return before + _pattern(name) + after
 
 

@@ -48,7 +48,7 @@ def command(draft: bool, out: Path | None, url: str | None, as_json: bool) -> No
         click.echo(f"Built {built.pages:,} pages in {out}\nDigest: {built.digest}")
     if not (url or magazine.site.url):
         click.echo(
-            f"Sitemap, cards and 404 page need `url` in {paths.SITE}, or --url.",
+            f"The sitemap and share cards need `url` in {paths.SITE}, or --url.",
             err=True,
         )
     say_next("release" if draft else f"verify {shlex.quote(str(out))}")

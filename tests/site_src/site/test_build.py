@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -204,6 +205,20 @@ def test_it_recovers_from_a_kill_between_the_two_renames(copy, site):
     copy.axy("build")
     assert files(copy.root / "public") == files(site)
     assert not list(copy.root.glob(".public*"))
+
+
+def test_two_builds_at_once_take_turns_and_leave_no_lock(copy, site, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    command, env = [*AXY, "-C", copy.root, "build"], os.environ | {"TMPDIR": str(temporary)}
+    builds = [subprocess.Popen(command, env=env) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert files(copy.root / "public") == files(site)
+    assert not list(temporary.iterdir())
+
+
+def test_without_an_address_the_404_page_links_from_the_hosts_root(weeks):
+    links = re.findall(r'<a href="([^"]*)"', (weeks / "404.html").read_text(encoding="utf-8"))
+    assert set(links) == {"/index.html", "/archive.html", "/search.html"}
 
 
 def test_serve_shows_a_mistake_in_the_browser_and_outlives_it(copy):
