@@ -299,6 +299,8 @@ def _model(row: TableRow, names: Names) -> Model:
     keys: dict[str, object] = {
         key: row.text(key) for key in texts if not says_nothing(row.text(key))
     }
+    if "kind" in keys:
+        keys["kind"] = row.text("kind").lower()
     if not re.fullmatch(r"([A-Z_][A-Z\d_]*)?", key_name := row.text("api_key_env")):
         raise row.error(
             "api_key_env: give the variable's name, such as OPENAI_API_KEY, and never a key"

@@ -21,7 +21,7 @@ from scorer.magazine.records import Answer, CellKey, Grade, Verdict
 from scorer.magazine.text import nfc, slug
 from scorer.models.names import default_manual_judge, listed_judge
 from scorer.tables.reader import Table, header_key
-from scorer.tables.rows import convert_rows, parse, shortened
+from scorer.tables.rows import convert_rows, parse
 from scorer.tables.values import plain, same_text, storable_name
 
 # What a file may say of an answer, beside its text.
@@ -42,20 +42,10 @@ class ImportReport:
 
     @classmethod
     def of(cls, path: Path, table: Table) -> Self:
-        """The start of a table's import: which column became what, and what was not read."""
+        """The start of a table's import."""
         if not table.rows:
             raise AxyError(f"{path} has a header and no rows")
-        lists = {
-            "Read": [
-                f"{shortened(header)} as {column}"
-                for column, header in table.headers.items()
-                if header_key(header) != header_key(column)
-            ],
-            "Columns that were not read:": list(map(shortened, table.unread)),
-            "Rows that were not read:": list(map(shortened, table.other_rows)),
-            "Sheets that were not read:": list(map(shortened, table.other_sheets)),
-        }
-        return cls(notes=[f"{what} {', '.join(names)}." for what, names in lists.items() if names])
+        return cls(notes=table.notes())
 
     def note(self, text: str) -> None:
         if text not in self.notes:

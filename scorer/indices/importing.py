@@ -20,6 +20,7 @@ from scorer.indices.stored import (
 from scorer.magazine.documents import Model
 from scorer.magazine.folder import Magazine
 from scorer.magazine.text import suggestion, well_formed
+from scorer.progress import notice
 from scorer.tables.files import read_values
 from scorer.tables.reader import MissingColumns, Table, read_table
 from scorer.tables.rows import TableRow, convert_rows, parse, shortened
@@ -91,6 +92,8 @@ def _read_figures(path: Path, categories: Sequence[str]) -> list[IndexRow]:
         except MissingColumns:
             raise error from None
         return _arena(path, rows, categories)
+    for note in table.notes():
+        notice(note)
     marks = _decimal_marks(table)
     return [IndexRow((row.text("model"),), row, marks) for row in table.rows]
 

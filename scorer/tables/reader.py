@@ -51,6 +51,20 @@ class Table:
         """The columns that the caller does not know."""
         return [column for column in self.columns if column not in self.headers]
 
+    def notes(self) -> list[str]:
+        """For the user: which column became what, and what was not read."""
+        lists = {
+            "Read": [
+                f"{shortened(header)} as {column}"
+                for column, header in self.headers.items()
+                if header_key(header) != header_key(column)
+            ],
+            "Columns that were not read:": list(map(shortened, self.unread)),
+            "Rows that were not read:": list(map(shortened, self.other_rows)),
+            "Sheets that were not read:": list(map(shortened, self.other_sheets)),
+        }
+        return [f"{what} {', '.join(names)}." for what, names in lists.items() if names]
+
 
 def spelled(headers: str) -> tuple[str, ...]:
     """Spellings that are written with commas between."""

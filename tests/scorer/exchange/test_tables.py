@@ -317,7 +317,7 @@ def test_grades_never_go_under_the_name_of_a_model_that_axy_runs(answered):
 
 MODELS = [
     ["이름", "제작사", "after", "kind", "model", "input price", "output price", "aliases"],
-    ["Owl 3", "숲", "Fox 1", "openai", "forest/owl-3", "0,5", "$2", "owl3, owl-2027"],
+    ["Owl 3", "숲", "Fox 1", "OpenAI", "forest/owl-3", "0,5", "$2", "owl3, owl-2027"],
     ["Fox 1", "들"],
     ["여우", "", "owl 2"],
 ]
@@ -329,6 +329,7 @@ def test_a_sheet_of_models_names_predecessors_in_any_order(answered):
     magazine = answered.open()
     owl = magazine.model("Owl 3")
     assert (owl.after, owl.model, owl.prices.input) == ("fox-1", "forest/owl-3", 0.5)
+    assert owl.kind == "openai"
     assert (owl.aliases, magazine.model("여우").after) == (("owl3", "owl-2027"), "owl-2")
     assert "Unchanged: 3 models" in bring(answered, "models", MODELS).stdout
 

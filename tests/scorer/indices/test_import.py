@@ -228,3 +228,9 @@ def test_a_second_file_that_names_no_arena_replaces_nothing(bring, folder):
         bring([row], "--date", "2026-11-03", name="latest.csv")
     said = bring([row | {"rating": 1200}], "--date", "2026-11-04", name="other.csv", status=1)
     assert "vision.csv" in said and [e.value for e in entries(folder)] == [1400]
+
+
+def test_a_column_that_was_not_read_is_named(folder, tmp_path):
+    folder.model("owl", aliases=["owl-2026"])
+    path = write(tmp_path / "index.csv", [ROW | {"shots": "5"}])
+    assert "Columns that were not read: 'shots'" in folder.axy("import", "index", path).stderr
