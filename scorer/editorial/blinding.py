@@ -3,9 +3,9 @@
 import hmac
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from scorer.editorial.working_copy import WorkingCopy
 from scorer.magazine import yaml_files
@@ -27,6 +27,11 @@ def pseudonym(secret: bytes, *parts: str) -> str:
     return hmac.digest(secret, canonical_json(parts).encode(), "sha256")[:10].hex()
 
 
+class _Spelling(NamedTuple):
+    pattern: str
+    first_word: str
+
+
 class Mask:
     """Covers every contestant's names in every answer, so that a cover identifies nobody."""
 
@@ -36,11 +41,11 @@ class Mask:
         for cell in working.cells.values():
             products[cell.key.model].add(nfc(cell.answer.product or ""))
         owners = Counter(
-            pattern for key, model in models.items() for pattern in _patterns(model, products[key])
+            each for key, model in models.items() for each in _spellings(model, products[key])
         )
         # What every contestant is called, such as a common maker, gives none of them away.
         names = _any_of(
-            pattern for pattern, count in owners.items() if count < len(models) or count == 1
+            [each for each, count in owners.items() if count < len(models) or count == 1]
         )
         # `-4o` or `3.5 Sonnet` after a cover would say as much as the name.
         tiers = "|".join(_well_known()["tiers"])
@@ -51,19 +56,25 @@ class Mask:
         return self._names.sub(COVER, _LINK_SIGNATURE.sub("", nfc(text)))
 
 
-def _patterns(model: Model, products: Iterable[str]) -> set[str]:
+def _spellings(model: Model, products: Iterable[str]) -> set[_Spelling]:
     """Every way in which a contestant may name itself."""
     products = {name for product in products for name in _product_names(product)}
     names = {model.id, model.name, model.maker, model.family or "", *model.aliases, *products}
     names.add(without_folder(model.model or "").rpartition("/")[2])
-    patterns = {_pattern(name) for name in names if _is_distinctive(name)}
+    found = {_spelling(name) for name in names if _is_distinctive(name)}
     # `Orion 4 Pro` calls itself `Orion`. Only that capitalisation is covered.
-    patterns |= {f"(?-i:{m[0]})" for name in (model.name, *products) if (m := _BRAND.match(name))}
-    for family in _well_known()["families"]:
-        spellings = set(map(_whole_word, family))
-        if any(map(_any_of(spellings).search, names)):
-            patterns |= spellings
-    return patterns
+    brands = filter(None, map(_BRAND.match, (model.name, *products)))
+    found |= {_Spelling(f"(?-i:{brand[0]})", brand[0]) for brand in brands}
+    for spellings, pattern in _families():
+        if any(map(pattern.search, names)):
+            found |= spellings
+    return found
+
+
+@cache
+def _families() -> list[tuple[set[_Spelling], re.Pattern[str]]]:
+    families = (set(map(_whole_word, family)) for family in _well_known()["families"])
+    return [(spellings, _any_of(spellings)) for spellings in families]
 
 
 @cache
@@ -86,20 +97,29 @@ def _is_distinctive(name: str) -> bool:
     )
 
 
-def _pattern(name: str) -> str:
-    return r"[\s_-]?".join(map(re.escape, _SEPARATORS.split(name.strip().lower())))
+def _spelling(name: str) -> _Spelling:
+    words = list(filter(None, _SEPARATORS.split(name.lower())))
+    return _Spelling(r"[\s_-]?".join(map(re.escape, words)), words[0])
 
 
-def _whole_word(name: str) -> str:
+def _whole_word(name: str) -> _Spelling:
     """A particle may follow, but 라마 is not found in 드라마, nor 메타 in 메타데이터."""
     before = "(?<![가-힣])" if HANGUL.match(name) else ""
     after = f"(?=[^가-힣]|$|[{_PARTICLES}])" if HANGUL.match(name[-1]) else ""
-    return before + _pattern(name) + after
+    pattern, first_word = _spelling(name)
+    return _Spelling(before + pattern + after, first_word)
 
 
-def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+def _any_of(spellings: Collection[_Spelling]) -> re.Pattern[str]:
     """The longest pattern that fits, but never within a Latin word."""
-    either = "|".join(sorted(patterns, key=lambda pattern: (-len(pattern), pattern))) or "(?!)"
+    if not spellings:
+        return re.compile("(?!)")
+    either = "|".join(sorted((each.pattern for each in spellings), key=lambda p: (-len(p), p)))
+    # Trying every pattern at every place would be slow, so a letter and a word are tried first.
+    words = sorted({each.first_word for each in spellings})
+    letter, word = re.escape("".join(w[0] for w in words)), "|".join(map(re.escape, words))
     return re.compile(
-        rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?<![a-z0-9])|(?![a-z]))", re.IGNORECASE
+        rf"(?=[{letter}])(?:(?<![a-z0-9])|(?![a-z0-9]))(?={word})(?:{either})"
+        "(?:(?<![a-z0-9])|(?![a-z]))",
+        re.IGNORECASE,
     )
