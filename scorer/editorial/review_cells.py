@@ -14,6 +14,7 @@ from scorer.editorial.score import case_of
 from scorer.figures import Figure, FigureMatch, match_figures, states, texts_of
 from scorer.judges.case import Case
 from scorer.judges.judge import settle
+from scorer.judges.precedents import FEWEST_FOR_WORKERS, expected_grades
 from scorer.magazine.cell import Cell
 from scorer.magazine.records import CellKey
 from scorer.results.points import score_levels
@@ -27,7 +28,6 @@ SUSPECT_POINTS = 15
 SUSPECT_DEVIATIONS, SURE_POINTS = 2, 200 / 3
 # How far, from 0 to 1, the first axis may lie from the share of facts or figures that are right.
 SUSPECT_SHARE = 0.6
-FEWEST_GRADES_FOR_WORKERS = 500
 _DIGITS = set(range(-9, 10))
 
 
@@ -56,7 +56,7 @@ def suspect_cells(draft: Draft, results: Results, may_fork: bool = False) -> lis
     A server must not fork, since another of its threads may hold a lock.
     """
     points = {key: cell.points for key, cell in results.cells.items() if cell.points is not None}
-    fork = may_fork and len(points) >= FEWEST_GRADES_FOR_WORKERS
+    fork = may_fork and len(points) >= FEWEST_FOR_WORKERS
     checks = _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain
     jobs = [
         partial(list[tuple[CellKey, Suspicion]], check(draft, results, points)) for check in checks
@@ -91,8 +91,6 @@ def _telling(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
 
 
 def _precedents(draft: Draft, points: dict[CellKey, float], fork: bool) -> Found:
-    from scorer.judges.precedents import expected_grades
-
     cases = {}
     for key in points:
         case = settle(case_of(draft.magazine, draft.working.cells[key]), draft.magazine.policy.axes)

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from scorer.errors import AxyError
-from scorer.figures import Figure, FigureMatch
+from scorer.figures import Figure, FigureMatch, texts_of
 from scorer.judges.answer_features import AnswerFeatures, declines
 from scorer.judges.case import REFUSAL, Axes, Case, Judgement
 from scorer.judges.head import HeadJudge, load_fitted, refusal_shares
@@ -143,7 +143,7 @@ class House(Record):
         named: dict[str, Sequence[Figure]] = match._asdict()
         named["others"] = [figure for figure in match.others if figure.kind != "number"]
         for kind, figures in named.items():
-            if texts := list(dict.fromkeys(figure.text for figure in figures)):
+            if texts := texts_of(figures):
                 rest = len(texts) - MOST_FIGURES_NAMED
                 more = f" {say['more'].format(rest)}" if rest > 0 else ""
                 yield say[kind].format(", ".join(texts[:MOST_FIGURES_NAMED]) + more)

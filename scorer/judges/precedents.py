@@ -38,6 +38,8 @@ FEWEST_PRECEDENTS = 3
 NEAREST = 3
 # Every answer is compared with every other, so a question with more is checked in parts.
 MOST_COMPARED = 80
+FEWEST_FOR_WORKERS = 500
+"""With fewer answers, starting workers takes longer than it saves."""
 FIGURES_PRIOR = 0.25
 """What the required figures are taken to be worth on grounding, before any grade is seen."""
 PADDING_PENALTIES = 0.05, 0.35

@@ -4,15 +4,17 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from scorer import workers
 from scorer.errors import AxyError
 from scorer.judges.case import Axes, Case
 from scorer.judges.house import House, Precedent, PrecedentList, graded_answers, question_hash
 from scorer.judges.judge import settle
-from scorer.judges.precedents import FEWEST_PRECEDENTS, GradedAnswers, Learning
+from scorer.judges.precedents import FEWEST_FOR_WORKERS, FEWEST_PRECEDENTS, GradedAnswers, Learning
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, CellKey, Grade, Refusal
 from scorer.magazine.text import fingerprint, slug
@@ -90,7 +92,10 @@ class HouseFitting:
             private=private and private.digest,
         )
         counts = sum(map(len, questions.values())), len(questions)
-        if not (trials := [trial for fold in self._folds() for trial in self._try(fold)]):
+        jobs = [partial(list[Trial], self._try(fold)) for fold in self._folds()]
+        with workers.started(jobs, len(self.examples) >= FEWEST_FOR_WORKERS) as done:
+            trials = [trial for fold in done for trial in fold]
+        if not trials:
             return FittedHouse(house, private, *counts, None, beats_head=True)
         policy = self.magazine.policy
         figures = house_card.board_figures(policy, trials)
