@@ -1,25 +1,33 @@
-"""Whole commands on the sample, on Ko-Arena-Hard, and on ten times that with distinct texts."""
+"""Whole commands on the sample, on Ko-Arena-Hard, and on ten times that with distinct texts.
 
+`review` and `compare` are also set against a cold build, on Ko-Arena-Hard and on LogicKor.
+"""
+
+import datetime
+import re
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import click
 import yaml
 
-from benchmarks.house_judge import PRECEDENTS, ko_arena_hard
+from benchmarks.house_judge import PRECEDENTS, ko_arena_hard, logickor
 from benchmarks.report import AXY, Run, target, timed
 from scorer.editorial.working_copy import WorkingCopy
-from scorer.magazine import paths
+from scorer.magazine import episodes, paths
+from scorer.magazine.connection import JudgeSettings
 from scorer.magazine.folder import Magazine
+from scorer.tables.writer import write_table
 from site_src.desk.server import create_app
 from site_src.desk.workspace import Workspace
 
-TIMES = 10
-WAIVER = ("--waive-cross-check", "Only a benchmark.")
+TIMES, TURNS = 10, 3
+WAIVERS = ("--waive-cross-check=Only a benchmark.", "--waive-drift=Only a benchmark.")
 
 
 def enlarge(root: Path) -> None:
@@ -32,7 +40,8 @@ def enlarge(root: Path) -> None:
         answers = []
         for key, verdict in original.verdicts(judge).current.items():
             answer = original.cells[key].answer
-            text = answer.text.replace("\n\n", f" {copy}\n\n") + f" {copy}"
+            # A mark after a fence, a table's row or a rule would make other Markdown of it.
+            text = re.sub(r"(?<![`|-])(?=\n\n)", f" {copy}", answer.text) + f"\n\n{copy}"
             answers.append(answer.replace(model=f"{key.model}-{copy}", text=text))
             grades[answers[-1].key] = verdict
         magazine.add_answers(answers)
@@ -40,24 +49,55 @@ def enlarge(root: Path) -> None:
     magazine.add_verdicts(working.verdict(working.cells[k], judge, v) for k, v in grades.items())
 
 
-def commands(root: Path) -> Iterator[tuple[str, Run]]:
-    def axy(*arguments: object) -> Run:
-        return timed(*AXY, "-C", root, *arguments, env={"AXY_CACHE": f"{root}-cache"})
+def cold(root: Path, *arguments: object) -> Run:
+    """A command with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        return timed(*AXY, "-C", root, *arguments, env={"AXY_CACHE": cache})
 
-    models = list(Magazine(root).models)
-    yield "status", axy("status")
-    yield "run --dry-run", axy("run", "--dry-run")
-    yield "board", axy("board")
-    yield "review", axy("review")
+
+def set_rules(root: Path, **rules: object) -> None:
+    policy = yaml.safe_load((root / paths.POLICY).read_bytes())
+    policy["policy"] |= rules
+    (root / paths.POLICY).write_text(yaml.safe_dump(policy, sort_keys=False))
+
+
+def commands(root: Path) -> Iterator[tuple[str, Run]]:
+    """The editor's commands, but for `build` and `verify`. Those that call a model only plan."""
+    axy, magazine = partial(cold, root), Magazine(root)
+    working = WorkingCopy(magazine)
+    models = list(working.models)
+    today = "--today", max([datetime.date.today(), *(m.date for m in episodes.manifests(magazine))])
+    for plain in ("status", "board", "review", "confirm", "run --dry-run", "ask --dry-run"):
+        yield plain, axy(*plain.split())
     yield "compare", axy("compare", models[0])
+    yield "export sheet", axy("export", "sheet", f"{root}.xlsx", "--judge", "reader")
     yield "export results", axy("export", "results", f"{root}.csv")
-    yield "release", axy("release", "--episode", "next", *WAIVER)
-    yield "build", axy("build")
-    yield "verify", axy("verify", root / "public")
-    shutil.rmtree(root / "public")
-    others = (f"--without={model}" for model in models[PRECEDENTS:])
+    yield "import verdicts", axy("import", "verdicts", f"{root}.csv")
+    yield "release", axy("release", "--episode", "next", *WAIVERS, *today)
+    yield "rotate --dry-run", axy("rotate", "--dry-run")
+
+    graded = working.verdicts(magazine.policy.rules.primary_judge).current
+    axis = next(iter(magazine.policy.axes))
+    public = (key for key in graded if not working.questions[key.question].private)
+    key = next(key for key in public if graded[key].levels[axis] > 1)
+    lowest = magazine.policy.axes[axis].level_name(1, "en")
+    yield "correct", axy("correct", "--override", *key, axis, lowest, *today)
+
+    others = (f"--without={model}" for model in magazine.models if model not in models[:PRECEDENTS])
     yield "fit", axy("fit", "--name", "house", *others)
     yield "score --judge house", axy("score", "--judge", "house")
+    uncalled = JudgeSettings(kind="openai", model="uncalled", base_url="http://127.0.0.1:9/v1")
+    magazine.add_judge("uncalled", uncalled)
+    set_rules(root, double_coding={"enabled": True, "judge": "uncalled"})
+    set_rules(root, llm_cross_check_policy={"judges": ["uncalled"]})
+    yield "cross-check --dry-run", axy("cross-check", "--dry-run")
+    yield "double-code --dry-run", axy("double-code", "--dry-run")
+
+    yield "add", axy("add", "newcomer", "--kind", "manual")
+    cells = (cell for cell in working.cells.values() if cell.key.model == models[0])
+    rows = [("newcomer", cell.question.id, cell.answer.text) for cell in cells]
+    write_table(answers := root.with_suffix(".jsonl"), ("model", "question", "text"), rows)
+    yield "import answers", axy("import", "answers", answers)
 
 
 def desk_key(root: Path) -> float:
@@ -81,12 +121,23 @@ def desk_key(root: Path) -> float:
 
 
 def measure(root: Path) -> tuple[dict[str, Run], float]:
-    runs = dict(commands(root))
-    for work in ("review", "compare"):
-        seconds, cold = runs[work].seconds, runs["build"].seconds
-        detail, limit = f"{seconds:.2f} s and {cold:.2f} s", None if root.name == "sample" else 1
-        target(f"{root.name}: {work} / cold build", seconds / cold, detail, at_most=limit)
-    return runs, desk_key(root)
+    key, runs = desk_key(root), dict(commands(root))
+    runs |= {"build": cold(root, "build"), "verify": cold(root, "verify", root / paths.OUTPUT)}
+    shutil.rmtree(root / paths.OUTPUT)
+    return runs, key
+
+
+def against_a_cold_build(root: Path) -> None:
+    """Of a released magazine. The commands take turns, and each one's median counts."""
+    works = [("build",), ("review",), ("compare", next(iter(Magazine(root).models)))]
+    turns = []
+    for _ in range(TURNS):
+        turns.append([cold(root, *work).seconds for work in works])
+        shutil.rmtree(root / paths.OUTPUT)
+    build, *others = map(median, zip(*turns, strict=True))
+    for (work, *_), seconds in zip(works[1:], others, strict=True):
+        detail = f"{seconds:.2f} s and {build:.2f} s"
+        target(f"{root.name}: {work} / cold build", seconds / build, detail, at_most=1)
 
 
 @click.command(help=__doc__)
@@ -96,13 +147,16 @@ def main(small: bool) -> None:
         roots = [Path(folder, name) for name in ("sample", "ko-arena-hard", "ten-times")]
         timed(*AXY, "init", roots[0], "--sample")
         ko_arena_hard(roots[1])
-        policy = yaml.safe_load((roots[1] / paths.POLICY).read_bytes())
-        policy["policy"]["confidence_interval"] = {"minimum_coverage": 0.9}  # Six answers failed.
-        (roots[1] / paths.POLICY).write_text(yaml.safe_dump(policy))
+        set_rules(roots[1], confidence_interval={"minimum_coverage": 0.9})  # Six answers failed.
         if small:
             roots.pop()
         else:
             enlarge(Path(shutil.copytree(roots[1], roots[2])))
+        released = Path(folder, "released")
+        logickor(released / "logickor")
+        cold(shutil.copytree(roots[1], released / roots[1].name), "release", *WAIVERS)
+        for root in sorted(released.iterdir()):
+            against_a_cold_build(root)
         measured = [measure(root) for root in roots]
     print("A desk key:", ", ".join(f"{key * 1000:.0f} ms" for _, key in measured))
     for name in measured[0][0]:
