@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from scorer.magazine.text import slug
 from tests.support.magazines import TOP
 from tests.support.vendor import Vendor, answers_in, completion, preference, verdict
 from tests.support.vendor_quirks import listed
@@ -88,6 +89,7 @@ def test_one_budget_covers_every_step_and_a_run_resumes(folder, vendor):
     assert report["receipt"]["cost"] <= 0.45 and report["next"] == "run"
     assert report["steps"]["ask"]["done"] == 30 and report["steps"]["score"]["left"] > 0
     assert not (folder.root / "content/double-coding").exists()
+    assert folder.axy("run", "--budget", 0, status=1).stderr.endswith(" run --budget 0\n")
     steps = folder.json("run")["steps"]
     assert len(vendor.calls) == 30 + 30 + 20 + 2 * steps["cross-check"]["done"]
 
@@ -107,6 +109,43 @@ def test_a_failed_kappa_stops_it_before_the_cross_check(folder, vendor):
     assert "Double coding failed" in said and "cross-check" not in said
     assert folder.json("run", status=1)["next"] == "double-code --trial"
     assert (folder.root / "content/double-coding/failed.jsonl").exists()
+
+
+def test_new_questions_are_asked_before_a_release_is_proposed(folder):
+    folder.model("owl")
+    folder.question("old")
+    folder.grade({("owl", "old"): TOP})
+    folder.axy("release")
+    folder.question("new")
+    assert folder.json("status")["next"].endswith("import answers FILE")
+
+
+def test_hangul_names_are_shown_and_never_their_hashed_ids(folder):
+    def said(*arguments, status=0):
+        output = folder.axy(*arguments, status=status).output
+        assert not re.search("|".join(map(slug, [*models, "연차", "수습", "휴게"])), output)
+        return output
+
+    models = ["부엉이 챗", "여우"]
+    for name in models:
+        folder.model(slug(name), name=name)
+    for name in ("연차", "수습", "휴게"):
+        folder.question(slug(name), label=name)
+    assert "수습" in said("status")
+    folder.grade({(slug(m), slug(q)): TOP for m in models for q in ("연차", "수습", "휴게")})
+    assert "Hid 휴게" in said("rotate", "--hide", "휴게")
+    said("compare", "여우", "--article")
+    article = (folder.root / "content/episodes/001/article.md").read_text("utf-8")
+    assert "{{ compare 여우 부엉이-챗 }}" in article and "{{ facts 연차 }}" in article
+    folder.axy("release")
+    assert "여우/연차" in said("correct", "--override", "여우", "연차", "정확성", 0)
+    assert "mean '부엉이 챗'" in said("compare", "부엉이", status=1)
+    assert "수습" in said("status", "--today", "2999-01-01")
+    folder.model("newcomer")
+    assert "mean '연차'" in said("correct", "--override", "newcomer", "연챠", "Q1", 0, status=1)
+    folder.question(slug("연차"), label="연차", reference="고친 기준 답안입니다.")
+    assert "부엉이 챗/연차" in said("status")
+    assert "부엉이 챗/연차" in said("correct", status=1)
 
 
 def test_repeats_are_asked_for_chosen_cells(folder, vendor):

@@ -28,12 +28,14 @@ def command(
         cells = {"answers": done.answers, "confirmed": done.verdicts, "left": done.left}
         print_json({kind: list(map(magazine.names, keys)) for kind, keys in cells.items()})
     else:
-        if reworded := sorted({key.question for key in done.answers}):
+        if reworded := sorted({magazine.question_name(key.question) for key in done.answers}):
             click.echo(f"Confirmed {len(done.answers)} answers to {listed(reworded)}.")
         click.echo(f"Confirmed {len(done.verdicts)} verdicts.")
         if done.left:
             cause = "The answer, a scale or the judge changed"
-            click.echo(f"{cause}, so grade these again: {listed(done.left)}")
+            click.echo(
+                f"{cause}, so grade these again: {listed(map(magazine.cell_name, done.left))}"
+            )
     say_next(next_step(magazine))
     if done.left:
         raise click.exceptions.Exit(1)

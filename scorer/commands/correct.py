@@ -115,23 +115,28 @@ def _override(draft: Draft, levels: CellLevels, reason: str, as_json: bool) -> N
 
 def _moved(changes: Changes, draft: Draft) -> list[dict[str, Any]]:
     axes, language = changes.after.policy.axes, draft.magazine.site.language
+    names = changes.after.snapshot
     values: list[tuple[str, str, object, object]] = [
-        (c.question, c.key, c.old, c.new) for c in changes.questions
+        (names.question_name(c.question), c.key, c.old, c.new) for c in changes.questions
     ]
     for cell in changes.cells:
         old, new = (
             {a.axis: axes[a.axis].level_name(a.level, language) for a in side.axes}
             for side in (cell.old, cell.new)
         )
-        values += [(str(cell.key), "answer", "", "replaced" if cell.answer_changed else "")]
-        values += [(str(cell.key), f"{axis} level", old.get(axis), new[axis]) for axis in new]
-        values += [(str(cell.key), "refusal", cell.old.refusal, cell.new.refusal)]
-        values += [(str(cell.key), "points", cell.old.points, cell.new.points)]
-    for row in changes.rows:
-        where = f"{row.new.model} in {row.category or row.view}"
+        where = names.cell_name(cell.key)
+        values += [(where, "answer", "", "replaced" if cell.answer_changed else "")]
+        values += [(where, f"{axis} level", old.get(axis), new[axis]) for axis in new]
+        values += [(where, "refusal", cell.old.refusal, cell.new.refusal)]
+        values += [(where, "points", cell.old.points, cell.new.points)]
+    # Boards that counted a private question would not be the published ones.
+    is_private = any(names.questions[cell.key.question].private for cell in changes.cells)
+    for row in [] if is_private else changes.rows:
+        where = f"{names.model_name(row.new.model)} in {row.category or row.view}"
         values += [(where, "score", row.old.score, row.new.score)]
         values += [(where, "rank", rank_range(row.old), rank_range(row.new))]
-        values += [(where, "tied with", sorted(row.old.tied_with), sorted(row.new.tied_with))]
+        was, now = (sorted(map(names.model_name, side.tied_with)) for side in (row.old, row.new))
+        values += [(where, "tied with", was, now)]
     return [
         {"where": w, "what": what, "old": old, "new": new}
         for w, what, old, new in values

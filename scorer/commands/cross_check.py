@@ -45,7 +45,9 @@ def command(budget: float | None, dry_run: bool, today: datetime.date, as_json: 
         )
         for pair in pairs:
             if pair.outcome == "disagrees":
-                click.echo(f"{pair.question}: {pair.judge} prefers {pair.lower} to {pair.higher}")
+                lower, higher = map(magazine.model_name, (pair.lower, pair.higher))
+                question = magazine.question_name(pair.question)
+                click.echo(f"{question}: {pair.judge} prefers {lower} to {higher}")
     if outcomes["pending"] and not dry_run:
         raise AxyError(f"{outcomes['pending']} pairs are left. Mend the cause and run this again.")
     say_next(next_step(magazine))

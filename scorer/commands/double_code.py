@@ -59,7 +59,7 @@ def command(trial: bool, budget: float | None, dry_run: bool, as_json: bool) -> 
     if not (coded.draft.graded.verdicts or trial):
         raise AxyError(f"No cell is scored yet. Run: {invocation(next_step(magazine))}")
     if coded.agreement and not coded.agreement.passed:
-        raise AxyError(describe_failure(coded.agreement))
+        raise AxyError(describe_failure(coded.agreement, magazine))
     say_next(next_step(magazine))
 
 
@@ -135,7 +135,8 @@ def print_agreement(draft: Draft, agreement: Agreement) -> None:
     if coding.earlier:
         plain = "undefined" if (k := agreement.plain.value) is None else half_up(k, ".3f")
         click.echo(f"Chance counts {len(coding.earlier)} earlier cells too; without them: {plain}.")
-    for model, lean in agreement.leans.items():
+    for key, lean in agreement.leans.items():
+        model = draft.magazine.model_name(key)
         gap, low, high = (half_up(value, "+.1f") for value in lean)
         click.echo(f"The second coder's lean on {model}: {gap} points ({low} to {high}).")
     if not agreement.passed and agreement.disputed:
@@ -159,14 +160,15 @@ def _causes(draft: Draft, agreement: Agreement) -> dict[str, list[dict[str, Any]
         return {
             "axis": pair.axis,
             "share": share,
-            "cells": list(map(str, keys)),
+            "cells": list(map(draft.magazine.cell_name, keys)),
             "first": side(pair.axis, pair.first, draft.verdicts.current.get(keys[0])),
             "second": side(pair.axis, pair.second, draft.second_verdicts.current.get(keys[0])),
         }
 
+    name = draft.magazine.question_name
     same_scales = coding.scales == draft.magazine.policy.scales
     return {
-        "questions": [{"question": q, "share": share} for q, share in questions[:MOST_CAUSES]],
+        "questions": [{"question": name(q), "share": part} for q, part in questions[:MOST_CAUSES]],
         "levels": [described(*each) for each in pairs[:MOST_CAUSES] if same_scales],
     }
 

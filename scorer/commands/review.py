@@ -63,20 +63,22 @@ def command(limit: int | None, today: datetime.date, as_json: bool) -> None:
 def _cell(draft: Draft, cell: SuspectCell) -> dict[str, Any]:
     return draft.magazine.names(cell.key) | {
         "points": cell.points,
-        "why": "; ".join(map(_why, cell.evidence)),
+        "why": "; ".join(_why(draft, each) for each in cell.evidence),
         "evidence": [{"kind": each.kind, **each.data} for each in cell.evidence],
         "released": not draft.is_unreleased(cell.key),
         "private": cell.key.question in draft.private,
     }
 
 
-def _why(evidence: Suspicion) -> str:
+def _why(draft: Draft, evidence: Suspicion) -> str:
     def text(value: object) -> str:
         if isinstance(value, list):
             return listed(map(text, value), 4) or "none"
         if isinstance(value, tuple):
             return " ".join(map(text, value))
-        return half_up(value, ".0f") if isinstance(value, float) else str(value)
+        if isinstance(value, float):
+            return half_up(value, ".0f")
+        return draft.magazine.model_name(str(value))  # Any other text stays as it is.
 
     return _WORDS[evidence.kind].format(**{key: text(v) for key, v in evidence.data.items()})
 

@@ -49,12 +49,17 @@ def command(
 
 
 def _print_rotation(draft: Draft, rotation: Rotation, dry_run: bool) -> None:
+    name = draft.magazine.question_name
     for key, cause in rotation.retire.items():
-        click.echo(f"{'Would retire' if dry_run else 'Retired'} {key} ({cause}) to {ARCHIVE}/")
+        click.echo(
+            f"{'Would retire' if dry_run else 'Retired'} {name(key)} ({cause}) to {ARCHIVE}/"
+        )
     for key in rotation.reveal:
-        click.echo(f"{'Would reveal' if dry_run else 'Revealed'} {key}")
+        click.echo(f"{'Would reveal' if dry_run else 'Revealed'} {name(key)}")
     for key in rotation.hide:
-        click.echo(f"{'Would hide' if dry_run else 'Hid'} {key} in {PRIVATE}/, with its records")
+        click.echo(
+            f"{'Would hide' if dry_run else 'Hid'} {name(key)} in {PRIVATE}/ with its records"
+        )
     for category, count in rotation.to_write.items():
         click.echo(f"{category} has no private question to replace {count} of its own; write more.")
     for category in rotation.kept:
@@ -64,5 +69,5 @@ def _print_rotation(draft: Draft, rotation: Rotation, dry_run: bool) -> None:
         )
     if not (rotation.retire or rotation.reveal or rotation.hide or rotation.kept):
         click.echo("No question is overdue, and no drift is confirmed.")
-        for finding in drift_findings(draft.drift):
+        for finding in drift_findings(draft.drift, draft.magazine):
             click.echo(with_remedy(finding))

@@ -49,7 +49,8 @@ def command(budget: float | None, dry_run: bool, today: datetime.date, as_json: 
         )
     else:
         _print_steps(draft, steps, agreement, stop)
-    say_next(stop.next_step)
+    spends = budget is not None and stop.next_step in ("run", "double-code --trial")
+    say_next(f"{stop.next_step} --budget {budget:g}" if spends else stop.next_step)
     if not stop.is_ready:
         raise click.exceptions.Exit(1)
 

@@ -1,5 +1,6 @@
 """What keeps the working folder from being released."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -40,19 +41,21 @@ def held_back(working: WorkingCopy) -> Iterator[Finding]:
     """Answers to an earlier prompt. They block a release while their question has no other."""
     if held := working.held_back:
         questions = sorted({key.question for key in held})
+        names = list(map(working.magazine.question_name, questions))
         message = (
             f"{len(held)} answers are held back, as they were given to an earlier wording of "
-            f"{listed(questions)}. If that was a typo, `axy confirm --question Q` keeps them. "
+            f"{listed(names)}. If that was a typo, `axy confirm --question Q` keeps them. "
             "If it is a new question, paste or import new answers."
         )
         answered = {key.question for key in working.cells}
-        command = f"confirm --question {questions[0]}"
+        command = f"confirm --question {shlex.quote(names[0])}"
         yield Finding("wording", message, command, blocks=not answered.issuperset(questions))
 
 
 def _stale(draft: Draft) -> Iterator[Finding]:
     if stale := draft.verdicts.stale:
-        message = f"{len(stale)} verdicts of '{draft.judge}' are stale: {listed(stale)}."
+        cells = listed(map(draft.magazine.cell_name, stale))
+        message = f"{len(stale)} verdicts of '{draft.judge}' are stale: {cells}."
         if draft.grading_command == "desk":
             message += " After a mere typo, `axy confirm` keeps them."
         yield Finding("stale", message, draft.grading_command)
@@ -60,15 +63,15 @@ def _stale(draft: Draft) -> Iterator[Finding]:
 
 def _private(draft: Draft) -> Iterator[Finding]:
     if exposed := sorted(draft.private & episodes.released_questions(draft.released)):
+        names = listed(map(draft.magazine.question_name, exposed))
         yield Finding(
             "private",
-            f"Released already, and so not private: {listed(exposed)}. Move the files back to "
+            f"Released already, and so not private: {names}. Move the files back to "
             f"{paths.questions(paths.CONTENT)}/; `axy rotate --retire` withdraws a question.",
         )
     if unjudged := [key for key in draft.verdicts.missing if key.question in draft.private]:
-        message = (
-            f"Drift cannot be measured while private answers are unjudged: {listed(unjudged)}."
-        )
+        cells = listed(map(draft.magazine.cell_name, unjudged))
+        message = f"Drift cannot be measured while private answers are unjudged: {cells}."
         yield Finding("private", message, draft.grading_command)
 
 

@@ -6,8 +6,10 @@ from string import Template
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
 from scorer.magazine import paths, yaml_files
+from scorer.magazine.documents import Model, Question
 from scorer.magazine.folder import Magazine
 from scorer.magazine.policy import View
+from scorer.magazine.text import slug
 from scorer.progress import notice
 from scorer.results.compare import HeadToHead, compare, default_rival
 from scorer.results.summary import Results
@@ -43,21 +45,28 @@ def compare_models(
 def draft_article(magazine: Magazine, results: Results, found: HeadToHead) -> str:
     """Write the next episode's article, and return its name. Every number in it is an embed."""
     name, models = paths.article(results.snapshot.manifest.episode), results.snapshot.models
+    questions = results.snapshot.questions
     by_lead = sorted(found.points, key=lambda q: (found.points[q][0] - found.points[q][1], q))
     source = (paths.STARTER / f"article.{magazine.site.language}.md").read_text("utf-8")
     body = Template(source).substitute(
         a=_as_markdown(models[found.a].name),
         b=_as_markdown(models[found.b].name),
-        a_id=found.a,
-        b_id=found.b,
+        a_id=_as_word(models[found.a]),
+        b_id=_as_word(models[found.b]),
         view=found.view,
-        best=by_lead[-1],
-        worst=by_lead[0],
+        best=_as_word(questions[by_lead[-1]]),
+        worst=_as_word(questions[by_lead[0]]),
     )
     title = yaml_files.dump({"title": f"{models[found.a].name} vs {models[found.b].name}"})
     with magazine.store.transaction():
         magazine.store.create(name, b"---\n%s---\n\n%s" % (title, body.encode()))
     return name
+
+
+def _as_word(named: Model | Question) -> str:
+    """For an embed: the name that the id was made from, which the editor can read."""
+    word = "-".join(named.name.lower().split())
+    return word if slug(word) == named.id and re.fullmatch(r"[\w.-]+", word) else named.id
 
 
 def _as_markdown(text: str) -> str:

@@ -46,7 +46,7 @@ def propose(
     chosen = latest.pop(_episode(latest, episode, questions, levels))
     [old] = episodes.snapshots(draft.magazine, [chosen])
     named = {_question(old, name) for name in questions}
-    if gone := sorted(named - draft.graded.questions.keys()):
+    if gone := sorted(map(old.question_name, named - draft.graded.questions.keys())):
         raise AxyError(
             f"{listed(gone)} is no longer among the public questions. To correct it, move its "
             f"file back to {paths.questions(paths.CONTENT)}/, judge it again, and retire it "
@@ -199,8 +199,9 @@ def _with_answers(
     before, after = old.manifest.prompts_hashes, edited.manifest.prompts_hashes
     reworded = {key for key in wanted if before[key] != after[key]}
     if outdated := [key for key in old.answers if key.question in reworded and key not in renewed]:
+        cells = listed(map(old.cell_name, outdated))
         raise AxyError(
-            f"These answers were given to the earlier prompt: {listed(outdated)}. After a typo, "
+            f"These answers were given to the earlier prompt: {cells}. After a typo, "
             "`axy confirm` keeps imported ones, and `axy ask` collects the others again."
         )
     manifest = old.manifest.replace(questions=tuple(questions.values()))
@@ -222,16 +223,17 @@ def _with_verdicts(new: Snapshot, draft: Draft, taken: list[CellKey]) -> Snapsho
     verdicts = {**new.verdicts, **{key: v for key, v in fresh.items() if judging(v) in own}}
     if stale := [key for key, v in verdicts.items() if is_stale(v) and not v.failure]:
         title, models = new.manifest.title, draft.magazine.models
+        cells = listed(map(new.cell_name, stale))
         if fresh.keys() & stale:
             raise OtherJudging(
                 f"These cells need judging again with the judge and axes of {title}, which "
-                f"scoring.yaml no longer has: {listed(stale)}. To correct it, restore them, run "
+                f"scoring.yaml no longer has: {cells}. To correct it, restore them, run "
                 f"`axy {draft.grading_command}` and give --episode {new.manifest.episode}."
             )
         named = sorted({key.model for key in stale} & models.keys())
         options = "".join(f" --model {key}" for key in named)
         raise AxyError(
-            f"These cells changed and need judging again first: {listed(stale)}. Use `axy desk` or "
+            f"These cells changed and need judging again first: {cells}. Use `axy desk` or "
             f"`axy score{'' if all(models[key].active for key in named) else options}`, "
             f"with the judge and axes of {title}."
         )
@@ -257,7 +259,7 @@ def _without_outdated_checks(new: Snapshot, old: Snapshot) -> Snapshot:
 
 def _question(snapshot: Snapshot, name: str) -> str:
     if slug(name) not in snapshot.questions:
-        hint = suggestion(name, snapshot.questions)
+        hint = suggestion(name, snapshot.questions, snapshot.question_name)
         raise AxyError(f"No question '{name}' in {snapshot.manifest.title}; {hint}")
     return slug(name)
 
@@ -267,7 +269,8 @@ def _override(snapshot: Snapshot, request: LevelRequest, language: str) -> Overr
         find_model(snapshot.models, request.model).id, _question(snapshot, request.question)
     )
     if key not in snapshot.verdicts or snapshot.verdicts[key].failure:
-        raise AxyError(f"{key} has no score in {snapshot.manifest.title}, so no level to override.")
+        cell, title = snapshot.cell_name(key), snapshot.manifest.title
+        raise AxyError(f"{cell} has no score in {title}, so no level to override.")
     axis, position = request.resolve(snapshot.policy, language)
     answer = snapshot.cells[key].answer_hash
     return Override(**key._asdict(), answer=answer, axis=axis, level=position)

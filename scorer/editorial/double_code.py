@@ -120,9 +120,10 @@ def fitted_on_sample(draft: Draft) -> Finding | None:
     for judge in fitted:
         learnt = set(policy.judge(judge).fitted_on)
         if seen := [key for key in draft.sample if draft.working.cells[key].answer_hash in learnt]:
+            cells = listed(map(draft.magazine.cell_name, seen))
             return Finding(
                 "kappa",
-                f"'{second}' cannot be the second coder: '{judge}' was fitted on {listed(seen)}. "
+                f"'{second}' cannot be the second coder: '{judge}' was fitted on {cells}. "
                 "Fit it `--without` the models to be coded, or name another second coder under "
                 "policy.double_coding.judge in scoring.yaml.",
             )

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from scorer.editorial.draft import Draft
 from scorer.errors import AxyError
+from scorer.magazine import episodes
+from scorer.magazine.documents import find_model
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import REFUSALS, CellKey, PendingOverride
 from scorer.magazine.snapshot import Override
@@ -33,7 +35,7 @@ class LevelRequest(NamedTuple):
             return self.axis, REFUSALS.index(self.level) + 1
         ids = {name: key for key, axis in policy.axes.items() for name in spellings(axis.name)}
         if (axis_id := self.axis if self.axis in policy.axes else ids.get(self.axis)) is None:
-            hint = suggestion(self.axis, [*policy.axes, "refusal"])
+            hint = suggestion(self.axis, [*policy.axes, *ids, "refusal"])
             raise AxyError(f"No axis '{self.axis}'; {hint}")
         try:
             return axis_id, policy.axes[axis_id].position(self.level, language)
@@ -46,9 +48,16 @@ def unreleased_levels(
 ) -> CellLevels:
     """The overrides that the cells would have; nothing if the requests are for an erratum."""
     magazine = draft.magazine
-    ids = {slug(model.name): key for key, model in magazine.models.items()}
-    ids |= {key: key for key in magazine.models}
-    keys = [CellKey(ids.get(slug(r.model), r.model), slug(r.question)) for r in requests]
+    # An erratum may name what has left the folder since.
+    models = {model.id: model for m in draft.released for model in m.models} | magazine.models
+    released = episodes.released_questions(draft.released)
+    keys = [
+        CellKey(
+            find_model(models, r.model).id,
+            slug(r.question) if slug(r.question) in released else magazine.question(r.question).id,
+        )
+        for r in requests
+    ]
     for_errata = [
         key
         for key in keys
@@ -58,13 +67,13 @@ def unreleased_levels(
     if for_errata == keys:
         return {}
     if for_errata:
+        cells = listed(map(magazine.cell_name, for_errata))
         raise AxyError(
-            f"Unlike the other cells, these are not scored and unreleased: {listed(for_errata)}. "
+            f"Unlike the other cells, these are not scored and unreleased: {cells}. "
             "A released cell takes an erratum, in a command of its own."
         )
     found: dict[CellKey, dict[str, int]] = {}
-    for request in requests:
-        key = CellKey(magazine.model(request.model).id, magazine.question(request.question).id)
+    for key, request in zip(keys, requests, strict=True):
         own = found.setdefault(key, {o.axis: o.level for o in draft.overrides.get(key, ())})
         axis, position = request.resolve(magazine.policy, magazine.site.language)
         own[axis] = position
@@ -91,10 +100,11 @@ def set_overrides(draft: Draft, levels: CellLevels, reason: str) -> None:
 
 
 def _pending(draft: Draft, key: CellKey, levels: Mapping[str, int], reason: str) -> PendingOverride:
+    cell = draft.magazine.cell_name(key)
     if (verdict := draft.verdicts.current.get(key)) is None:
-        raise AxyError(f"{key} has no score, so no level to override.")
+        raise AxyError(f"{cell} has no score, so no level to override.")
     if not draft.is_unreleased(key):
-        raise AxyError(f"{key} is released, so it changes by an erratum: see `axy correct`.")
+        raise AxyError(f"{cell} is released, so it changes by an erratum: see `axy correct`.")
     refusal = verdict.refusal_of(draft.working.cells[key].answer)
     judged = verdict.levels | {"refusal": REFUSALS.index(refusal) + 1}
     return PendingOverride(

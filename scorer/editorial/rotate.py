@@ -59,7 +59,7 @@ def plan(draft: Draft, flagged: bool, retire: Collection[str], reveal: Collectio
     for key in (*retire, *reveal):
         if questions[key].private != (key in reveal):
             raise AxyError(
-                f"'{key}' is {'private' if questions[key].private else 'public already'}."
+                f"'{questions[key].name}' is {'public already' if key in reveal else 'private'}."
             )
     causes = dict.fromkeys(retire, "named") if retire or reveal else _due(draft, flagged)
     retired = {first[key].id: cause for key, cause in causes.items()}
@@ -86,11 +86,12 @@ def plan_hiding(draft: Draft, hide: Collection[str]) -> Rotation:
     """Make unreleased questions private, each with its thread."""
     questions = draft.magazine.questions
     first = {key: thread(q, questions)[0].id for key, q in questions.items() if not q.private}
-    if private := [key for key in hide if key not in first]:
+    if private := [questions[key].name for key in hide if key not in first]:
         raise AxyError(f"Private already: {listed(private)}.")
     starts = {first[key] for key in hide}
     hidden = [key for key, start in first.items() if start in starts]
-    if released := sorted(episodes.released_questions(draft.released).intersection(hidden)):
+    public = episodes.released_questions(draft.released)
+    if released := [questions[key].name for key in hidden if key in public]:
         raise AxyError(f"Released already, and so not private: {listed(released)}.")
     return Rotation(hide=hidden)
 

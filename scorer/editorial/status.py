@@ -34,7 +34,7 @@ def findings(draft: Draft) -> list[Finding]:
     return [
         *work,
         *(finding for finding in gates if finding not in work and finding.kind not in left_out),
-        *drift_findings(gap for gap in draft.drift if not gap.confirmed),
+        *drift_findings((gap for gap in draft.drift if not gap.confirmed), draft.magazine),
         *cut_off(draft.working),
         *_questions(draft),
         *_judges(draft),
@@ -51,8 +51,11 @@ def first_step(draft: Draft, found: list[Finding]) -> str:
     if not any(finding.blocks for finding in found):
         if is_released(draft):
             return "build"
-        # Work that no gate waits for, such as one failed cell, does not hold up a release.
-        if not blockers(draft, draft.snapshot):
+        # One failed cell does not hold up a release, but a question that nobody was asked does.
+        working = draft.working
+        asked = {key.question for key in (*working.cells, *working.failed_answers)}
+        all_asked = all(key.question in asked for key in working.expected)
+        if all_asked and not blockers(draft, draft.snapshot):
             return "release"
     steps = (f.command for f in found if f.blocks or f.kind in ("answers", "verdicts"))
     return next(steps, None) or "status"
@@ -73,7 +76,8 @@ def _answers(draft: Draft) -> Iterator[Finding]:
     for model_id, keys in missing.items():
         model = working.models[model_id]
         count = f"{len(keys)} missing answer{'s' * (len(keys) > 1)}"
-        message = f"{model.name} has {count}: {listed(key.question for key in keys)}."
+        names = listed(working.questions[key.question].name for key in keys)
+        message = f"{model.name} has {count}: {names}."
         if failed := [working.failed_answers[key] for key in keys if key in working.failed_answers]:
             message += f" {len(failed)} failed: {failed[-1].failure}."
         causes = Counter(working.lapsed[key][1] for key in keys if key in working.lapsed)
@@ -88,7 +92,7 @@ def cut_off(working: WorkingCopy) -> Iterator[Finding]:
     cut = defaultdict(list)
     for key, cell in working.cells.items():
         if cell.answer.cut_off:
-            cut[key.model, cell.answer.source == "asked"].append(key.question)
+            cut[key.model, cell.answer.source == "asked"].append(cell.question.name)
     for (model_id, asked), questions in cut.items():
         model = working.models[model_id]
         message = f"{len(questions)} answers of {model.name} were cut off, and are judged as they "
@@ -100,11 +104,11 @@ def cut_off(working: WorkingCopy) -> Iterator[Finding]:
 
 def _verdicts(draft: Draft) -> Iterator[Finding]:
     verdicts, judge, command = draft.verdicts, draft.judge, draft.grading_command
-    if missing := verdicts.missing:
+    if missing := list(map(draft.magazine.cell_name, verdicts.missing)):
         message = f"{len(missing)} verdicts of '{judge}' are missing: {listed(missing)}."
         yield Finding("verdicts", message, command, blocks=False)
-    if failed := verdicts.failed:
-        reason = Counter(v.failure for v in failed.values()).most_common(1)[0][0]
+    if failed := list(map(draft.magazine.cell_name, verdicts.failed)):
+        reason = Counter(v.failure for v in verdicts.failed.values()).most_common(1)[0][0]
         message = f"{len(failed)} cells are unscored, as '{judge}' failed: {listed(failed)}. "
         message += f"Commonest reason: {reason}."
         yield Finding("verdicts", message, command, blocks=False)
@@ -116,7 +120,8 @@ def _questions(draft: Draft) -> Iterator[Finding]:
     if soon := {
         key: due for key, due in due_dates(manifest).items() if today < due <= today + DUE_SOON
     }:
-        message = f"Due for replacement from {min(soon.values())}: {listed(soon)}."
+        names = listed(map(draft.magazine.question_name, soon))
+        message = f"Due for replacement from {min(soon.values())}: {names}."
         yield Finding("due", message, "rotate", blocks=False)
     if expired := [
         question.name
@@ -155,7 +160,8 @@ def _judges(draft: Draft) -> Iterator[Finding]:
             yield Finding("family", message, blocks=False)
     if failed := [key for key in draft.sample if key in draft.second_verdicts.failed]:
         reason = draft.second_verdicts.failed[failed[0]].failure
-        message = f"The second coder failed on {listed(failed)}: {reason} If it keeps failing, "
+        cells = listed(map(draft.magazine.cell_name, failed))
+        message = f"The second coder failed on {cells}: {reason} If it keeps failing, "
         message += "name another judge under policy.double_coding.judge."
         yield Finding("second_coder", message, "double-code", blocks=False)
     if disputed := [pair for pair in draft.results.cross_check if pair.outcome == "disagrees"]:

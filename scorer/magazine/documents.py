@@ -65,7 +65,7 @@ def find_model(models: Mapping[str, Model], name: str) -> Model:
     by_name = {slug(model.name): model for model in models.values()}
     if model := models.get(slug(name)) or by_name.get(slug(name)):
         return model
-    raise AxyError(f"No model '{name}'; {suggestion(name, models)}")
+    raise AxyError(f"No model '{name}'; {suggestion(name, models, lambda key: models[key].name)}")
 
 
 class Source(Record):
@@ -127,3 +127,19 @@ class Question(Record):
             f"{digest}.{slug(image.rpartition('.')[2])}"
             for image, digest in zip(self.images, self.image_digests, strict=False)
         ]
+
+
+class NameLookup:
+    """For messages: ids as the editor spells them, since a Hangul name's id is a hash."""
+
+    models: dict[str, Model]
+    questions: dict[str, Question]
+
+    def model_name(self, key: str) -> str:
+        return self.models[key].name if key in self.models else key
+
+    def question_name(self, key: str) -> str:
+        return self.questions[key].name if key in self.questions else key
+
+    def cell_name(self, key: tuple[str, str]) -> str:
+        return f"{self.model_name(key[0])}/{self.question_name(key[1])}"

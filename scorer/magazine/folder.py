@@ -9,7 +9,7 @@ from typing import TypeVar
 from scorer.errors import AxyError
 from scorer.magazine import paths, yaml_files
 from scorer.magazine.connection import JudgeSettings
-from scorer.magazine.documents import Model, Question, find_model
+from scorer.magazine.documents import Model, NameLookup, Question, find_model
 from scorer.magazine.loading import IMAGE_TYPES, Documents
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import Answer, CellKey, Comparison, PendingOverride, Verdict
@@ -19,7 +19,7 @@ from scorer.magazine.text import slug, suggestion
 Logged = TypeVar("Logged", Answer, Verdict, Comparison, PendingOverride)
 
 
-class Magazine:
+class Magazine(NameLookup):
     """Documents are read on opening and records on first use; `reopen` sees later changes."""
 
     def __init__(self, root: Path, store: Store | None = None) -> None:
@@ -53,11 +53,12 @@ class Magazine:
     def question(self, name: str) -> Question:
         if question := self.questions.get(slug(name)):
             return question
-        raise AxyError(f"No question '{name}'; {suggestion(name, self.questions)}")
+        hint = suggestion(name, self.questions, self.question_name)
+        raise AxyError(f"No question '{name}'; {hint}")
 
     def names(self, key: CellKey) -> dict[str, str]:
         """A cell as the editor spells it."""
-        return {"model": self.models[key.model].name, "question": self.questions[key.question].name}
+        return {"model": self.model_name(key.model), "question": self.question_name(key.question)}
 
     def images(self, question: Question) -> list[tuple[str, bytes]]:
         """Each image's media type and bytes."""

@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt
 from scorer.errors import Problems
 from scorer.magazine.base import Digest, Record, Slug
 from scorer.magazine.cell import Cell, link_cells, prompts_hash
-from scorer.magazine.documents import Model, Question
+from scorer.magazine.documents import Model, NameLookup, Question
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import (
     REFUSALS,
@@ -194,7 +194,7 @@ def listing(records: Iterable[Answer | Verdict | Comparison]) -> dict[str, str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(NameLookup):
     manifest: Manifest
     answers: Mapping[CellKey, Answer]
     repeats: tuple[Answer, ...]
@@ -207,11 +207,11 @@ class Snapshot:
         return self.manifest.policy
 
     @cached_property
-    def models(self) -> dict[str, Model]:
+    def models(self) -> dict[str, Model]:  # type: ignore[override]
         return {model.id: model for model in self.manifest.models}
 
     @cached_property
-    def questions(self) -> dict[str, Question]:
+    def questions(self) -> dict[str, Question]:  # type: ignore[override]
         return {question.id: question for question in self.manifest.questions}
 
     @cached_property

@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 SLUG_PATTERN = r"^[a-z0-9](?:[a-z0-9._-]{0,98}[a-z0-9])?$"
 HANGUL = re.compile("[가-힣]")
@@ -71,10 +71,15 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     return ", ".join(shown[:most]) + rest
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest valid one, or some valid ones."""
-    names = {option.lower(): option for option in known}
-    if nearest := difflib.get_close_matches(name.lower(), names, n=1):
-        return f"did you mean '{names[nearest[0]]}'?"
-    shown = list(names.values())
+def suggestion(name: str, known: Iterable[str], name_of: Callable[[str], str] = str) -> str:
+    """The end of a message about an unknown id or name: the nearest valid one, or some names."""
+
+    def letters(text: str) -> str:
+        return unicodedata.normalize("NFD", text.lower())  # A Hangul typo is one letter of three.
+
+    ids = list(dict.fromkeys(known))
+    shown = list(map(name_of, ids))
+    options = {letters(option): option for option in (*shown, *ids)}
+    if nearest := difflib.get_close_matches(letters(name), options, n=1):
+        return f"did you mean '{options[nearest[0]]}'?"
     return f"known: {', '.join(shown[:12]) or 'none'}{', ...' if len(shown) > 12 else ''}"

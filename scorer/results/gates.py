@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scorer.magazine import paths
+from scorer.magazine.documents import NameLookup
 from scorer.magazine.snapshot import DriftGap, Manifest
 from scorer.magazine.text import listed
 from scorer.results.agreement import Agreement
@@ -36,7 +37,7 @@ def broken_gates(
         *_double_coding(results),
         *_cross_check(results),
         *_rotation(results),
-        *drift_findings(gap for gap in gaps if gap.confirmed),
+        *drift_findings((gap for gap in gaps if gap.confirmed), results.snapshot),
     ]
     if manifest.format >= 2 and "drift" not in manifest.waivers:
         found += [*_dropped_seals(manifest, previous), *untested_for_drift(results, gaps)]
@@ -72,7 +73,7 @@ def _double_coding(results: Results) -> Iterator[Finding]:
             "kappa", f"Kappa is missing: '{judge}' has not coded the sample.", "double-code"
         )
     elif not results.agreement.passed:
-        yield Finding("kappa", describe_failure(results.agreement), "double-code")
+        yield Finding("kappa", describe_failure(results.agreement, results.snapshot), "double-code")
 
 
 def second_judge_problem(results: Results) -> str | None:
@@ -96,14 +97,14 @@ def second_judge_problem(results: Results) -> str | None:
     )
 
 
-def describe_failure(agreement: Agreement) -> str:
+def describe_failure(agreement: Agreement, names: NameLookup) -> str:
     defined = sorted((k.value, axis) for axis, k in agreement.axes.items() if k.value is not None)
     parts = [f"Double coding failed: {'; '.join(agreement.shortfalls)}."]
     if defined:
         weakest = (f"{axis} ({half_up(value, '.2f')})" for value, axis in defined[:3])
         parts.append(f"Weakest axes: {', '.join(weakest)}.")
     if agreement.disputed:
-        cells = listed((cell.key for cell in agreement.disputed), 5)
+        cells = listed((names.cell_name(cell.key) for cell in agreement.disputed), 5)
         parts.append(f"Cells furthest apart: {cells}.")
     return " ".join(
         [*parts, "Mend the anchors, try them with `axy double-code --trial`, or change the judge."]
@@ -140,7 +141,7 @@ def _cross_check(results: Results) -> Iterator[Finding]:
 
 
 def _rotation(results: Results) -> Iterator[Finding]:
-    if due := overdue(results.snapshot.manifest):
+    if due := list(map(results.snapshot.question_name, overdue(results.snapshot.manifest))):
         months = results.policy.rules.rotation_policy.lifespan_months
         message = f"Overdue for replacement, {months} months after release: {listed(due)}."
         yield Finding("overdue", message, "rotate")
@@ -175,18 +176,19 @@ def untested_for_drift(
         }:
             message = (
                 f"Drift in {category} is untested for {listed(sorted(untested))}: too few private "
-                f"answers are scored. Collect and judge them, or use {WAIVE_DRIFT}."
+                "answers are scored. Collect and judge them (a model without vision needs private "
+                f"questions without images), or use {WAIVE_DRIFT}."
             )
             yield Finding("untested", message)
 
 
-def drift_findings(gaps: Iterable[DriftGap]) -> Iterator[Finding]:
+def drift_findings(gaps: Iterable[DriftGap], names: NameLookup) -> Iterator[Finding]:
     """Only confirmed drift calls for rotation. Chance raises most other flags."""
-    flagged = [gap for gap in gaps if gap.flagged]
-    for gap in (gap for gap in flagged if gap.confirmed):
+    flagged = [(gap, names.model_name(gap.model)) for gap in gaps if gap.flagged]
+    for gap, model in (each for each in flagged if each[0].confirmed):
         size = "" if gap.gap is None else f"{half_up(gap.gap, '.1f')} points "
-        message = f"Confirmed drift in {gap.category}: {gap.model} is {size}better on public "
+        message = f"Confirmed drift in {gap.category}: {model} is {size}better on public "
         yield Finding("drift", f"{message}questions than on private ones.", "rotate")
-    if chance := [f"{gap.model} in {gap.category}" for gap in flagged if not gap.confirmed]:
+    if chance := [f"{model} in {gap.category}" for gap, model in flagged if not gap.confirmed]:
         message = f"Unconfirmed drift, which is mostly chance and needs nothing: {listed(chance)}."
         yield Finding("drift", message, blocks=False)

@@ -60,7 +60,7 @@ def _embed(episode: Episode, words: list[str], number: int) -> str:
                 "embeds", "board", board, boards.figure(episode, board, boards.EXCERPT_ROWS)
             )
         case _, ["facts", first, *rest]:
-            question = _known("question", " ".join([first, *rest]), episode.titles)
+            question = _known(episode, "question", " ".join([first, *rest]), episode.titles)
             return show(
                 "grid", "embed", episode.snapshot.questions[question], grid(episode, question)
             )
@@ -72,18 +72,20 @@ def _embed(episode: Episode, words: list[str], number: int) -> str:
 def _subject(episode: Episode, words: list[str]) -> Matchup | AxisShares | Highlight | None:
     match words:
         case ["radar", first, *rest]:
-            return profile(episode, _known("model", " ".join([first, *rest]), episode.names))
+            return profile(
+                episode, _known(episode, "model", " ".join([first, *rest]), episode.names)
+            )
         case ["answer", first, *rest, question]:
-            model = _known("model", " ".join([first, *rest]), episode.names)
-            key = CellKey(model, _known("question", question, episode.titles))
+            model = _known(episode, "model", " ".join([first, *rest]), episode.names)
+            key = CellKey(model, _known(episode, "question", question, episode.titles))
             if key not in episode.snapshot.answers:
-                raise AxyError(f"this episode has no answer for {key}")
+                raise AxyError(f"this episode has no answer for {episode.snapshot.cell_name(key)}")
             return highlight(episode, "embedded", key)
         case ["compare", _, _, *_]:
             a, rest_of_it = _model_and_rest(episode, words[1:-1])
             earlier = [other for other in episode.others.values() if other.number <= episode.number]
             names = {key: name for other in earlier for key, name in other.names.items()}
-            b = _known("model", " ".join([*rest_of_it, words[-1]]), names)
+            b = _known(episode, "model", " ".join([*rest_of_it, words[-1]]), names)
             if not (pair := matchup(episode, a, b)):
                 raise AxyError(f"{a} and {b} are not two models with scores for the same question")
             return pair
@@ -103,8 +105,8 @@ def _model_and_rest(episode: Episode, words: list[str]) -> tuple[str, list[str]]
     """A name may have several words, so the longest that is a model's is taken."""
     for end in range(len(words), 1, -1):
         with suppress(AxyError):
-            return _known("model", " ".join(words[:end]), episode.names), words[end:]
-    return _known("model", words[0], episode.names), words[1:]
+            return _known(episode, "model", " ".join(words[:end]), episode.names), words[end:]
+    return _known(episode, "model", words[0], episode.names), words[1:]
 
 
 def _board(episode: Episode, name: str) -> Board:
@@ -120,9 +122,10 @@ def _board(episode: Episode, name: str) -> Board:
     raise AxyError(f"this episode has no board '{name}'; {suggestion(name, known)}")
 
 
-def _known(kind: str, name: str, names: Mapping[str, str]) -> str:
+def _known(episode: Episode, kind: str, name: str, names: Mapping[str, str]) -> str:
     """An id, given itself or its name."""
     ids = {slug(shown): key for key, shown in names.items()} | {key: key for key in names}
     if slug(name) not in ids:
-        raise AxyError(f"this episode has no {kind} '{name}'; {suggestion(name, names)}")
+        name_of = episode.snapshot.model_name if kind == "model" else episode.snapshot.question_name
+        raise AxyError(f"this episode has no {kind} '{name}'; {suggestion(name, names, name_of)}")
     return ids[slug(name)]

@@ -21,10 +21,11 @@ def explain(publication: Publication, model: str, question: str) -> dict[str, An
     """The cell as it stands in the newest episode that has it."""
     episodes = list(publication.episodes.values())
     models = {key: m for results in episodes for key, m in results.snapshot.models.items()}
-    questions = {key for results in episodes for key in results.snapshot.questions}
+    questions = {key: q.name for each in episodes for key, q in each.snapshot.questions.items()}
     key = CellKey(find_model(models, model).id, slug(question))
     if key.question not in questions:
-        raise AxyError(f"No question '{question}'; {suggestion(question, sorted(questions))}")
+        hint = suggestion(question, sorted(questions), questions.__getitem__)
+        raise AxyError(f"No question '{question}'; {hint}")
     for results in reversed(episodes):
         if key in results.cells:
             return _arithmetic(results, key, publication.site.language)

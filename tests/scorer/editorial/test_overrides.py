@@ -79,7 +79,8 @@ def test_released_and_unreleased_cells_are_not_mixed(launched):
 def test_a_private_cells_override_stays_private(launched):
     launched.question("secret", private=True)
     launched.grade({(model, "secret"): TOP for model in ("old", "new")})
-    override(launched, "new", "0", *REASON, question="secret")
+    moved = override(launched, "new", "0", *REASON, question="secret").stdout
+    assert "new/secret" in moved and "new in all" not in moved
     launched.axy("release")
     public = (path for path in (launched.root / "content").rglob("*.*"))
     assert not [path for path in public if REASON[1] in path.read_text("utf-8")]
