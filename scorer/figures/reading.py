@@ -105,7 +105,9 @@ _REST_OF_PERIOD = re.compile(
     r"(개월|일|분|초|month|day|minute|second)s?|반(?![가-힣])|반(?=[이은을에의]))"
 )
 _RANGE = re.compile(r"(?: ?[~∼～〜–] ?|-|에서 | ?내지 | to )[$₩€£¥]?(?=\d)")
-_ABOUT = re.compile(r"(?:(?<![가-힣])약|대략|about|around|roughly|approx\S*|[≈≒])[ *$₩]*$", re.I)
+_ABOUT = re.compile(
+    r"(?=[약대ar≈≒])(?:(?<![가-힣])약|대략|about|around|roughly|approx\S*|[≈≒])[ *$₩]*$", re.I
+)
 _OR_SO = re.compile(r"\** ?(?:정도|가량|쯤|내외|안팎|남짓)")
 _MINUS = re.compile(r"(?<![^\s(=\[,:*|{])[-−]")
 _DAY_OF_MONTH = re.compile(
@@ -325,6 +327,8 @@ _ENGLISH_NUMBER = (
 )
 
 _DIGIT_FORMS = _forms(
+    # For speed: every form below but the last needs one of these characters after the digits.
+    (r"\d{1,18}+(?! ?[-.,/:)\]{년월시조분십백천만\dA-Za-z])", _in_digits),
     # The numbers of list items, headings and footnotes.
     (r"(?m)(?:^|(?<=  |[#*-] |\*\*)|(?<=\t)|(?<=^> ))\d{1,2}(?:\.\d{1,2})*[.)][ *]", _skip),
     (r"(?<=# )\d{1,2}(?:\.\d{1,2})+(?= )|(?<=[(\[])\d{1,2}(?=[)\]])", _skip),
