@@ -40,8 +40,9 @@ def enlarge(root: Path) -> None:
         answers = []
         for key, verdict in original.verdicts(judge).current.items():
             answer = original.cells[key].answer
-            # A mark after a fence, a table's row or a rule would make other Markdown of it.
-            text = re.sub(r"(?<![`|-])(?=\n\n)", f" {copy}", answer.text) + f"\n\n{copy}"
+            # A digit would add figures, and a mark after a fence, a row or a rule other Markdown.
+            mark = chr(ord("가") + copy)
+            text = re.sub(r"(?<![`|-])(?=\n\n)", f" {mark}", answer.text) + f"\n\n{mark}"
             answers.append(answer.replace(model=f"{key.model}-{copy}", text=text))
             grades[answers[-1].key] = verdict
         magazine.add_answers(answers)
