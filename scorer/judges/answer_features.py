@@ -81,13 +81,15 @@ class _Reading(NamedTuple):
     padding: tuple[float, float]
 
 
-def common_grams(questions: Iterable[Sequence[Case]]) -> Grams:
-    """The n-grams that are a matter of language, since they turn up whatever the question."""
-    counts, total = np.zeros(1 << HASH_BITS, np.int32), 0
-    for cases in questions:
+def common_grams(questions: Sequence[Sequence[Case]]) -> Grams:
+    """The n-grams that are a matter of language, since they turn up whatever the question.
+
+    A dozen answers to each of 200 questions are enough to tell.
+    """
+    counts, sample = np.zeros(1 << HASH_BITS, np.int32), questions[:: len(questions) // 200 + 1]
+    for cases in sample:
         counts[np.concatenate([_sentences(case).grams for case in cases[:12]])] += 1
-        total += 1
-    return np.flatnonzero(counts >= max(3, total / 10)).astype(np.uint32)
+    return np.flatnonzero(counts >= max(3, len(sample) / 10)).astype(np.uint32)
 
 
 class Precedents:
@@ -132,9 +134,8 @@ class Precedents:
         return self._features(list(map(self._read, cases, said)))
 
     def _read(self, case: Case, answer: Unpadded) -> _Reading:
-        match = match_written(
-            self._asked_text, self._case.reference, self._case.facts, answer.figures
-        )
+        reference, facts = self._case.reference, self._case.facts
+        match = match_written(self._asked_text, reference, facts, answer.figures)
         views, shares = self._views_of(answer.grams, _stated(match), answer.figures[-LAST_FIGURES:])
         return _Reading(match, views, _form(case, answer.text, shares), answer.padding)
 
@@ -151,9 +152,9 @@ class Precedents:
     def _views_of(
         self, grams: Grams, figures: Iterable[Figure], last: Iterable[Figure]
     ) -> tuple[list[Grams], list[float]]:
-        """And the shares of its n-grams that are repeats, that are common, and that were asked.
+        """A text's views, and the shares of its n-grams that are repeated, common and asked.
 
-        Its wording is given less the topical n-grams, so that they are compared only once.
+        The wording leaves out the topical n-grams, which `_features` counts once and adds back.
         """
         own = distinct(grams)
         common, asked = self._common.take(own), self._asked.take(own)

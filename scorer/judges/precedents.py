@@ -36,8 +36,8 @@ from scorer.stats.ordinal import Ordinal, fit_ordinal, logistic
 Numbers = tuple[float, ...]
 FEWEST_PRECEDENTS = 3
 NEAREST = 3
-# Every answer is compared with every other, so a question with more is checked in parts.
 MOST_COMPARED = 80
+"""Of one question's answers, since each is compared with every other."""
 FEWEST_FOR_WORKERS = 500
 """With fewer answers, starting workers takes longer than it saves."""
 FIGURES_PRIOR = 0.25
@@ -146,7 +146,7 @@ class Learning:
     def __init__(self, questions: Sequence[GradedAnswers], fork: bool = False) -> None:
         self._questions, self._axes = questions, questions[0].grades.shape[1]
         public = [question for question in questions if not question.cases[0].private]
-        self._common, self._standings = common_grams(q.cases for q in public), _standings(public)
+        self._common, self._standings = common_grams([q.cases for q in public]), _standings(public)
         common = flags_of(self._common)
 
         def features(question: GradedAnswers) -> AnswerFeatures:
@@ -342,7 +342,10 @@ class Expectation(NamedTuple):
 def expected_grades(
     cases: Mapping[CellKey, Case], grades: Mapping[CellKey, float], fork: bool = False
 ) -> dict[CellKey, Expectation]:
-    """What each grade would be expected to be, on the questions that have enough of them."""
+    """What each grade would be expected to be, on the questions that have enough of them.
+
+    A question with too many is checked in parts.
+    """
     by_question = defaultdict(list)
     for key in sorted(grades):
         by_question[key.question].append(key)

@@ -14,7 +14,13 @@ from scorer.errors import AxyError
 from scorer.judges.case import Axes, Case
 from scorer.judges.house import House, Precedent, PrecedentList, graded_answers, question_hash
 from scorer.judges.judge import settle
-from scorer.judges.precedents import FEWEST_FOR_WORKERS, FEWEST_PRECEDENTS, GradedAnswers, Learning
+from scorer.judges.precedents import (
+    FEWEST_FOR_WORKERS,
+    FEWEST_PRECEDENTS,
+    MOST_COMPARED,
+    GradedAnswers,
+    Learning,
+)
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, CellKey, Grade, Refusal
 from scorer.magazine.text import fingerprint, slug
@@ -119,7 +125,15 @@ class HouseFitting:
         for example in examples:
             grouped[self._hashes[example.key.question]].append(example)
         enough = {key: group for key, group in grouped.items() if len(group) >= FEWEST_PRECEDENTS}
+        for group in enough.values():
+            if len(group) > MOST_COMPARED:
+                group[:] = sorted(group, key=self._precedence)[:MOST_COMPARED]
         return enough if sum(map(len, enough.values())) >= FEWEST_GRADES else {}
+
+    def _precedence(self, example: Example) -> tuple[bool, str]:
+        """Active models first, and then by a lot that is the same for every question."""
+        model = self.magazine.models[example.key.model]
+        return not model.active, fingerprint(model.id)
 
     def _learn(self, examples: Sequence[Example]) -> tuple[House, Questions]:
         questions = self._questions(self._read(examples))

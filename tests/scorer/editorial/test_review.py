@@ -70,6 +70,13 @@ def test_a_wrong_grade_comes_first_with_its_evidence_until_it_is_overruled(grade
     assert ("m0", "q3") not in [(c["model"], c["question"]) for c in graded.json("review")["cells"]]
 
 
+def test_workers_find_the_same(graded, monkeypatch):
+    graded.grade({("m0", "q3"): TOP}, facts=[FactMark(mark="wrong")])
+    alone = graded.json("review")
+    monkeypatch.setattr("scorer.editorial.review_cells.FEWEST_FOR_WORKERS", 0)
+    assert graded.json("review") == alone and len(alone["cells"][0]["evidence"]) == 3
+
+
 def test_a_figure_that_was_only_thought_of_is_not_found(graded):
     graded.answer({("m8", "q3"): "<think>400만 원인가?</think>법에 따라 한도는 70만 원입니다."})
     graded.grade({("m8", "q3"): TOP})

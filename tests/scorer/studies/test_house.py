@@ -213,6 +213,14 @@ def test_a_question_without_enough_precedents_is_unscored(folder):
     assert {key.question for key in judged(folder)} == {f"q{n}" for n in range(8)} - {"q1"}
 
 
+def test_of_too_many_precedents_it_leaves_out_a_retired_models(folder, monkeypatch):
+    monkeypatch.setattr("scorer.studies.house.MOST_COMPARED", 6)
+    folder.set("active", False, "content/models/hen.yaml")
+    assert "48 grades by editor" in folder.axy("fit", "--name", "house").stdout
+    public = WorkingCopy(folder.open()).judge("house").house.public.by_question.values()
+    assert {each.model for own in public for each in own} == {*folder.open().models} - {"hen"}
+
+
 def test_the_second_week(folder):
     folder.axy("score", "--judge", "house")
     assert (
