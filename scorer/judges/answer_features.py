@@ -72,7 +72,7 @@ class AnswerFeatures:
     """How far the answer is a copy of a precedent that has lost its figures, from 0 to 1."""
 
 
-class _Reading(NamedTuple):
+class _Examined(NamedTuple):
     """What is found in one answer before it is compared with any other."""
 
     match: FigureMatch
@@ -133,11 +133,11 @@ class Precedents:
         said = (unpadded(a, self._attested.take(a.grams) > 0, self._off_topic) for a in answers)
         return self._features(list(map(self._read, cases, said)))
 
-    def _read(self, case: Case, answer: Unpadded) -> _Reading:
+    def _read(self, case: Case, answer: Unpadded) -> _Examined:
         reference, facts = self._case.reference, self._case.facts
         match = match_written(self._asked_text, reference, facts, answer.figures)
         views, shares = self._views_of(answer.grams, _stated(match), answer.figures[-LAST_FIGURES:])
-        return _Reading(match, views, _form(case, answer.text, shares), answer.padding)
+        return _Examined(match, views, _form(case, answer.text, shares), answer.padding)
 
     def _required_figures(self, match: FigureMatch) -> tuple[float, float]:
         """The shares of the facts' figures that are found, and that have a rival in their place."""
@@ -163,7 +163,7 @@ class Precedents:
         shares = (np.count_nonzero(flags) / (len(own) + 1) for flags in (common, asked))
         return views, [1 - len(own) / (len(grams) + 1), *shares]
 
-    def _features(self, answers: list[_Reading]) -> AnswerFeatures:
+    def _features(self, answers: list[_Examined]) -> AnswerFeatures:
         are_known, matches = answers is self._known, [answer.match for answer in answers]
         texts = self._views if are_known else [answer.views for answer in answers] + self._views
         by_view, count = list(zip(*texts, strict=True)), len(self._views)
