@@ -183,6 +183,14 @@ def test_judging_again_expects_no_new_comparisons(folder, vendor):
     assert "short of coverage" not in folder.axy("status").stdout
 
 
+def test_a_new_judges_cost_is_not_estimated_by_the_old_ones(folder, vendor):
+    add_first_models(folder, vendor)
+    folder.axy("ask", "--limit", 2)
+    folder.axy("score")
+    folder.set("judges.editor", vendor.connection(model="j/dearer"))
+    assert folder.json("score", "--dry-run")["receipt"]["unpriced_calls"] == 2
+
+
 def test_pasted_answers_set_the_estimate_only_where_nothing_was_billed(folder, vendor):
     folder.axy("add", "app")
     folder.answer({("app", f"q{n}"): "답" * 150 for n in range(10)})

@@ -61,7 +61,7 @@ def command(
     if as_json:
         print_json(_data(result) | {"receipt": runner.receipt.data()})
     elif dry_run:
-        click.echo(f"{sum(run.left for run in result.runs):,} to be judged; nothing was sent.")
+        click.echo(f"{sum(run.left for run in result.runs):,} to be judged; no model was called.")
     else:
         _print(result)
     spending.print_receipt(runner.receipt)

@@ -122,7 +122,7 @@ def _show(report: ExamReport, receipt: Receipt, as_json: bool) -> None:
     if report["reused"]:
         notice(f"{report['reused']:,} replies come from an earlier run; --fresh asks again.")
     if receipt.dry_run:
-        notice(f"{report['left']:,} to be asked; nothing was sent or saved.")
+        notice(f"{report['left']:,} to be asked; no model was called.")
     elif report["left"]:
         raise AxyError(
             f"{report['left']:,} questions failed or were not sent, so there is no accuracy yet. "

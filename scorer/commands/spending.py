@@ -52,7 +52,9 @@ def report(tally: Tally, receipt: Receipt, verb: str, as_json: bool, **more: obj
         done = {verb: tally.done, "failed": tally.failed, "left": tally.left}
         print_json(more | done | {"beyond_limit": tally.beyond_limit, "receipt": receipt.data()})
     elif receipt.dry_run:
-        click.echo("\n".join([f"{tally.left:,} to be {verb}; nothing was sent.", *receipt.lines()]))
+        click.echo(
+            "\n".join([f"{tally.left:,} to be {verb}; no model was called.", *receipt.lines()])
+        )
     else:
         click.echo(counts(tally, verb))
     if not receipt.dry_run:

@@ -15,7 +15,6 @@ from scorer.magazine.folder import Magazine
 from scorer.magazine.text import slug, suggestion
 from scorer.models.http import vendors
 from scorer.models.http.hosted import listed_models
-from scorer.models.messages import Failure
 from scorer.progress import notice
 
 Settings = dict[str, Any]
@@ -139,9 +138,7 @@ def _address(api_id: str, similar: Model | None, given: Settings) -> Settings:
 
 
 def _from_listing(magazine: Magazine, model: Model, id_is_given: bool) -> Settings:
-    offered = listed_models(model, magazine.root)
-    if isinstance(offered, Failure):
-        notice(f"The endpoint gave no listing ({offered.reason}).")
+    if not (offered := listed_models(model, magazine.root)):
         return {}
     wanted = model.model or ""
     base, colon, variant = wanted.partition(":")

@@ -136,7 +136,8 @@ class Asking(Work[WantedAnswer, Answer]):
         sizes = [len(a.text.encode()) for a in past] or [costs.TOKENS_A_REPLY * costs.BYTES_A_TOKEN]
         size = max(sum(sizes) // len(sizes), 1)
         by_size = Usage(output_tokens=size // costs.BYTES_A_TOKEN)  # for pasted and imported ones
-        runner.expect(model, (answer.usage or by_size for answer in past))
+        is_own = any(answer.contestant == model.contestant for answer in past)
+        runner.expect(model, (answer.usage or by_size for answer in past), is_own=is_own)
         return Reply("x" * size)
 
     def save(self, item: WantedAnswer, outcome: Answer | Failure) -> None:

@@ -166,7 +166,8 @@ def refuse_leaks(
     if any(passage not in shared for _, passage in found):
         shared |= {passage for _, passage in found_in(_public_texts(magazine))}
     if leaks := {
-        f"{name} holds text of the private question '{passages[passage].question}'"
+        f"{name} holds text of the private question "
+        f"'{magazine.question_name(passages[passage].question)}'"
         for name, passage in found
         if not (passage in shared and passages[passage].may_be_shared)
     }:

@@ -118,16 +118,17 @@ def carry_out(magazine: Magazine, rotation: Rotation) -> None:
 
 
 def _hide(magazine: Magazine, questions: list[Question]) -> None:
-    """Their records go too, and their images unless a public question shows the same."""
+    """Their records go too, and their images unless something public shows the same."""
     magazine.keep_private_out_of_git()
     for question in questions:
         _move(magazine, question, paths.PRIVATE)
     episodes.hide_records(moved := magazine.reopen())
     images = {digest for question in questions for digest in question.image_digests}
     images -= {d for q in moved.questions.values() if not q.private for d in q.image_digests}
-    store = magazine.store
-    for name in store.names(f"{paths.questions(paths.CONTENT)}/**/*"):
-        if Path(name).suffix.lower() in IMAGE_TYPES and sha256(store.read_bytes(name)) in images:
+    store, published = magazine.store, (paths.EPISODES, paths.ARCHIVE, paths.PAGES)
+    for name in store.names(f"{paths.CONTENT}/**/*"):
+        is_image = Path(name).suffix.lower() in IMAGE_TYPES and not name.startswith(published)
+        if is_image and sha256(store.read_bytes(name)) in images:
             store.remove(name)
 
 

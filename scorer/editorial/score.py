@@ -78,7 +78,8 @@ class Scoring(Work[Cell, Judgement]):
         past = magazine.verdicts(self.judge_id) or magazine.verdicts(
             magazine.policy.rules.primary_judge
         )
-        runner.expect(self.judge.settings, (v.usage for v in past if not v.failure))
+        is_own = any(v.basis.judge == self.judge.identity.settings for v in past)
+        runner.expect(self.judge.settings, (v.usage for v in past if not v.failure), is_own=is_own)
         cases = [case_of(magazine, cell) for cell in items]
         return ((items[index], outcome) for index, outcome in self.judge.grade(cases, runner))
 

@@ -129,10 +129,15 @@ class Runner:
         self._added.append(job)
 
     def expect(
-        self, connection: Connection, past: Iterable[Usage | None], calls_each: int = 1
+        self,
+        connection: Connection,
+        past: Iterable[Usage | None],
+        calls_each: int = 1,
+        is_own: bool = True,
     ) -> None:
-        """Have a dry run estimate a model's next calls by its past ones of the same kind."""
+        """Have a dry run go by past calls of the same kind; by another model's, only in length."""
         if self.dry_run:
+            past = past if is_own else (usage and usage.replace(cost=None) for usage in past)
             self._past[connection.digest] = costs.PastCalls.of(past, calls_each)
 
     def with_local_model(

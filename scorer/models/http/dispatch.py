@@ -18,6 +18,7 @@ from typing import Any, Generic, TypeVar
 
 from scorer.errors import AxyError
 from scorer.magazine.connection import Connection, Prices, without_folder
+from scorer.magazine.text import suggestion
 from scorer.models import costs
 from scorer.models.http.endpoint import base_url
 from scorer.models.http.faults import UNREACHABLE
@@ -310,8 +311,11 @@ def _listed_prices(connection: Connection, root: Path) -> Prices | None:
         offered = listed_models(connection, root)
     except AxyError:  # A mistake in the settings leaves the model unpriced, and so uncalled.
         return None
-    listed = {} if isinstance(offered, Failure) else offered.get(connection.model or "", {})
-    return Prices(**listed["prices"]) if "prices" in listed else None
+    wanted = connection.model or ""
+    if offered and wanted not in offered:
+        notice(f"The endpoint does not list '{wanted}'; {suggestion(wanted, offered)}")
+    prices = offered.get(wanted, {}).get("prices")
+    return Prices(**prices) if prices else None
 
 
 T = TypeVar("T")

@@ -26,6 +26,7 @@ from scorer.models.http.dialect import Dialect, Json, dig, list_at, text_at
 from scorer.models.http.endpoint import max_tokens, resolve
 from scorer.models.http.vendors import Traits
 from scorer.models.messages import Failure, Reply, Request
+from scorer.progress import notice
 
 REPLY_BYTES = 32 * limits.MB
 CONNECT_SECONDS = 10
@@ -188,12 +189,13 @@ class HostedBackend:
         return reply
 
 
-def listed_models(connection: Connection, root: Path) -> dict[str, Json] | Failure:
+def listed_models(connection: Connection, root: Path) -> dict[str, Json]:
     """What the endpoint says of each model that it offers, as the keys of a model's file."""
     with closing(HostedBackend(connection, root, needs_key=False)) as backend:
         listing = backend.listing()
     if isinstance(listing, Failure):
-        return listing
+        notice(f"The endpoint gave no listing ({listing.reason}).")
+        return {}
     return {entry["id"]: openai.listed_settings(entry) for entry in listing}
 
 

@@ -254,6 +254,8 @@ def test_a_budget_takes_missing_prices_from_openrouters_listing(folder):
         assert folder.json("ask", "--budget", 1, "--dry-run")["receipt"]["unpriced_calls"] == 30
         assert "  mock-1: 30 calls\n" in folder.axy("ask", "--budget", 1, "--dry-run").stdout
         report = folder.json("ask", "--budget", 0.003, status=1)
+        estimate = folder.axy("ask", "--budget", 1, "--model", "unlisted", "--dry-run").output
+    assert "does not list 'mock-1'" in estimate and "cost unknown for 30" in estimate
     assert [call.body["model"] for call in vendor.calls] == ["acme/owl"] * 9
     assert report["receipt"]["cost"] == 0.0027
 

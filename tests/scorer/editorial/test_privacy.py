@@ -76,7 +76,8 @@ def test_git_stages_nothing_of_a_hidden_thread(ready):
     for name in ("own", "shared"):
         ready.write(f"content/questions/p1/{name}.png", f"the {name} picture")
     ready.question("q1", images=["shared.png"])
-    ready.question("q2", prompt=PROMPT, images=["own.png", "shared.png"])
+    ready.write("content/scans/far.png", "its own picture, kept elsewhere")
+    ready.question("q2", prompt=PROMPT, images=["own.png", "shared.png", "../../scans/far.png"])
     ready.question("q3", follows="q2")
     ready.model("owl", vision=True)
     ready.grade({("owl", key): TOP for key in ("q1", "q2", "q3")})
