@@ -47,7 +47,8 @@ class SuspectCell:
     evidence: list[Suspicion]
 
 
-Found = Iterator[tuple[CellKey, Suspicion]]
+Evidence = tuple[CellKey, Suspicion]
+Found = Iterator[Evidence]
 
 
 def suspect_cells(draft: Draft, results: Results, may_fork: bool = False) -> list[SuspectCell]:
@@ -58,9 +59,7 @@ def suspect_cells(draft: Draft, results: Results, may_fork: bool = False) -> lis
     points = {key: cell.points for key, cell in results.cells.items() if cell.points is not None}
     fork = may_fork and len(points) >= FEWEST_FOR_WORKERS
     checks = _facts, _figures, _second_coder, _cross_check, _repeats, _uncertain
-    jobs = [
-        partial(list[tuple[CellKey, Suspicion]], check(draft, results, points)) for check in checks
-    ]
+    jobs = [partial(list[Evidence], check(draft, results, points)) for check in checks]
     found: dict[CellKey, list[Suspicion]] = defaultdict(list)
     with workers.started(jobs, fork) as done:
         for key, evidence in chain(_precedents(draft, points, fork), chain.from_iterable(done)):

@@ -78,11 +78,9 @@ class Judgement:
     def with_facts(self, facts: tuple[FactMark, ...]) -> Self:
         return replace(self, grade=self.grade.replace(facts=facts))
 
-    def score(self, weights: Mapping[str, float] | None = None) -> float:
-        """The weighted mean of the ratios, from 0 to 100, without any refusal rule."""
-        weights = weights or dict.fromkeys(self.ratios, 1.0)
-        total = sum(weight * self.ratios[axis] for axis, weight in weights.items())
-        return 100 * total / sum(weights.values())
+    def score(self) -> float:
+        """The mean of the ratios, from 0 to 100, without weights or any refusal rule."""
+        return 100 * sum(self.ratios.values()) / len(self.ratios)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ scale, from 0 to 1.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -150,7 +151,8 @@ class Learning:
         common = flags_of(self._common)
 
         def features(question: GradedAnswers) -> AnswerFeatures:
-            return question.prepared(self._standings, common).own
+            """Less the figures, which are slow to send back from a worker."""
+            return replace(question.prepared(self._standings, common).own, figures=[])
 
         with workers.started([partial(features, each) for each in questions], fork) as done:
             import scipy.optimize  # noqa: F401  # A fifth of a second, while the workers begin.

@@ -109,12 +109,7 @@ class Rubric:
         if not self.overall:
             return judgement
         ratio, given = judgement.ratios[OVERALL], judgement.grade
-
-        def nearest(axis: Axis) -> int:
-            gaps = [abs(level.ratio - ratio) for level in axis.grading_levels]
-            return gaps.index(min(gaps)) + 1
-
-        levels = {key: nearest(axis) for key, axis in self._given_axes.items()}
+        levels = {key: axis.nearest(ratio) for key, axis in self._given_axes.items()}
         return replace(
             judgement,
             grade=Grade(levels=levels, reason=given.reasons.get(OVERALL, ""), facts=given.facts),

@@ -71,8 +71,12 @@ class Axis(Record):
         """The level nearest to a ratio such as `0.75`, `0,75` or `75%`, if one is near."""
         if isinstance(ratio := _label_key(given.replace("%", "e-2")), str):
             return []
-        gap, position = min((abs(x.ratio - ratio), n) for n, x in enumerate(self.grading_levels, 1))
-        return [position] if gap < RATIO_TOLERANCE else []
+        position = self.nearest(ratio)
+        is_near = abs(self.grading_levels[position - 1].ratio - ratio) < RATIO_TOLERANCE
+        return [position] if is_near else []
+
+    def nearest(self, ratio: float) -> int:
+        return min((abs(x.ratio - ratio), n) for n, x in enumerate(self.grading_levels, 1))[1]
 
     @cached_property
     def _labelled(self) -> dict[str | float, list[int]]:

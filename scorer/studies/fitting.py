@@ -42,8 +42,7 @@ class Fitted:
 def fit_to_files(magazine: Magazine, labels: Labels, base: str, name: str) -> Fitted:
     _require_free(magazine, name)
     fitted = _fit_head(magazine, labels, _base_judge(magazine, base), name)
-    learnt = [*distinct_cases(labels.pairs), *(each.case for each in labels.answers)]
-    return _save(magazine, name, fitted, learnt)
+    return _save(magazine, name, fitted, labels.cases)
 
 
 def fit_to_verdicts(
@@ -114,8 +113,7 @@ def _fit_head(
     name: str,
     unlabelled: Sequence[Case] = (),
 ) -> Fitted:
-    axes = magazine.policy.axes
-    given = [*distinct_cases(labels.pairs), *(each.case for each in labels.answers)]
+    axes, given = magazine.policy.axes, labels.cases
     settled = {case: settle(case, axes) for case in (*given, *unlabelled)}
     cases = {case: shown for case, shown in settled.items() if isinstance(shown, Case)}
     _usable(labels, cases)

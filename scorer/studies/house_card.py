@@ -12,13 +12,12 @@ from scorer.judges.case import REFUSAL
 from scorer.magazine.policy import Policy
 from scorer.magazine.records import CellKey, Grade
 from scorer.results.points import score_levels
-from scorer.stats import clustered
 from scorer.studies.records import BoardFigures, Caveat, Estimate, HouseFigures, LabelFigures
 from scorer.studies.report_card import (
     ENOUGH_PAIRS,
     class_kappa,
-    estimate,
     kappa_estimate,
+    label_agreement,
     level_kappa,
 )
 
@@ -93,15 +92,10 @@ def _kappa(
 
 def label_figures(policy: Policy, trials: Sequence[Trial]) -> dict[str, LabelFigures]:
     questions = [trial.key.question for trial in trials]
-
-    def figures(agreed: Sequence[bool], **kappas: Estimate | None) -> LabelFigures:
-        exact = estimate(clustered.share(agreed, questions))
-        counts = {"answers": len(trials), "questions": len(set(questions))}
-        return LabelFigures.model_validate({**counts, "exact_agreement": exact, **kappas})
-
     found = {
-        axis: figures(
+        axis: label_agreement(
             [trial.judged.levels[axis] == trial.recorded.levels[axis] for trial in trials],
+            questions,
             kappa=_kappa(policy, [axis], trials, [trial.judged for trial in trials]),
             question_mean_kappa=_kappa(policy, [axis], trials, [t.by_question for t in trials]),
         )
@@ -110,7 +104,8 @@ def label_figures(policy: Policy, trials: Sequence[Trial]) -> dict[str, LabelFig
     recorded, judged = np.array([(t.recorded.refusal, t.judged.refusal) for t in trials]).T
     if {*recorded, *judged} != {"none"}:
         kappa = kappa_estimate(class_kappa, recorded, judged, questions, DRAWS)
-        found[REFUSAL] = figures(recorded == judged, kappa=kappa if len({*recorded}) > 1 else None)
+        kappa = kappa if len({*recorded}) > 1 else None
+        found[REFUSAL] = label_agreement(recorded == judged, questions, kappa=kappa)
     return found
 
 

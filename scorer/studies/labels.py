@@ -13,7 +13,15 @@ from scorer.judges.case import REFUSAL, Case
 from scorer.magazine.folder import Magazine
 from scorer.magazine.records import REFUSALS, CellKey, Refusal
 from scorer.magazine.text import fingerprint
-from scorer.studies.pairs import COLUMNS, VotedPair, case_key, data_set_of, pairs_data_set, pairs_in
+from scorer.studies.pairs import (
+    COLUMNS,
+    VotedPair,
+    case_key,
+    data_set_of,
+    distinct_cases,
+    pairs_data_set,
+    pairs_in,
+)
 from scorer.studies.records import DataSet
 from scorer.tables.reader import header_key, read_table
 from scorer.tables.rows import TableRow, convert_rows, shortened
@@ -47,6 +55,10 @@ class Labels:
     pairs_set: DataSet | None = None
     answers: Sequence[Labelled] = ()
     answers_set: DataSet | None = None
+
+    @property
+    def cases(self) -> list[Case]:
+        return [*distinct_cases(self.pairs), *(each.case for each in self.answers)]
 
 
 class Taught(NamedTuple):

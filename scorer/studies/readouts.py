@@ -21,7 +21,7 @@ from scorer.models.gguf import open_model
 from scorer.models.gguf.files import cache_folder
 from scorer.models.messages import Failure
 from scorer.progress import notice, track
-from scorer.stats import clustered, heads
+from scorer.stats import heads
 from scorer.studies.labels import Labelled
 from scorer.studies.pairs import VotedPair, distinct_cases, question_key, vote_by
 from scorer.studies.records import LabelFigures
@@ -29,8 +29,8 @@ from scorer.studies.report_card import (
     Codes,
     KappaOf,
     class_kappa,
-    estimate,
     kappa_estimate,
+    label_agreement,
     level_kappa,
 )
 
@@ -154,11 +154,10 @@ def _fit(
         decide(heads.cross_validate(learn, given, targets, questions))
         for given in (views, by_length)
     )
-    figures = LabelFigures(
-        answers=len(answers),
-        questions=len(set(questions)),
+    figures = label_agreement(
+        labels == held_out,
+        questions,
         kappa=kappa_estimate(kappa, labels, held_out, questions),
-        exact_agreement=estimate(clustered.share(labels == held_out, questions)),
         length_kappa=kappa_estimate(kappa, labels, baseline, questions),
     )
     return _readout(learn(views, targets, questions), found), figures

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scorer.stats import clustered
 from scorer.stats.kappa import quadratic_kappa, unweighted_kappa
 from scorer.studies.pairs import TIE, VotedPair, question_key
-from scorer.studies.records import Bin, Caveat, Estimate, PairFigures
+from scorer.studies.records import Bin, Caveat, Estimate, LabelFigures, PairFigures
 
 Codes = NDArray[np.int64]
 KappaOf = Callable[[Codes, Codes], float | None]
@@ -38,6 +38,17 @@ def kappa_estimate(
 ) -> Estimate | None:
     found = clustered.bootstrap(lambda at: kappa(first[at], second[at]), questions, draws=draws)
     return found and estimate(found)
+
+
+def label_agreement(
+    agreed: ArrayLike, questions: ArrayLike, **kappas: Estimate | None
+) -> LabelFigures:
+    return LabelFigures(
+        answers=np.size(questions),
+        questions=len(np.unique(questions)),
+        exact_agreement=estimate(clustered.share(agreed, questions)),
+        **kappas,
+    )
 
 
 def _credit(vote: float, pair: VotedPair) -> float:
