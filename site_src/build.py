@@ -141,7 +141,6 @@ def _write(episodes: list[Episode], bundle: Bundle, folder: Path) -> Listing:
         # Most answers have their pages in the latest episode, so that one is shared out.
         for files in threads if episode is latest else [chain.from_iterable(threads)]:
             jobs.append(partial(writer.write, files, episode.snapshot_id))
-    _prepare(episodes)
     answers = sum(len(episode.snapshot.answers) for episode in episodes)
     with workers.started(jobs, worthwhile=answers >= FEWEST_ANSWERS_FOR_WORKERS) as done:
         charts = (dots for e in episodes for kind in (board, model) for dots in kind.charts(e))
@@ -177,17 +176,6 @@ def _write_forwarding_pages(episodes: list[Episode], writer: SiteWriter) -> List
     language = episodes[-1].theme.site.language
     pages = {forwarding.page(language, *target): own for target, own in addresses.items()}
     return writer.write_copies(pages)
-
-
-def _prepare(episodes: list[Episode]) -> None:
-    """Work out once what the workers would otherwise each work out again."""
-    theme = episodes[-1].theme
-    for page in ("base", "answer", "question"):
-        theme.load(f"{page}.html")
-    for part in ("common", "facts", "frame", "grid", "verdict"):
-        theme.load(f"parts/{part}.html")
-    for results in episodes[-1].publication.results.values():
-        _ = results.boards, results.category_boards
 
 
 def _write_data(bundle: Bundle, folder: Path) -> Listing:

@@ -29,7 +29,8 @@ MOST_BRACKETS = 5_000
 OUTSIDE_LINK = re.compile(r"(?:https?://|mailto:)\S", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _OPERAND = re.compile(r"[\w)\]%]")
-_MARKUP = re.compile(r"[\n\\`*_\[\]<&$]|~~|!\[|\{\{|https?://|www\.")
+# With no set among its alternatives, the search skips to their first characters.
+_MARKUP = re.compile(r"\n|\\|`|\*|_|\[|\]|<|&|\$|~~|!\[|\{\{|https?://|www\.")
 _TAG = re.compile(r"<[^>]*>")
 _MATH = re.compile(r'<math alttext="([^"]*)".*?</math>', re.DOTALL)
 

@@ -63,18 +63,14 @@ class Theme:
             is_text = name.endswith((".css", ".js", ".svg", ".txt", ".html"))
             yield name.removeprefix("static"), data.replace(b"\r\n", b"\n") if is_text else data
 
-    def load(self, template: str) -> jinja2.Template:
-        with self._explained():
-            return self._environment.get_template(template)
-
     def render(self, template: str, /, **context: object) -> str:
         with self._explained():
-            text = self.load(template).render(context)
+            text = self._environment.get_template(template).render(context)
         return _NOT_XML.sub("", text) if template.endswith((".svg", ".xml")) else text
 
     def macro(self, template: str, name: str, /, *arguments: object) -> str:
         with self._explained():
-            return str(getattr(self.load(template).module, name)(*arguments))
+            return str(getattr(self._environment.get_template(template).module, name)(*arguments))
 
     def local(self, text: str | dict[str, str]) -> str:
         return localized(text, self.site.language)

@@ -65,11 +65,13 @@ def _serve() -> None:
     from site_src.charts import specs
 
     vl_convert = library()
-    vl_convert.vega_to_svg({})
 
+    @cache
     def specification(kind: str) -> Any:
         return vl_convert.vegalite_to_vega(getattr(specs, kind)().to_dict(validate=False))
 
+    for kind in ("intervals", "radar"):  # Most builds ask for these, but not for a while.
+        specification(kind)
     functions = {"specification": specification, "svg": vl_convert.vega_to_svg}
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, source = marshal.load(sys.stdin.buffer)
