@@ -1,4 +1,4 @@
-"""A year of weekly episodes: size, cold build, `verify` and `serve`, beside version 0.1.0.
+"""A year of weekly episodes: size, cold build and `verify` beside version 0.1.0, and each command.
 
 The old version comes from git history and writes the magazine, so that both can read it. Each
 week one model is replaced, and halfway all questions are. The texts are the sample's, recombined.
@@ -20,6 +20,7 @@ import httpx
 import yaml
 
 from benchmarks.report import AXY, Run, target, timed
+from benchmarks.scaling import commands, desk_key
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
 
@@ -173,7 +174,7 @@ def main(weeks: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root, sample = Path(folder, "magazine"), Path(folder, "sample")
         old = old_version(Path(folder, "old"))
-        Weekly(root, old).play(weeks)
+        (weekly := Weekly(root, old)).play(weeks)
         (before, old_size), (now, size) = measure(root, old), measure(root, paths.SHIPPED)
         detail = f"{size / 1e6:.0f} MB; {OLD_COMMIT} {old_size / 1e6:.0f} MB"
         target(f"{weeks} episodes / 200 MB", size / 200e6, detail, at_most=1)
@@ -186,6 +187,11 @@ def main(weeks: int) -> None:
         cold, edit = timed(*AXY, "-C", sample, "build").seconds, edit_in_serve(root, f"{weeks:03}")
         detail = f"{edit:.2f} s and {cold:.2f} s"
         target("An edited article in serve / the sample's build", edit / cold, detail, at_most=1)
+        weekly.model(weeks - 1, active=False)  # So that there is something to release.
+        for name, run in commands(root):
+            seconds = f"{run.seconds:.2f} s ({run.cpu_seconds:.2f} of CPU)"
+            print(f"{name}: {seconds}, {run.peak_mb:.0f} MB")
+        print(f"A desk key: {desk_key(root) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":
