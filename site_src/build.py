@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from scorer import workers
 from scorer.bundle import layout
 from scorer.bundle.publication import gather, refuse_leaks
-from scorer.bundle.write import Bundle, write_inventory
+from scorer.bundle.write import Bundle
 from scorer.errors import AxyError
 from scorer.magazine import paths
 from scorer.magazine.folder import Magazine
@@ -74,7 +74,7 @@ class SiteBuild:
         with output.replacing(out) as folder:
             self._written = written = _write(self._episodes, self._bundle, folder)
             self._check(written.links, written)
-            write_inventory(folder, {name[1:]: digest for name, digest in written.hashes.items()})
+            (folder / layout.INVENTORY).write_bytes(written.inventory())
             self._theme.cache.prune()
         names = list(self._publication.episodes)
         return Built(out, self._bundle.digest, len(written.anchors), names, self._is_draft)

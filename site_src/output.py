@@ -46,6 +46,10 @@ class Listing:
         self.data |= other.data
         self.pictures |= other.pictures
 
+    def inventory(self) -> bytes:
+        hashes = {address[1:]: digest for address, digest in self.hashes.items()}
+        return layout.sums_file({n: h for n, h in hashes.items() if layout.in_inventory(n)})
+
 
 @dataclass(frozen=True)
 class SiteWriter:

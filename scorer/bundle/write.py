@@ -1,9 +1,8 @@
 """From a publication to the files of its bundle."""
 
 import json
-import os
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -83,17 +82,6 @@ def _schema_files() -> dict[str, bytes]:
         layout.schema_name(name): to_json(json_schema(kind), indent=1) + b"\n"
         for name, kind in KINDS.items()
     }
-
-
-def write_inventory(site: Path, known: Mapping[str, str] | None = None) -> None:
-    """Call it last. `known` gives SHA-256 hashes by path, for files that need not be read again."""
-    hashes = {}
-    for folder, _, files in os.walk(site):
-        within = Path(folder).relative_to(site).as_posix()
-        names = (f"{within}/{file}".removeprefix("./") for file in files)
-        for name in filter(layout.in_inventory, names):
-            hashes[name] = (known or {}).get(name) or sha256((site / name).read_bytes())
-    (site / layout.INVENTORY).write_bytes(layout.sums_file(hashes))
 
 
 def result_file(publication: Publication, name: str) -> bytes:
