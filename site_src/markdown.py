@@ -6,7 +6,7 @@ An answer is untrusted, and loses or changes no letter or digit outside its form
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.parser_block import RuleFuncBlockType as BlockRule
@@ -65,6 +65,9 @@ def render_answer(text: str) -> Markup:
         if following.type == "link_close":
             link.attrs["aria-label"] = link.attrs["href"]
     return render(tokens, trusted=False)
+
+
+render_repeated = lru_cache(maxsize=1024)(render_answer)  # For a text that many pages show.
 
 
 def parse_prose(text: str) -> list[Token]:

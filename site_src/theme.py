@@ -30,12 +30,10 @@ from site_src.formatting import (
     significant,
 )
 from site_src.jinja import Environment
-from site_src.markdown import render_answer, render_prose
+from site_src.markdown import render_prose, render_repeated
 from site_src.strings import merged
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# A question stands on many pages.
-render_repeated = lru_cache(maxsize=1024)(render_answer)
 
 
 class Theme:

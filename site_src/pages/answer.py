@@ -12,11 +12,10 @@ from markupsafe import Markup
 from scorer.magazine.documents import Question
 from scorer.magazine.records import Answer, CellKey
 from scorer.results.facts import FactCheck
-from site_src.markdown import render_answer
+from site_src.markdown import render_answer, render_repeated
 from site_src.output import File
 from site_src.pages.episode import Episode
 from site_src.quotes import highlight
-from site_src.theme import render_repeated
 
 _quote_once = cache(quote)
 
@@ -65,10 +64,8 @@ class AnswerTurn:
     @property
     def erratum(self) -> str | None:
         """The anchor of the last correction of its answer or its points."""
-        revisions = reversed(self._episode.corrections_of([self.key]))
-        return next(
-            (r.anchor for r in revisions for c in r.changes.cells if c.key == self.key), None
-        )
+        revisions = reversed(self._episode.revisions)
+        return next((revision.anchor for revision in revisions if self.key in revision.moved), None)
 
     @cached_property
     def overrides(self) -> dict[str, str]:

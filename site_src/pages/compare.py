@@ -12,9 +12,9 @@ from scorer.results.compare import compare, pair_tables
 from site_src.charts import plots
 from site_src.charts.chart import Chart
 from site_src.formatting import script
+from site_src.markdown import render_repeated
 from site_src.output import File
 from site_src.pages.episode import Episode
-from site_src.theme import render_repeated
 
 MOST_FEATURED = 3  # new models
 # A page prints the answers with the widest gaps while it stays light. The rest are a link away.

@@ -69,6 +69,11 @@ class Revision:
         return self.after.cells.keys() - same_cells(self.before, self.after)
 
     @cached_property
+    def moved(self) -> set[CellKey]:
+        """The cells whose answer or points changed."""
+        return {change.key for change in self.changes.cells}
+
+    @cached_property
     def models(self) -> set[str]:
         """Those whose cells, ranks or ties changed."""
         return {key.model for key in self.touched} | {row.new.model for row in self.changes.rows}

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from scorer.magazine.records import CellKey
 from scorer.results.points import CellResult
 from site_src.formatting import ems, shorten
-from site_src.markdown import plain, render_answer
+from site_src.markdown import plain, render_answer, render_repeated
 from site_src.pages.episode import Episode
-from site_src.theme import render_repeated
 
 # The method's own axes. A magazine without them gets the highlights that need only points.
 GROUNDING, LOCALITY, INTENT, CAUTION = "Q1", "Q2", "Q3", "Q4"

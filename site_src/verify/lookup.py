@@ -46,6 +46,14 @@ def _threads(results: Results) -> dict[str, list[str]]:
     }
 
 
+def _repeats(results: Results) -> dict[CellKey, dict[str, Answer]]:
+    """Each cell's, by their numbers."""
+    grouped: dict[CellKey, dict[str, Answer]] = {}
+    for repeat in results.snapshot.repeats:
+        grouped.setdefault(repeat.key, {})[str(repeat.repeat)] = repeat
+    return grouped
+
+
 class SiteData:
     """A publication, with what pages have asked of it."""
 
@@ -56,6 +64,7 @@ class SiteData:
         self.with_retired, self.compare = cache(self.history.with_retired), cache(compare)
         self.threads, self.check_facts = cache(_threads), cache(check_facts)
         self.profile, self.move = cache(profile), cache(self.history.move)
+        self.repeats = cache(_repeats)
 
     @cached_property
     def names(self) -> set[str]:
@@ -184,11 +193,9 @@ class Lookup:
 
     @property
     def answer(self) -> Answer:
-        snapshot = self.results.snapshot
         if self.scope.get("repeat", "0") != "0":
-            repeats = {str(a.repeat): a for a in snapshot.repeats if a.key == self.key}
-            return self.pick("repeat", repeats)
-        return self._recorded(snapshot.answers, "an answer")
+            return self.pick("repeat", self.data.repeats(self.results).get(self.key, {}))
+        return self._recorded(self.results.snapshot.answers, "an answer")
 
     @property
     def verdict(self) -> Verdict:
