@@ -75,7 +75,7 @@ def _why(draft: Draft, evidence: Suspicion) -> str:
         if isinstance(value, list):
             return listed(map(text, value), 4) or "none"
         if isinstance(value, tuple):
-            return " ".join(map(text, value))
+            return " with ".join(map(text, value))
         if isinstance(value, float):
             return half_up(value, ".0f")
         return draft.magazine.model_name(str(value))  # Any other text stays as it is.
