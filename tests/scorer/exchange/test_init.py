@@ -14,7 +14,7 @@ def test_an_empty_magazine_keeps_secrets_out_of_git(tmp_path):
     output = axy("init", root := tmp_path / "새 폴더/잡지").output
     assert "draft judge" in output
     assert Magazine(root).site.title == "잡지"
-    assert {"private/", ".env", "public/", ".axy/"} <= set(
+    assert {"private/", ".env", ".env.*", "public/", ".axy/"} <= set(
         (root / ".gitignore").read_text().split()
     )
 
