@@ -40,11 +40,15 @@ class PeerSeconds(NamedTuple):
 
 
 def new_magazine(root: Path, model: object, count: int) -> Path:
-    """First-turn answers of 300 to 1,200 characters to the last question of each LogicKor topic."""
+    """First-turn answers of 300 to 1,200 characters, four or more to a question.
+
+    Each of LogicKor's six topics has seven questions, which are taken from the last one back.
+    """
     answers: dict[str, dict[str, None]] = {}
     for file in sorted(outside_data("logickor").glob("evaluated/*/*/default.jsonl")):
         for _, row in read_objects(file):
-            if row["id"] % 7 == 0 and 300 <= len(text := row["outputs"][0] or "") <= 1200:
+            text = row["outputs"][0] or ""
+            if -row["id"] % 7 < count / ANSWERS and 300 <= len(text) <= 1200:
                 answers.setdefault(row["questions"][0], {})[text] = None
     questions = [{"id": f"q{n}", "category": "코드", "prompt": q} for n, q in enumerate(answers)]
     rows = [
