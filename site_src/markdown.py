@@ -161,7 +161,7 @@ class _Parser(MarkdownIt):
         self.disable(["html_block", "html_inline", "linkify", "replacements", "smartquotes"])
         self.core.ruler.at("inline", _parse_inline)
         self.inline.terminator_re = _MARKUP
-        inline.after("text", "additions", _inline_addition)
+        inline.before("escape", "additions", _inline_addition)
         self.add_render_rule("embed", lambda _, tokens, at, *__: html.escape(tokens[at].markup))
         if not trusted:
             # Link definitions and entities would lose their letters.

@@ -6,6 +6,7 @@ reads the magazine.
 """
 
 import atexit
+import gc
 import marshal
 import subprocess
 import sys
@@ -62,6 +63,7 @@ def library() -> Any:
 
 
 def _serve() -> None:
+    gc.disable()  # It would slow Altair's import, and nothing here piles up.
     from site_src.charts import specs
 
     vl_convert = library()

@@ -8,7 +8,7 @@ from site_src.charts import RADAR_SIZE, WIDTH
 
 INK, MUTED, RULE = "var(--ink)", "var(--muted)", "var(--rule)"
 ACCENT, BAND, PAPER = "var(--accent)", "var(--band)", "var(--paper)"
-LABEL = alt.value("")  # `draw` puts the words in.
+LABEL = alt.TextValue("")  # `draw` puts the words in.
 
 
 def intervals() -> Any:
@@ -21,15 +21,15 @@ def intervals() -> Any:
     return _chart(
         padding={"left": 8, "right": 8, "top": 24, "bottom": 0},
         width=WIDTH,
-        tracks=rows.mark_rule(color=RULE).encode(x=alt.value(0), x2=alt.value(WIDTH)),
+        tracks=rows.mark_rule(color=RULE).encode(x=alt.XValue(0), x2=alt.X2Value(WIDTH)),
         intervals=rows.mark_rule(color=BAND, strokeWidth=6).encode(
             x=alt.X("low:Q", scale=scale, axis=axis), x2="high:Q"
         ),
         cases=_data("cases").mark_rule(color=INK, y2Offset=12).encode(x="score:Q", y=y, y2="y:Q"),
         dots=rows.mark_circle(size=140, color=ACCENT, opacity=1).encode(x="score:Q"),
-        names=rows.mark_text(align="left", **label).encode(x=alt.value(0), text=LABEL),
+        names=rows.mark_text(align="left", **label).encode(x=alt.XValue(0), text=LABEL),
         values=rows.mark_text(align="right", fontWeight=700, **label).encode(
-            x=alt.value(WIDTH), text=LABEL
+            x=alt.XValue(WIDTH), text=LABEL
         ),
     )
 
@@ -84,7 +84,7 @@ def histogram() -> Any:
             x=alt.X("low:Q", title=None, scale=alt.Scale(nice=False), axis=alt.Axis(tickCount=5)),
             x2="high:Q",
             y=alt.Y("count:Q", axis=None),
-            y2=alt.datum(0),
+            y2=alt.Y2Datum(0),
         ),
         counts=_data("bins")
         .mark_text(dy=-8, fontSize=12, color=INK)
