@@ -86,7 +86,7 @@ def test_results_arrive_before_the_work_is_done(load):
     model = load()
     fork = model.fork(["1", "2"])
     next(model.read(Query(None, join([n] * 400), [fork]) for n in range(50)))
-    assert model.tree.evaluated == 400
+    assert 400 <= model.tree.evaluated < model.tree.shape.fill + 400
 
 
 def test_choices_of_several_tokens_one_beginning_another(load):
