@@ -22,8 +22,11 @@ from scorer.models.messages import Failure
 K = TypeVar("K")
 Probabilities = NDArray[np.float64]
 TokenPath = tuple[int, ...]
+Answered = Iterator[tuple[K, list[Probabilities] | Failure]]
 # Queries are sorted this many at a time, so that those with a common prefix meet.
 WINDOW = 256
+# With fewer queries, the gain is lost in reading the rubric twice and waiting for the slower tree.
+FEWEST_FOR_TWO_TREES = 16
 NOT_NUMBERS = Failure("the model's logits are not numbers; try another `layout`")
 
 
@@ -101,44 +104,54 @@ def too_long(length: int, limit: int) -> Failure:
     return Failure(f"too long: the prompt has {length:,} tokens and the model reads {limit:,}")
 
 
-def read_choices(
-    trees: Sequence[PrefixTree], queries: Iterable[Query[K]], limit: int
-) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
-    """Each query's key with its forks' probabilities, as they arrive and not in the order given."""
-    window: list[Query[K]] = []
-    for query in queries:
-        if query.length > limit:
-            yield query.key, too_long(query.length, limit)
-            continue
-        window.append(query)
-        if len(window) == WINDOW:
-            yield from _read_window(trees, window)
+class ChoiceReader:
+    """Reads queries with one tree, or with two side by side that have half its threads each.
+
+    Two are faster, since their threads wait less for each other, but take two attention caches.
+    """
+
+    def __init__(self, tree: PrefixTree, halves: Sequence[PrefixTree], limit: int) -> None:
+        self._tree, self._halves, self._limit = tree, halves, limit
+        self._pool = ThreadPoolExecutor(2)
+
+    def read(self, queries: Iterable[Query[K]]) -> Answered[K]:
+        queries, count = iter(queries), 0
+        while taken := list(islice(queries, WINDOW)):
             window = []
-    yield from _read_window(trees, window)
+            for query in taken:
+                if query.length > self._limit:
+                    yield query.key, too_long(query.length, self._limit)
+                else:
+                    window.append(query)
+            window.sort(key=lambda query: query.prompt.tobytes())
+            for tree in (self._tree, *self._halves):
+                tree.expect(max((query.length for query in window), default=0))
+            count += len(window)
+            if self._halves and count >= FEWEST_FOR_TWO_TREES:
+                yield from self._read_halves(window)
+            else:
+                yield from _read_sorted(self._tree, window)
 
-
-def _read_window(
-    trees: Sequence[PrefixTree], window: list[Query[K]]
-) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
-    """Two trees take sorted queries from opposite ends, so each one's neighbours share prefixes."""
-    waiting = deque(sorted(window, key=lambda query: query.prompt.tobytes()))
-    for tree in trees:
-        tree.expect(max((query.length for query in window), default=0))
-    readers = [
-        _read_sorted(tree, _drained(take))
-        for tree, take in zip(trees, (waiting.popleft, waiting.pop), strict=False)
-    ]
-    if len(readers) == 1:
-        yield from readers[0]
-        return
-    with ThreadPoolExecutor(len(trees)) as pool:
-        running = {pool.submit(next, reader, None): reader for reader in readers}
+    def _read_halves(self, window: list[Query[K]]) -> Answered[K]:
+        """The trees take queries from opposite ends, so each one's neighbours share prefixes."""
+        waiting = deque(window)
+        ends = map(_drained, (waiting.popleft, waiting.pop))
+        readers = map(_read_sorted, self._halves, ends)
+        running = {self._pool.submit(next, reader, None): reader for reader in readers}
         while running:
             for done in wait(running, return_when=FIRST_COMPLETED).done:
                 reader = running.pop(done)
                 if result := done.result():
+                    running[self._pool.submit(next, reader, None)] = reader
                     yield result
-                    running[pool.submit(next, reader, None)] = reader
+
+    def close(self) -> None:
+        """After Ctrl-C or an error, the halves may still be at work."""
+        for tree in self._halves:
+            tree.is_cancelled = True
+        self._pool.shutdown()
+        for tree in self._halves:
+            tree.close()
 
 
 def _drained(take: Callable[[], Query[K]]) -> Iterator[Query[K]]:
@@ -147,9 +160,7 @@ def _drained(take: Callable[[], Query[K]]) -> Iterator[Query[K]]:
             yield take()
 
 
-def _read_sorted(
-    tree: PrefixTree, queries: Iterable[Query[K]]
-) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
+def _read_sorted(tree: PrefixTree, queries: Iterable[Query[K]]) -> Answered[K]:
     ahead, behind = tee(queries)
     shares = tree.evaluate(
         [read for fork in query.forks for read in fork.sequences(query.prompt)] for query in ahead

@@ -4,7 +4,7 @@ import ctypes
 import json
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
@@ -19,11 +19,11 @@ from scorer.magazine.records import Usage
 from scorer.models.gguf import hardware, native
 from scorer.models.gguf.choices import (
     NOT_NUMBERS,
+    Answered,
+    ChoiceReader,
     Fork,
     K,
-    Probabilities,
     Query,
-    read_choices,
     too_long,
 )
 from scorer.models.gguf.files import fetch_source
@@ -34,8 +34,8 @@ from scorer.models.http.endpoint import max_tokens
 from scorer.models.messages import Failure, Reply, Request
 from scorer.thinking import awaited_closing, thought_opened_by
 
-# Below this size, two trees with half the threads each are faster than one tree with all.
-SMALL_PARAMETERS = 400_000_000
+# Bytes a token of an attention cache that is small enough to keep two of.
+SMALL_CACHE = 40 << 10
 
 
 class LocalModel:
@@ -70,19 +70,18 @@ class LocalModel:
         template = stored.decode(errors="replace") if stored else None
         self.chat = Chat(template, self.vocabulary, connection.parameters)
         self.tree = PrefixTree(self.weights, threads)
-        self.trees = [self.tree]
-        if not layers and threads > 1 and header.parameters < SMALL_PARAMETERS:
-            self.trees = [PrefixTree(self.weights, (threads + n) // 2) for n in (0, 1)]
+        halves = []
+        if not layers and threads > 1 and header.cache_per_token <= SMALL_CACHE:
+            halves = [PrefixTree(self.weights, (threads + n) // 2) for n in (0, 1)]
+        self._choices = ChoiceReader(self.tree, halves, self.context_limit)
 
     def fork(self, choices: Sequence[str], suffix: str = "") -> Fork:
         """Choices to read after a prompt and this suffix. Make it once for all prompts."""
         return Fork(self.vocabulary, choices, suffix)
 
-    def read(
-        self, queries: Iterable[Query[K]]
-    ) -> Iterator[tuple[K, list[Probabilities] | Failure]]:
+    def read(self, queries: Iterable[Query[K]]) -> Answered[K]:
         """Each query's key with its forks' probabilities, in the order that they arrive."""
-        return read_choices(self.trees, queries, self.context_limit)
+        return self._choices.read(queries)
 
     def complete(self, request: Request) -> Reply | Failure:
         if any(message.images for message in request.messages):
@@ -135,8 +134,8 @@ class LocalModel:
         return text([token]) != awaited_closing(opened + text(written))
 
     def close(self) -> None:
-        for tree in (self.tree, *self.trees):
-            tree.close()
+        self._choices.close()
+        self.tree.close()
         self.weights.close()
 
     def __enter__(self) -> Self:

@@ -6,6 +6,7 @@ with it. Nothing else is kept, so memory does not depend on the number of sequen
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
@@ -60,6 +61,8 @@ class PrefixTree:
         self._expected = 0
         self.evaluated = 0
         """Tokens put through the model so far."""
+        self.is_cancelled = False
+        """Set from another thread, to end the work after the step that is under way."""
 
     def evaluate(self, groups: Iterable[list[Read[T]]]) -> Iterator[T]:
         """Call each sequence's reader on the logits after it, and yield what it returns, in order.
@@ -120,6 +123,8 @@ class PrefixTree:
         results: dict[int, T] = {}
         count = columns.shape[1]
         for step in _steps(count, context.batch):
+            if self.is_cancelled:
+                raise CancelledError
             context.decode(TokenBatch(*columns[:, step]))
             for key, end in zip(keys, ends, strict=True):
                 if end in step:

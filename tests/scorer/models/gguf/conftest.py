@@ -15,11 +15,10 @@ def load(tmp_path, empty_cache):
     """Loads a small random model, given options for `random_gguf`."""
     opened = []
 
-    def load(parameters=None, **options):
+    def load(parameters=None, threads=1, **options):
         path = random_gguf(tmp_path / f"{len(opened)}.gguf", **options)
-        opened.append(
-            open_model(local(path, layout="f32", threads=1, parameters=parameters or {}), tmp_path)
-        )
+        settings = local(path, layout="f32", threads=threads, parameters=parameters or {})
+        opened.append(open_model(settings, tmp_path))
         return opened[-1]
 
     yield load

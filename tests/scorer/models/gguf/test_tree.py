@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from scorer.models.gguf.choices import Query
 from scorer.models.gguf.native import Context, TokenBatch
 from scorer.models.gguf.tokenizer import join
 from scorer.models.messages import Message
-from tests.support.models import local
+from tests.support.models import local, random_gguf
 
 # Batch shape changes the order of sums in the 16-bit attention cache, so results are not bit-exact.
 TOLERANCE = 0.02
@@ -87,6 +88,26 @@ def test_results_arrive_before_the_work_is_done(load):
     fork = model.fork(["1", "2"])
     next(model.read(Query(None, join([n] * 400), [fork]) for n in range(50)))
     assert 400 <= model.tree.evaluated < model.tree.shape.fill + 400
+
+
+@pytest.mark.parametrize("count", [3, 40, 300])
+def test_two_threads_read_the_same_as_one(load, count):
+    one, two = load(), load(threads=2)
+    forks = [one.fork(["1", "2"], suffix) for suffix in ("x", "y")]
+    queries = [Query(n, join([7] * 30, [n % 5, n // 5] * 10), forks) for n in range(count)]
+    expected, read = dict(one.read(queries)), list(two.read(queries))
+    assert sorted(key for key, _ in read) == list(range(count))
+    for key, probabilities in read:
+        assert np.array(probabilities) == pytest.approx(np.array(expected[key]), abs=TOLERANCE)
+
+
+def test_a_model_can_be_closed_while_its_threads_are_reading(tmp_path, empty_cache):
+    before = set(threading.enumerate())
+    with open_model(local(random_gguf(tmp_path / "a.gguf"), threads=2), tmp_path) as model:
+        fork = model.fork(["1", "2"])
+        reading = model.read(Query(n, join([n] * 3000), [fork]) for n in range(50))
+        next(reading)
+    assert set(threading.enumerate()) <= before
 
 
 def test_choices_of_several_tokens_one_beginning_another(load):
