@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from flask import Blueprint, render_template, request
@@ -95,12 +94,11 @@ def at_odds(state: DeskState, question_id: str) -> list[OddPair]:
     figures = [set(match.found) for match in compared.figures]
     points = [_points(state, key) for key in keys]
     marks = [[fact.mark for fact in state.graded[key].facts] for key in keys]
+    has_all_marks = [bool(each) and all(each) for each in marks]
     stated = [{n for n, mark in enumerate(each) if mark == "stated"} for each in marks]
 
     def why(low: int, high: int) -> str | None:
-        if points[high] - points[low] < ODD_GAP:
-            return None
-        is_marked = all(each and all(each) for each in (marks[low], marks[high]))
+        is_marked = has_all_marks[low] and has_all_marks[high]
         if is_marked and marks[low] != marks[high]:
             return "facts" if stated[low] > stated[high] else None
         if not figures[low] >= figures[high]:
@@ -111,12 +109,15 @@ def at_odds(state: DeskState, question_id: str) -> list[OddPair]:
         return "figures" if has_more and not is_marked else None
 
     # Each answer is set against the best-scored one that it is at odds with.
-    pairs = {
-        low: OddPair(keys[low], keys[high], reason)
-        for low, high in combinations(sorted(range(len(keys)), key=points.__getitem__), 2)
-        if (reason := why(low, high))
-    }
-    return list(pairs.values())
+    pairs, best_first = [], sorted(range(len(keys)), key=points.__getitem__)[::-1]
+    for low in reversed(best_first):
+        for high in best_first:
+            if points[high] - points[low] < ODD_GAP:
+                break
+            if reason := why(low, high):
+                pairs.append(OddPair(keys[low], keys[high], reason))
+                break
+    return pairs
 
 
 _compared = lru_cache(maxsize=1024)(among_themselves)

@@ -175,7 +175,8 @@ class Workspace:
     def record(self, verdicts: Sequence[Verdict]) -> None:
         """Append the judge's verdicts while `writing`, without reading everything again."""
         self._state.magazine.add_verdicts(verdicts)
-        self._stamps |= {n: s for n, s in self._stamp().items() if _holds_verdicts(n, self.judge)}
+        files = (paths.verdicts(area, v.judge, v.model) for v in verdicts for area in paths.AREAS)
+        self._stamps |= stamps(self.store.root, *files)
 
     def _stamp(self) -> Stamps:
         return stamps(self.store.root, paths.POLICY, *paths.AREAS)
